@@ -1,0 +1,1 @@
+"""A public, citable record of what vendors charge and promise."""

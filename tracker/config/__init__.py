@@ -1,0 +1,1 @@
+"""vendors.yaml, as typed settings."""

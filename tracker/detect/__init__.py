@@ -1,0 +1,1 @@
+"""Snapshots → findings → confirmed changes. Pure: time is passed in."""

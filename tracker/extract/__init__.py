@@ -1,0 +1,1 @@
+"""Bytes → snapshots. Pure: nothing here fetches, writes or reads the clock."""

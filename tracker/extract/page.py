@@ -1,0 +1,44 @@
+"""Bytes → one lxml tree, narrowed by the source's selectors."""
+
+from lxml import etree, html
+from lxml.html import HtmlElement
+from w3lib.encoding import html_to_unicode
+
+from tracker.model.reading import Options, Page, UnreadableError
+
+
+def decode(page: Page) -> str:
+    # The URL is left out: it would steer the guess, and the same bytes must read the same from a file.
+    return html_to_unicode(page.content_type, page.body)[1]
+
+
+def parse(page: Page) -> HtmlElement:
+    parser = html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
+    root = etree.fromstring(decode(page).encode(), parser)
+    if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
+        raise UnreadableError("the page is nested too deeply to be read whole")
+    if root is None:
+        raise UnreadableError("the page is empty; check the URL")
+    return root
+
+
+def find(root: HtmlElement, selector: str) -> list[HtmlElement]:
+    """Return the elements that a CSS selector or an XPath finds."""
+    found = root.xpath(selector) if selector.startswith(("/", "./", "(")) else root.cssselect(selector)
+    return [element for element in found if isinstance(element, HtmlElement)]
+
+
+def narrow(root: HtmlElement, options: Options) -> HtmlElement:
+    """Drop what `ignore` names, and return what `select` names."""
+    for selector in options.ignore:
+        for element in find(root, selector):
+            element.drop_tree()
+    if options.select is None:
+        return root
+    if not (selected := find(root, options.select)):
+        raise UnreadableError(f"nothing matches select: {options.select}; update or remove the selector")
+    holder = html.Element("div")
+    for element in selected:
+        element.tail = None
+        holder.append(element)
+    return holder

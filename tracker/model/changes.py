@@ -1,0 +1,97 @@
+"""A change as the archive records it, and the events that make it."""
+
+from datetime import datetime
+from decimal import Decimal
+from typing import Any, Literal
+
+from tracker.model.findings import ChangeType, Severity
+from tracker.model.items import KindName
+from tracker.model.value import Value
+
+Status = Literal["pending", "confirmed", "reverted", "retracted"]
+
+
+class Sighting(Value, frozen=True):
+    """A snapshot seen at some time, and the stored bytes that it was read from."""
+
+    time: datetime
+    snapshot: str
+    evidence: str
+    fetched: datetime  # when those bytes came; earlier than `time` if later pages read the same
+    url: str  # where they came from; for a backfilled sighting, the Internet Archive's capture
+    content_type: str = ""
+
+
+class Move(Value, frozen=True):
+    """One entry in the history of a change's status."""
+
+    status: Status
+    time: datetime
+    run: str  # the hash of the run that recorded it
+    confidence: float
+    reason: str = ""
+
+
+class Change(Value, frozen=True, omit_defaults=False):
+    """It happened after `before.time` and no later than `first_seen`. `old`, `new` and `detail` are plain JSON."""
+
+    id: str
+    vendor: str
+    source: str
+    kind: KindName
+    type: ChangeType
+    severity: Severity
+    item: str  # the key of the plan, offer or record in its snapshots
+    subject: str
+    summary: str
+    old: Any
+    new: Any
+    percent: Decimal | None
+    detail: Any
+    first_seen: datetime
+    before: Sighting
+    after: Sighting
+    rules: str
+    status: Status
+    confidence: float
+    backfilled: bool = False  # read from the Internet Archive: shown, and never sent as news
+    history: tuple[Move, ...] = ()
+    aliases: tuple[str, ...] = ()  # ids that it had on merged branches
+
+    @property
+    def confirmation(self) -> Move | None:
+        """Return the move that made it news, even if it was taken back later."""
+        return next((move for move in self.history if move.status == "confirmed"), None)
+
+
+class Opened(Value, frozen=True, tag="opened", tag_field="event"):
+    change: Change
+
+
+class Moved(Value, frozen=True, tag="moved", tag_field="event"):
+    """A change's status moved; a retraction is one of these."""
+
+    id: str
+    vendor: str
+    status: Status
+    confidence: float
+    reason: str = ""
+
+
+class Corrected(Value, frozen=True, tag="corrected", tag_field="event"):
+    """Today's rules read old evidence differently. `after` is None where they refuse it."""
+
+    source: str
+    before: str
+    after: str | None
+
+
+class Noted(Value, frozen=True, tag="noted", tag_field="event"):
+    """A matter of health, which never enters the feeds."""
+
+    source: str
+    code: Literal["currency_switched", "currency_adopted"]
+    text: str
+
+
+Event = Opened | Moved | Corrected | Noted

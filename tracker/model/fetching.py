@@ -1,0 +1,41 @@
+"""What goes into the fetcher, and what comes out."""
+
+from datetime import datetime
+from typing import Literal
+
+from tracker.model.reading import Page
+from tracker.model.value import Value
+
+PAGE_LIMIT = 20_000_000  # decoded bytes
+CATALOGUE_LIMIT = 200_000_000
+
+
+class Request(Value, frozen=True):
+    url: str
+    headers: dict[str, str] = {}  # sent to the first origin only; a value may be env:NAME  # noqa: RUF012
+    language: str | None = None
+    etag: str | None = None
+    modified: str | None = None
+    listing: bool = False  # may be a catalogue: unless it is served as HTML, the larger limit and a longer deadline hold
+    render: bool = False
+    wait_for: str | None = None
+    click: tuple[str, ...] = ()
+
+
+class Response(Value, frozen=True):
+    """A 2xx, or a 304 with an empty body. `page.url` is the final one."""
+
+    page: Page
+    status: int = 200
+    etag: str | None = None
+    modified: str | None = None
+
+
+class Failure(Value, frozen=True):
+    """No page came. The reason names the cause and, where there is one, the remedy; it holds no secret."""
+
+    url: str
+    reason: str
+    outcome: Literal["failed", "opted_out"] = "failed"
+    status: int | None = None
+    retry_at: datetime | None = None

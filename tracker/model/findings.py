@@ -1,0 +1,93 @@
+"""What a comparison of two snapshots says, before anything is confirmed."""
+
+from decimal import Decimal
+from typing import Any, Literal
+
+from tracker.model.value import Value
+
+Severity = Literal["minor", "major", "critical"]
+SEVERITIES: tuple[Severity, ...] = ("minor", "major", "critical")  # least first
+ChangeType = Literal[
+    "price_increased", "price_decreased", "price_test", "promotion_started", "promotion_ended",
+    "pricing_withdrawn", "pricing_published", "billing_changed", "seats_changed",
+    "plan_added", "plan_removed", "plan_renamed", "plan_repackaged",
+    "feature_added", "feature_removed", "limit_raised", "limit_cut",
+    "terms_changed",
+    "out_of_stock", "back_in_stock", "seller_changed", "shipping_changed",
+    "offer_changed", "offer_added", "offer_removed", "offer_returned",
+    "record_added", "record_removed", "record_changed",
+]  # fmt: skip
+PRICE_MOVES: tuple[ChangeType, ...] = ("price_increased", "price_decreased")
+
+
+class Fact(Value, frozen=True):
+    """A place in the newer snapshot, with the value last reported there (None where there was nothing).
+
+    The place is a whole item; or one `field` of it; or one `part` of a field that is a list, where a part is
+    named by its `key`, or by itself if it is text. Putting `value` back undoes the change.
+    """
+
+    item: str
+    field: str = ""
+    part: str = ""
+    value: Any = None
+
+    @property
+    def path(self) -> str:
+        return "\t".join((self.item, self.field, self.part)).rstrip("\t")
+
+
+class Finding(Value, frozen=True):
+    """One difference that is news. It is the same finding next run if type, item, subject, old and new are."""
+
+    type: ChangeType
+    severity: Severity
+    subject: str  # the plan's, product's or document's name as shown
+    summary: str  # a sentence less the vendor's name: "raised Pro from $12 to $15 a month, +25%"
+    facts: tuple[Fact, ...]  # all that it sets; the first names its item, and in a price move it is the price
+    old: Any = None
+    new: Any = None
+    percent: Decimal | None = None
+    detail: Any = None  # more for readers, such as the clauses of a terms change
+    urgent: bool = False  # safe to announce at first sight, where the policy allows
+
+
+class Hold(Value, frozen=True):
+    """A difference that is no news, and must not become the reference either.
+
+    `small`: a move under the threshold, kept so that creep adds up. `unseen`: the page does not say this time.
+    `currency`: shown in another currency, which becomes the baseline if it lasts.
+    """
+
+    fact: Fact
+    why: Literal["small", "unseen", "currency"]
+
+
+class Comparison(Value, frozen=True):
+    """Any difference that no finding or hold names, such as a rewording, is taken over in silence."""
+
+    findings: tuple[Finding, ...] = ()
+    holds: tuple[Hold, ...] = ()
+    # Why the newer page looks broken rather than changed. It is a failed reading, and the findings wait, until it lasts.
+    doubt: str | None = None
+
+
+class ClauseEdit(Value, frozen=True):
+    """One entry in the `detail` of a terms change, where the gravest comes first."""
+
+    heading: str
+    edit: Literal["added", "removed", "changed"]
+    severity: Severity
+    topic: str | None  # as readers see it: "Liability, warranty and indemnity"
+    words: tuple[str, ...]  # those that decided the severity
+    redline: tuple[tuple[Literal["same", "removed", "added"], str], ...]  # texts carry their own spaces
+
+
+class Policy(Value, frozen=True):
+    """How a kind's findings are confirmed."""
+
+    runs: int = 2  # successful runs that must see a change; 1 confirms at once
+    refetches: int = 3  # further fetches within the run
+    urgent: bool = False  # whether an urgent finding skips the wait
+    switch_tests: bool = False  # whether going back and forth over several runs is a price test
+    removable: bool = False  # whether a lasting 404 or 410 removes the items

@@ -1,0 +1,34 @@
+"""How well the archive sees, which is told apart from what it sees."""
+
+from datetime import datetime, timedelta
+from typing import Literal
+
+from tracker.model.runs import Source
+from tracker.model.value import Value
+
+
+class SourceHealth(Value, frozen=True, omit_defaults=False):
+    source: Source
+    condition: Literal["ok", "failing", "opted_out", "overdue", "retired"]
+    failures: int  # running
+    cause: str
+    remedy: str
+    last_checked: datetime | None
+    last_read: datetime | None
+    made: int  # successful observations
+    due: int
+    gaps: tuple[tuple[datetime, datetime], ...]  # periods without a successful observation
+
+
+class Concern(Value, frozen=True, omit_defaults=False):
+    """Something that looks like a broken crawler rather than a quiet market."""
+
+    code: str
+    source: str | None
+    text: str
+
+
+class Health(Value, frozen=True, omit_defaults=False):
+    sources: tuple[SourceHealth, ...]
+    concerns: tuple[Concern, ...]
+    lag: timedelta | None  # the median from first sight to confirmation

@@ -1,0 +1,97 @@
+"""What a snapshot holds: plans, a document, offers or records, each under its key."""
+
+from decimal import Decimal
+from typing import Any, Literal
+
+from msgspec.structs import force_setattr
+
+from tracker.model.money import Price, exact
+from tracker.model.text import fold
+from tracker.model.value import Value
+
+KindName = Literal["plans", "terms", "offers", "records"]
+Tier = Literal["free", "starter", "pro", "team", "business", "enterprise"]
+Pricing = Literal["fixed", "free", "contact", "usage"]
+Availability = Literal["in_stock", "out_of_stock", "preorder", "backorder"]
+
+
+class Limit(Value, frozen=True, omit_defaults=False):
+    """A quota. In "5 GB storage" the value is `5`, the unit `GB` and the subject `storage`."""
+
+    text: str
+    value: str  # a decimal number, or "unlimited"
+    unit: str = ""
+    subject: str = ""
+
+    @property
+    def key(self) -> str:
+        return fold(self.text)
+
+
+class Plan(Value, frozen=True, omit_defaults=False):
+    """One plan of a pricing page. Its lists are sorted, so the page's order never reaches a hash."""
+
+    name: str
+    pricing: Pricing
+    tier: Tier | None = None
+    prices: tuple[Price, ...] = ()  # no two with the same key
+    features: tuple[str, ...] = ()  # every included line, those that state a limit too
+    limits: tuple[Limit, ...] = ()
+    per_seat: bool = False
+    min_seats: int | None = None
+    included_seats: int | None = None
+    starts_at: bool = False  # "from $29"
+    inherits: str | None = None  # the plan named by "Everything in Pro, plus"
+    group: str | None = None  # the tab or product, where names repeat on the page
+    usage: tuple[str, ...] = ()  # usage rates as written; stored and never compared
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "prices", tuple(sorted(set(self.prices), key=lambda price: (price.key, price.amount))))
+        force_setattr(self, "features", tuple(sorted(set(self.features))))
+        force_setattr(self, "limits", tuple(sorted(set(self.limits), key=lambda limit: (limit.text, limit.value))))
+        force_setattr(self, "usage", tuple(sorted(set(self.usage))))
+
+
+class Clause(Value, frozen=True):
+    heading: str
+    text: str
+
+
+class Document(Value, frozen=True):
+    """Terms or a policy. A terms snapshot holds one, under the key `document`."""
+
+    title: str
+    clauses: tuple[Clause, ...]
+    language: str | None = None
+
+
+class Offer(Value, frozen=True, gc=False):
+    """One shop's offer of one product or variant. None always means unknown: unknown shipping is not free."""
+
+    title: str
+    price: Decimal | None = None
+    currency: str | None = None
+    availability: Availability | None = None
+    list_price: Decimal | None = None
+    shipping: Decimal | None = None
+    seller: str | None = None
+    offer_count: int | None = None
+    brand: str | None = None
+    sku: str | None = None
+    mpn: str | None = None
+    gtin: str | None = None
+    variant: str | None = None
+    category: str | None = None
+    url: str | None = None
+    image: str | None = None
+    price_from: str | None = None  # the part of the page that gave the price
+
+    def __post_init__(self) -> None:
+        for name in ("price", "list_price", "shipping"):
+            if (amount := getattr(self, name)) is not None:
+                force_setattr(self, name, exact(amount))
+
+
+Record = dict[str, Any]
+Items = dict[str, Any]  # key → Plan, Document, Offer or Record: all of one kind
+ITEM_TYPES: dict[KindName, Any] = {"plans": Plan, "terms": Document, "offers": Offer, "records": Record}

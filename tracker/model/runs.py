@@ -1,0 +1,79 @@
+"""A run: the archive's one source of truth."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from tracker.model.changes import Event, Sighting
+from tracker.model.findings import Policy
+from tracker.model.items import KindName
+from tracker.model.value import Value
+
+# read: a snapshot was taken. doubted: taken, but it looks broken. refused: the page is not of its kind.
+# failed: no page came. gone: 404 or 410 from a host that otherwise answers. opted_out: robots.txt says no.
+Outcome = Literal["read", "doubted", "refused", "failed", "gone", "opted_out"]
+BACKFILL = "@wayback"  # ends the id of a source's timeline in the Internet Archive
+
+
+class Source(Value, frozen=True):
+    """One thing watched, as the archive knows it. `id` is `<vendor>/<name>` and outlives edits of the settings."""
+
+    id: str
+    vendor: str
+    vendor_name: str
+    category: str
+    kind: KindName
+    url: str
+    name: str  # "" where the settings give none
+    every: int  # seconds
+    policy: Policy
+
+    @property
+    def backfilled(self) -> bool:
+        return self.id.endswith(BACKFILL)
+
+
+class Observation(Value, frozen=True):
+    """What one source showed in one run."""
+
+    source: str
+    time: datetime
+    url: str  # after redirects
+    outcome: Outcome
+    rules: str  # the version of the readers and of the source's options
+    reason: str = ""
+    vantage: str = ""  # language, and region where set
+    status: int | None = None  # HTTP
+    body: str | None = None  # the hash of the bytes
+    sighting: Sighting | None = None
+    complete: bool = True
+    fetches: int = 1  # how many readings of this run agreed
+    dissent: Sighting | None = None  # a reading of this run that did not
+    rereads: dict[str, str | None] = {}  # old snapshot → what today's rules make of its evidence  # noqa: RUF012
+    etag: str | None = None
+    modified: str | None = None
+    retry_at: datetime | None = None  # the server asked us to stay away until then
+    notes: tuple[str, ...] = ()
+
+
+class Run(Value, frozen=True):
+    """Its hash is that of its file."""
+
+    time: datetime
+    command: str
+    parents: tuple[str, ...]
+    sources: tuple[Source, ...] = ()  # those that are new or edited
+    observations: tuple[Observation, ...] = ()
+    events: tuple[Event, ...] = ()
+    # What the run altered in each source's Memory, so that state is rebuilt without the rules of that day.
+    patches: dict[str, dict[str, Any]] = {}  # noqa: RUF012
+
+
+class Span(Value, frozen=True):
+    """A source's consecutive observations with one outcome and one snapshot, and no missed visits between."""
+
+    first: datetime
+    last: datetime
+    count: int
+    outcome: Outcome
+    sighting: Sighting | None  # the first
+    reason: str = ""
