@@ -1,0 +1,130 @@
+"""A page's schema.org data, from JSON-LD and from microdata, as plain dicts of one shape.
+
+Keys lose their vocabulary (`schema:price` is `price`), numbers are Decimals, and text is unescaped and tidy.
+Every result is a finite tree: references by `@id` are left as they are.
+"""
+
+import html
+import json
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Any
+
+from lxml.html import HtmlElement
+
+from tracker.model.text import tidy
+
+Node = dict[str, Any]
+
+MAX_BLOCK = 5_000_000  # characters in one JSON-LD block
+MAX_DEPTH = 24  # anything nested deeper is dropped
+MAX_VALUES = 200_000  # of one page, in each syntax
+MAX_SCOPES = 5_000  # microdata items of one page
+
+# Only entities that end in `;`, so that `?a=1&copy=2` stays a URL.
+ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,32});")
+# A string, which is kept; or a comment or a trailing comma, which JSON forbids.
+STRING_OR_SLIP = re.compile(r'("(?:[^"\\]|\\.)*+"?)|/\*.*?(?:\*/|\Z)|//[^\n]*|,(?=\s*+[]}])', re.S)
+ESCAPE = re.compile(r'(\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})|\\')
+WRAPPING = re.compile(r"(?:[\s;,\ufeff]|<!--|<!\[CDATA\[)*+")
+DECODER = json.JSONDecoder(parse_float=Decimal, parse_int=Decimal, parse_constant=lambda _: None, strict=False)
+
+
+def json_ld(root: HtmlElement) -> list[Node]:
+    """Return the top-level nodes of every block that can be read, with `@graph` flattened."""
+    budget = iter(range(MAX_VALUES))
+    blocks = (s.text or "" for s in root.iter("script") if "ld+json" in s.get("type", "").lower())
+    return [node for block in blocks for node in _flatten(_clean(_load(block), budget))]
+
+
+def microdata(root: HtmlElement) -> list[Node]:
+    """Return the top-level items, shaped like JSON-LD."""
+    if not 0 < root.xpath("count(descendant-or-self::*[@itemscope])") <= MAX_SCOPES:
+        return []
+    from extruct.w3cmicrodata import MicrodataExtractor  # its import takes longer than reading a page
+
+    try:
+        items = MicrodataExtractor().extract_items(root, "")
+    except (RecursionError, ValueError):  # itemref in a circle; a link that is no URL
+        return []
+    return list(_flatten(_clean(items, iter(range(MAX_VALUES)), items=True)))
+
+
+def listed(value: Any) -> list[Any]:
+    """Return a property's values: schema.org allows one or many wherever it allows any."""
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def term(value: Any) -> str:
+    """Return a name without its vocabulary: `InStock` for `https://schema.org/InStock`."""
+    return re.split("[/:#]", value.rstrip("/"))[-1] if isinstance(value, str) else ""
+
+
+def types(node: Node) -> set[str]:
+    """Return a node's types in lower case, such as `{"product"}`."""
+    return {term(name).lower() for name in listed(node.get("@type"))}
+
+
+def walk(value: Any) -> Iterator[Node]:
+    """Yield every node at any depth, parents first."""
+    for member in listed(value):
+        if isinstance(member, list):
+            yield from walk(member)
+        elif isinstance(member, dict):
+            yield member
+            yield from walk(list(member.values()))
+
+
+def _load(block: str) -> list[Any]:
+    if len(block) > MAX_BLOCK:
+        return []
+    return _values(block) or _values(_repair(block))
+
+
+def _values(block: str) -> list[Any]:
+    """Return the JSON values that stand side by side at the start of a block, whatever follows them."""
+    values, position = [], 0
+    try:
+        while gap := WRAPPING.match(block, position):
+            value, position = DECODER.raw_decode(block, gap.end())
+            values.append(value)
+    except (ValueError, ArithmeticError, RecursionError):
+        pass
+    return values
+
+
+def _repair(block: str) -> str:
+    block = ESCAPE.sub(lambda match: match[1] or "", block)
+    return STRING_OR_SLIP.sub(lambda match: match[1] or "", block)
+
+
+def _clean(value: Any, budget: Iterator[int], depth: int = 0, *, items: bool = False) -> Any:
+    """Return the value in this module's shape. With `items`, its dicts are extruct's microdata items."""
+    if depth > MAX_DEPTH or next(budget, None) is None:
+        return None
+    if isinstance(value, str):
+        return tidy(ENTITY.sub(lambda match: html.unescape(match[0]), value))
+    if isinstance(value, Decimal):
+        return value if abs(value.adjusted()) < 30 else None  # 1e999999 would be a megabyte written out
+    if isinstance(value, list):
+        members = (_clean(member, budget, depth + 1, items=items) for member in value)
+        return [member for member in members if member is not None]
+    if not isinstance(value, dict):
+        return value
+    if items:
+        value = {"@type": value.get("type"), "@id": value.get("id"), **value.get("properties", {})}
+    if "@value" in value:
+        return _clean(value["@value"], budget, depth + 1)
+    pairs = ((term(key), _clean(member, budget, depth + 1, items=items)) for key, member in value.items())
+    return {key: member for key, member in pairs if member is not None}
+
+
+def _flatten(value: Any) -> Iterator[Node]:
+    for member in listed(value):
+        if isinstance(member, list):
+            yield from _flatten(member)
+        elif isinstance(member, dict):
+            if "@graph" not in member or "@type" in member:
+                yield {key: inner for key, inner in member.items() if key != "@graph"}
+            yield from _flatten(member.get("@graph"))
