@@ -1,0 +1,107 @@
+"""Changes as news: their sentences, and how one run's changes make one announcement. Feeds and alerts share this."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from decimal import Decimal
+from statistics import median_low
+
+from tracker.model.changes import Change, Move
+from tracker.model.findings import SEVERITIES, Severity
+from tracker.model.text import count
+from tracker.model.value import Value
+
+SALE_SIZE = 5  # this many similar drops of one shop in one run are a sale
+SALE_SPREAD = 15  # similar: within this many percentage points of the median drop
+
+
+class Bulletin(Value, frozen=True):
+    """One vendor's news from one run, gravest first; or, as a correction, the news that the run took back."""
+
+    vendor: str
+    run: str
+    time: datetime
+    correction: bool
+    changes: tuple[Change, ...]
+
+    @property
+    def severity(self) -> Severity:
+        return self.changes[0].severity
+
+    def move(self, change: Change) -> Move:
+        """Return what this run did to one of its changes."""
+        return next(move for move in reversed(change.history) if move.run == self.run)
+
+
+class Sale(Value, frozen=True):
+    """Many similar drops, deepest first. `least` and `most` are positive percentages."""
+
+    changes: tuple[Change, ...]
+    least: Decimal
+    most: Decimal
+
+    @property
+    def summary(self) -> str:
+        depth = " to ".join(dict.fromkeys(f"{percent:.0f}%" for percent in (self.least, self.most)))
+        return f"cut {count(len(self.changes), 'price')} by {depth}"
+
+
+def sentence(vendor_name: str, news: Change | Sale) -> str:
+    return f"{vendor_name} {news.summary}"
+
+
+def gravity(change: Change) -> tuple[int, Decimal, str, str]:
+    """Sort the gravest first, and then the largest move."""
+    return -SEVERITIES.index(change.severity), -abs(change.percent or Decimal()), change.subject, change.id
+
+
+def announced_moves(change: Change) -> list[Move]:
+    """Return a change's confirmation and whatever took it back later. History from the Internet Archive is no news."""
+    confirmation = change.confirmation
+    if confirmation is None or change.backfilled:
+        return []
+    later = change.history[change.history.index(confirmation) + 1 :]
+    return [confirmation, *(move for move in later if move.status in ("reverted", "retracted"))]
+
+
+def bulletins(changes: Iterable[Change]) -> list[Bulletin]:
+    """Group changes by the runs that confirmed them or took them back, oldest first."""
+    groups: dict[tuple[datetime, str, str, bool], list[Change]] = defaultdict(list)
+    for change in changes:
+        for move in announced_moves(change):
+            groups[move.time, move.run, change.vendor, move.status != "confirmed"].append(change)
+    return [
+        Bulletin(vendor, run, time, correction, tuple(sorted(group, key=gravity)))
+        for (time, run, vendor, correction), group in sorted(groups.items())
+    ]
+
+
+def split_sale(changes: Sequence[Change]) -> tuple[Sale | None, list[Change]]:
+    """Return the sale among one vendor's changes from one run, if there is one, and the changes outside it."""
+    drops = [(-c.percent, c) for c in changes if c.kind == "offers" and c.type == "price_decreased" and c.percent]
+    usual = median_low(depth for depth, _ in drops) if drops else 0
+    similar = {change.id: depth for depth, change in drops if abs(depth - usual) <= SALE_SPREAD}
+    if len(similar) < SALE_SIZE:
+        return None, list(changes)
+    on_sale = sorted((change for change in changes if change.id in similar), key=gravity)
+    sale = Sale(tuple(on_sale), min(similar.values()), max(similar.values()))
+    return sale, [change for change in changes if change.id not in similar]
+
+
+def correction(vendor_name: str, change: Change, move: Move) -> str:
+    """Say that a report was taken back, and why."""
+    claim = sentence(vendor_name, change)
+    verdict = "That was wrong, and we retract it" if move.status == "retracted" else "That change did not last"
+    reason = f": {move.reason.rstrip('.')}" if move.reason else ""
+    return f"We reported that {claim}. {verdict}{reason}."
+
+
+def headline(vendor_name: str, bulletin: Bulletin) -> str:
+    """Return one line for a bulletin: its gravest news, and how much more there is."""
+    sale, others = (None, list(bulletin.changes)) if bulletin.correction else split_sale(bulletin.changes)
+    lead = sale if sale and bulletin.severity == "minor" else others.pop(0)
+    left = len(bulletin.changes) - (len(lead.changes) if isinstance(lead, Sale) else 1)
+    line = sentence(vendor_name, lead) + (f" (and {count(left, 'more change')})" if left else "")
+    if not bulletin.correction:
+        return line
+    return f"Correction, {bulletin.move(bulletin.changes[0]).status}: {line}"

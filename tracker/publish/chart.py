@@ -1,0 +1,140 @@
+"""The geometry of a step chart, which the `step_chart` macro draws.
+
+Positions are percentages of the plot, so that the chart fills any width while its text keeps one size.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime, timedelta
+from decimal import Decimal
+from itertools import pairwise
+from typing import Literal
+
+from tracker.model.money import format_amount
+from tracker.model.value import Value
+
+Period = tuple[datetime, datetime]
+# settled: a fact. unsettled: seen, but not confirmed, taken back or under test. archived: from the Internet Archive.
+Standing = Literal["settled", "unsettled", "archived"]
+
+MOST_TICKS = 4  # on either axis; as many as fit a phone
+LEAST_RANGE = Decimal("0.3")  # of the highest price, so that a small move looks small
+LEAST_GAP_WIDTH = 0.4
+MONTH_STRIDES = (1, 2, 3, 6, 12, 24, 60, 120, 600)
+DAY_STRIDES = (1, 2, 4, 7, 14, 21)
+
+
+class Step(Value, frozen=True):
+    """An amount that was seen from `first` to `last`. Unless `joined` is false, the line runs to it from the last step."""
+
+    first: datetime
+    last: datetime
+    amount: Decimal
+    standing: Standing = "settled"
+    joined: bool = True
+
+
+class Series(Value, frozen=True):
+    label: str
+    steps: Sequence[Step]  # oldest first
+
+
+class Mark(Value, frozen=True):
+    x: float
+    y: float
+    text: str
+    standing: Standing = "settled"
+
+
+class Line(Value, frozen=True):
+    label: str
+    paths: dict[Standing, str]  # SVG path data
+    marks: list[Mark]  # where each amount was first seen
+
+
+class Chart(Value, frozen=True):
+    lines: list[Line]
+    gaps: list[tuple[float, float]]  # left edge and width
+    x_ticks: list[tuple[float, str]]
+    y_ticks: list[tuple[float, str]]
+
+    def shows(self, standing: Standing) -> bool:
+        return any(standing in line.paths for line in self.lines)
+
+
+class Scale(Value, frozen=True):
+    start: datetime
+    end: datetime
+    low: Decimal
+    high: Decimal
+
+    def x(self, time: datetime) -> float:
+        return round(min(max((time - self.start) / (self.end - self.start), 0), 1) * 100, 2)
+
+    def y(self, amount: Decimal) -> float:
+        return round(float((self.high - amount) / (self.high - self.low)) * 100, 2)
+
+
+def step_chart(
+    series: Sequence[Series], period: Period, currency: str | None, gaps: Sequence[Period] = ()
+) -> Chart | None:
+    """Lay out series of one currency over a period. Return None where there is nothing to draw."""
+    start, end = min(period[0], period[1] - timedelta(days=1)), period[1]
+    visible = [Series(one.label, [step for step in one.steps if step.last >= start]) for one in series]
+    amounts = [step.amount for one in visible for step in one.steps]
+    if not amounts:
+        return None
+    levels = round_levels(min(amounts), max(amounts))
+    scale = Scale(start, end, levels[0], levels[-1])
+    return Chart(
+        lines=[draw(one, scale, currency) for one in visible if one.steps],
+        gaps=[
+            (scale.x(first), round(max(scale.x(last) - scale.x(first), LEAST_GAP_WIDTH), 2))
+            for first, last in gaps
+            if last > start
+        ],
+        x_ticks=[(scale.x(time), label) for time, label in round_dates(start, end)],
+        y_ticks=[(scale.y(level), format_amount(level, currency)) for level in levels],
+    )
+
+
+def draw(series: Series, scale: Scale, currency: str | None) -> Line:
+    paths: dict[Standing, str] = defaultdict(str)
+    marks = []
+    for previous, step in pairwise([None, *series.steps]):
+        assert step is not None
+        x, y = scale.x(step.first), scale.y(step.amount)
+        if previous and step.joined:
+            standing = "unsettled" if "unsettled" in (previous.standing, step.standing) else previous.standing
+            paths[standing] += f"M{scale.x(previous.last)} {scale.y(previous.amount)}H{x}V{y}"
+        paths[step.standing] += f"M{x} {y}H{scale.x(step.last)}"
+        if not previous or previous.amount != step.amount:
+            text = f"{format_amount(step.amount, currency)}, first seen {step.first.day} {step.first:%b %Y}"
+            marks.append(Mark(x, y, text, step.standing))
+    return Line(series.label, dict(paths), marks)
+
+
+def round_levels(low: Decimal, high: Decimal) -> list[Decimal]:
+    """Return evenly spaced round amounts that enclose a range, with a little room."""
+    room = max((high * LEAST_RANGE - (high - low)) / 2, (high - low) / 20) or Decimal(1)
+    low, high = max(low - room, Decimal()), high + room
+    unit = Decimal(10) ** ((high - low) / MOST_TICKS).adjusted()
+    stride = next(unit * n for n in (1, 2, 5, 10, 20) if high // (unit * n) - low // (unit * n) < MOST_TICKS)
+    return [stride * n for n in range(int(low // stride), int(high // stride) + 2)]
+
+
+def round_dates(start: datetime, end: datetime) -> Iterator[tuple[datetime, str]]:
+    """Yield a few days, months or years within a period, each with its label."""
+    days = (end - start).days
+    if stride := next((stride for stride in DAY_STRIDES if days < stride * MOST_TICKS), None):
+        midnight = end.replace(hour=0, minute=0, second=0)
+        for day in (midnight - timedelta(days=back) for back in reversed(range(0, days + 1, stride))):
+            if day >= start:
+                yield day, f"{day.day} {day:%b}"
+        return
+    months = range(start.year * 12 + start.month, end.year * 12 + end.month)  # counted from 0, so after `start`
+    stride = next((stride for stride in MONTH_STRIDES if len(months) <= stride * MOST_TICKS), MONTH_STRIDES[-1])
+    for month in months:
+        if month % stride == 0:
+            first = datetime(month // 12, month % 12 + 1, 1, tzinfo=UTC)
+            yield first, f"{first:%Y}" if stride >= 12 else f"{first:%b %Y}"
