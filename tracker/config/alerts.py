@@ -1,0 +1,62 @@
+"""Destinations and alert rules. A rule that could never match would fail in silence, so it is refused."""
+
+from collections.abc import Mapping, Sequence
+
+from tracker.config.document import each
+from tracker.config.settings import AlertRule, Destination, VendorSettings
+from tracker.config.shapes import Entry
+from tracker.config.values import nearest
+from tracker.model.text import fold
+
+WAYS = ("console", "log", "apprise", "webhook")
+
+
+def read_destinations(entries: Mapping[str, Entry]) -> dict[str, Destination]:
+    return dict(each(lambda name: (name, read_destination(entries[name])), entries))
+
+
+def read_destination(entry: Entry) -> Destination:
+    if sum(bool(entry.get(way)) for way in WAYS) != 1:
+        raise entry.mistake("", f"a destination sets exactly one of {', '.join(WAYS)}")
+    if "webhook" in entry and "secret" not in entry:
+        raise entry.mistake("webhook", "needs `secret: env:NAME`, which signs each delivery")
+    if "secret" in entry and "webhook" not in entry:
+        raise entry.mistake("secret", "only a webhook takes it")
+    return Destination(**entry)
+
+
+def read_alerts(
+    entries: Sequence[Entry], destinations: Mapping[str, Destination], vendors: Sequence[VendorSettings]
+) -> tuple[AlertRule, ...]:
+    if not entries:
+        return ()
+    # For each key that refers to something else: what may be written, and what it stands for.
+    known = {
+        "to": {fold(name): name for name in destinations},
+        "vendors": {fold(vendor.name): vendor.id for vendor in vendors} | {vendor.id: vendor.id for vendor in vendors},
+        "categories": {fold(vendor.category): vendor.category for vendor in vendors},
+    }
+    names: set[str] = set()
+
+    def read(entry: Entry) -> AlertRule:
+        if "name" not in entry:
+            raise entry.mistake("", "this alert needs `name`, by which its deliveries are remembered")
+        if entry["name"] in names:
+            raise entry.mistake("name", f"another alert is named {entry['name']}")
+        names.add(entry["name"])
+        if "currency" in entry and "below" not in entry:
+            raise entry.mistake("currency", "is the currency of `below`, which is not set")
+        if entry.get("undercut") and not any(vendor.mine for vendor in vendors):
+            raise entry.mistake("undercut", "needs a vendor with `mine: true`")
+        return AlertRule(**entry | {key: resolve(entry, key, known[key]) for key in known if key in entry})
+
+    return tuple(each(read, entries))
+
+
+def resolve(entry: Entry, key: str, known: dict[str, str]) -> tuple[str, ...]:
+    for name in entry[key]:
+        if fold(name) not in known:
+            # An address in place of a destination's name would be a secret.
+            what = "destination of that name" if key == "to" else name
+            raise entry.mistake(key, f"there is no {what} in this file; {nearest(name, known.values())}")
+    return tuple(dict.fromkeys(known[fold(name)] for name in entry[key]))
