@@ -85,6 +85,7 @@ class Offer(Value, frozen=True, gc=False):
     url: str | None = None
     image: str | None = None
     price_from: str | None = None  # the part of the page that gave the price
+    nominal: bool = False  # the price was shown while out of stock, so nobody could pay it
 
     def __post_init__(self) -> None:
         for name in ("price", "list_price", "shipping"):

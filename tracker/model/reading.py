@@ -1,5 +1,7 @@
 """What goes into a reader, and what comes out."""
 
+from datetime import datetime
+
 from tracker.model.items import Items, Tier
 from tracker.model.value import Value
 
@@ -10,6 +12,7 @@ class Page(Value, frozen=True):
     body: bytes
     url: str = ""
     content_type: str = ""
+    time: datetime | None = None  # when the bytes came; it decides whether a feed's dated sale is on
 
 
 class Options(Value, frozen=True, kw_only=True):
