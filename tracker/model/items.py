@@ -93,6 +93,10 @@ class Offer(Value, frozen=True, gc=False):
                 force_setattr(self, name, exact(amount))
 
 
+# A product page's keys. The main offer's never depends on what the page says; each variant's starts with VARIANT.
+MAIN_OFFER = "offer"
+VARIANT = "variant:"
+
 Record = dict[str, Any]
 Items = dict[str, Any]  # key → Plan, Document, Offer or Record: all of one kind
 ITEM_TYPES: dict[KindName, Any] = {"plans": Plan, "terms": Document, "offers": Offer, "records": Record}

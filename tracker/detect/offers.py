@@ -1,0 +1,242 @@
+"""What differs between two snapshots of offers, and how much of it is news."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from decimal import Decimal
+
+from msgspec.structs import replace
+
+from tracker.detect.keyed import keyed_diff
+from tracker.model.findings import PRICE_MOVES, ChangeType, Comparison, Fact, Finding, Hold
+from tracker.model.items import MAIN_OFFER, VARIANT, Offer
+from tracker.model.money import Price, format_amount, format_percent, percent_change
+from tracker.model.text import fold
+
+Offers = dict[str, Offer]
+
+SMALL_MOVE = Decimal("0.005")  # anything less is held, so that creep adds up
+URGENT_MOVE = Decimal("0.05")  # this much or more goes out at first sight
+SUSPECT_FACTOR = 2  # a price that halved or doubled waits, like a small move, for a second sight
+
+PRICE_FIELDS = ("price", "currency", "list_price", "price_from", "nominal")
+SALE_FIELDS = (*PRICE_FIELDS, "shipping", "seller")
+RESTOCKED = {"in_stock": "back in stock", "preorder": "on pre-order", "backorder": "on back order"}
+
+UNITS: dict[str, tuple[str, str]] = {  # as written: what it measures, and in how many of the smallest unit
+    "mg": ("mass", "0.001"), "g": ("mass", "1"), "kg": ("mass", "1000"),
+    "oz": ("ounces", "1"), "ounce": ("ounces", "1"), "lb": ("ounces", "16"),
+    "ml": ("volume", "1"), "cl": ("volume", "10"), "l": ("volume", "1000"),
+    "litre": ("volume", "1000"), "liter": ("volume", "1000"),
+    "mm": ("length", "1"), "cm": ("length", "10"), "m": ("length", "1000"), "inch": ("inches", "1"),
+    "gb": ("storage", "1"), "tb": ("storage", "1000"),
+    **dict.fromkeys(
+        ("x", "×", "pack", "pk", "pc", "piece", "count", "ct", "stück", "er", "roll", "capsule", "tablet", "sheet"),
+        ("count", "1"),
+    ),
+}  # fmt: skip
+QUANTITY = re.compile(
+    rf"(?<![\w.,])(\d{{1,6}}(?:[.,]\d{{1,3}})?)[ -]?({'|'.join(UNITS)})s?(?![^\W\d])"
+    r"|\b(?:pack|set|box|case|lot) (?:of|de) (\d{1,6})\b"
+)
+
+
+def compare(old: Offers, new: Offers) -> Comparison:
+    diff = keyed_diff(old, new)
+    outcomes = [outcome for key in diff.changed for outcome in _Pair(key, old[key], new[key]).outcomes()]
+    findings = [outcome for outcome in outcomes if isinstance(outcome, Finding)]
+    # Variants that all come or go at once are a change of markup, not of what the shop sells.
+    page = MAIN_OFFER in old and MAIN_OFFER in new
+    if not (page and len(old) == 1):
+        findings += [_added(key, new[key]) for key in diff.added]
+    if not (page and len(new) == 1):
+        findings += [_removed(key, old[key]) for key in diff.removed]
+    if page:
+        findings = _without_echoes(findings, old, new)
+    return Comparison(tuple(findings), tuple(outcome for outcome in outcomes if isinstance(outcome, Hold)))
+
+
+class _Pair:
+    """One offer, as last reported and as now seen."""
+
+    def __init__(self, key: str, old: Offer, new: Offer) -> None:
+        self.key, self.old, self.new = key, old, new
+        self.name = _name(new)
+        self.currency = new.currency or old.currency
+
+    def outcomes(self) -> Iterator[Finding | Hold]:
+        old, new = self.old, self.new
+        if cause := _replacement(old, new):
+            yield self.replaced(cause)
+            return
+        yield from self.stock()
+        if old.nominal or old.price is None:
+            return  # nobody could pay the old price, so the new one is a baseline
+        if new.availability == "out_of_stock" or new.price is None:
+            yield from (Hold(fact, "unseen") for fact in self.facts(*SALE_FIELDS))
+        elif old.currency and new.currency and old.currency != new.currency:
+            yield from (Hold(fact, "currency") for fact in self.facts(*SALE_FIELDS))
+        elif old.seller and new.seller and _differ(old.seller, new.seller):
+            yield self.seller(new.price)
+        else:
+            yield from self.price(old.price, new.price)
+            yield from self.shipping()
+            unsaid = (field for field in ("currency", "seller") if getattr(new, field) is None)
+            yield from (Hold(fact, "unseen") for fact in self.facts(*unsaid))
+
+    def facts(self, *fields: str) -> tuple[Fact, ...]:
+        """Return the reported value of each of these fields that now differs."""
+        values = ((field, getattr(self.old, field)) for field in fields)
+        return tuple(Fact(self.key, field, value=value) for field, value in values if value != getattr(self.new, field))
+
+    def replaced(self, cause: tuple[str, str]) -> Finding:
+        before, after = cause
+        was = f" (was {_amount(self.old)})" if self.old.price not in (None, self.new.price) and self.new.price else ""
+        what = (
+            f"replaced {before} with {after}" if after == self.name else f"changed {self.name} from {before} to {after}"
+        )
+        facts = (Fact(self.key, value=self.old),)
+        return Finding("offer_changed", "minor", self.name, what + _at(self.new) + was, facts, before, after)
+
+    def stock(self) -> Iterator[Finding | Hold]:
+        before, after = self.old.availability, self.new.availability
+        facts = self.facts("availability")
+        if after is None:
+            yield from (Hold(fact, "unseen") for fact in facts)
+        elif before and facts and "out_of_stock" in (before, after):
+            gone = after == "out_of_stock"
+            summary = f"ran out of {self.name}" if gone else f"has {self.name} {RESTOCKED[after]}{_at(self.new)}"
+            kind: ChangeType = "out_of_stock" if gone else "back_in_stock"
+            yield Finding(kind, "minor", self.name, summary, facts, before, after, urgent=True)
+
+    def seller(self, price: Decimal) -> Finding:
+        old, new = self.old, self.new
+        summary = f"now offers {self.name} from {new.seller}{_at(new)}, in place of {old.seller}"
+        summary += _at(old) if old.price != price else ""
+        facts = self.facts("seller", *PRICE_FIELDS, "shipping")
+        return Finding("seller_changed", "minor", self.name, summary, facts, old.seller, new.seller)
+
+    def price(self, before: Decimal, after: Decimal) -> Iterator[Finding | Hold]:
+        move = abs(after - before)
+        if not move or move < before * SMALL_MOVE:
+            yield from (Hold(fact, "small") for fact in self.facts("price"))
+            return
+        old, new, rose = self.old, self.new, after > before
+        percent = percent_change(before, after)
+        summary = (
+            f"{'raised' if rose else 'cut'} {self.name} from {format_amount(before, self.currency)} "
+            f"to {format_amount(after, self.currency)}{'' if percent is None else ', ' + format_percent(percent)}"
+        )
+        plausible = max(before, after) < min(before, after) * SUSPECT_FACTOR
+        # A seller or a stock state that the page stopped naming may be what explains the move.
+        explained = bool(old.seller) != bool(new.seller) or (
+            old.availability == "out_of_stock" and not new.availability
+        )
+        yield Finding(
+            "price_increased" if rose else "price_decreased",
+            "major" if rose else "minor",
+            self.name,
+            summary,
+            self.facts("price", "list_price", "price_from"),
+            Price(before, self.currency, "once"),
+            Price(after, self.currency, "once"),
+            percent,
+            urgent=move >= before * URGENT_MOVE and plausible and old.price_from == new.price_from and not explained,
+        )
+
+    def shipping(self) -> Iterator[Finding]:
+        before, after = self.old.shipping, self.new.shipping
+        if before is None or after is None or before == after:
+            return
+        was, now = (format_amount(amount, self.currency) if amount else "free" for amount in (before, after))
+        yield Finding(
+            "shipping_changed",
+            "minor",
+            self.name,
+            f"changed shipping for {self.name} from {was} to {now}",
+            self.facts("shipping"),
+            Price(before, self.currency, "once"),
+            Price(after, self.currency, "once"),
+            percent_change(before, after),
+        )
+
+
+def _replacement(old: Offer, new: Offer) -> tuple[str, str] | None:
+    """Return what the offer was and what it is, if it is now of another thing."""
+    before, after = _name(old), _name(new)
+    if before != after:
+        sizes, others = _quantities(before), _quantities(after)
+        # A title that only gains or loses a figure is reworded.
+        if any(sizes[measure] - others[measure] and others[measure] - sizes[measure] for measure in list(sizes)):
+            return before, after
+    if old.gtin and new.gtin and old.gtin.zfill(14) != new.gtin.zfill(14):
+        return f"GTIN {old.gtin}", f"GTIN {new.gtin}"
+    renumbered = old.sku and new.sku and old.sku != new.sku and _differ(old.sku, new.sku)
+    repriced = old.price and new.price and old.price != new.price
+    if before != after and (renumbered or repriced) and not _words(before) & _words(after):
+        return before, after
+    if renumbered and repriced and not (old.gtin and new.gtin):
+        return f"SKU {old.sku}", f"SKU {new.sku}"
+    return None
+
+
+def _quantities(title: str) -> defaultdict[str, set[Decimal]]:
+    """Return a title's sizes by what they measure, so that `1 kg` equals `1000g`."""
+    found = defaultdict[str, set[Decimal]](set)
+    for number, unit, pack in QUANTITY.findall(fold(title)):
+        measure, factor = UNITS[unit or "pack"]
+        digits = re.sub(r"(?<=[1-9]),(?=000$)", "", number or pack).replace(",", ".")
+        found[measure].add(Decimal(digits) * Decimal(factor))
+    return found
+
+
+def _without_echoes(findings: list[Finding], old: Offers, new: Offers) -> list[Finding]:
+    """On a page with variants, tell a change once: under the main offer, where the variants only repeat it."""
+    kept = []
+    variants = [finding for finding in findings if finding.facts[0].item != MAIN_OFFER]
+    for main in (finding for finding in findings if finding.facts[0].item == MAIN_OFFER):
+        news = (main.type, main.old, main.new)
+        whole = main.type == "offer_changed"
+        echoes = [other for other in variants if whole or (other.type, other.old, other.new) == news]
+        if (whole or (main.type in PRICE_MOVES and not echoes)) and _preselected(old, new):
+            continue
+        variants = [other for other in variants if other not in echoes]
+        kept.append(replace(main, facts=main.facts + tuple(fact for echo in echoes for fact in echo.facts)))
+    return kept + variants
+
+
+def _preselected(old: Offers, new: Offers) -> bool:
+    """Say whether the page shows one of its variants' prices both times, as when it opens on another variant."""
+    keys = [key for key in old if key.startswith(VARIANT) and key in new]
+    return all(side[MAIN_OFFER].price in [side[key].price for key in keys] for side in (old, new))
+
+
+def _added(key: str, offer: Offer) -> Finding:
+    name = _name(offer)
+    return Finding("offer_added", "minor", name, f"listed {name}{_at(offer)}", (Fact(key),))
+
+
+def _removed(key: str, offer: Offer) -> Finding:
+    name = _name(offer)
+    return Finding("offer_removed", "minor", name, f"no longer lists {name}", (Fact(key, value=offer),))
+
+
+def _name(offer: Offer) -> str:
+    return f"{offer.title} ({offer.variant})" if offer.variant else offer.title
+
+
+def _amount(offer: Offer) -> str:
+    return "" if offer.price is None else format_amount(offer.price, offer.currency)
+
+
+def _at(offer: Offer) -> str:
+    return "" if offer.price is None or offer.nominal else f" at {_amount(offer)}"
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", fold(text)))
+
+
+def _differ(one: str, other: str) -> bool:
+    """Say whether two names differ in more than case and punctuation."""
+    return re.sub(r"[\W_]", "", fold(one)) != re.sub(r"[\W_]", "", fold(other))
