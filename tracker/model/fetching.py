@@ -20,6 +20,7 @@ class Request(Value, frozen=True):
     render: bool = False
     wait_for: str | None = None
     click: tuple[str, ...] = ()
+    validated: str | None = None  # the final URL that gave `etag` and `modified`, if not `url`; only it is sent them
 
 
 class Response(Value, frozen=True):
@@ -29,6 +30,7 @@ class Response(Value, frozen=True):
     status: int = 200
     etag: str | None = None
     modified: str | None = None
+    retry_at: datetime | None = None  # a long Crawl-delay asks us to stay away until then
 
 
 class Failure(Value, frozen=True):

@@ -1,0 +1,77 @@
+"""When a host may be asked next."""
+
+import asyncio
+import time
+from datetime import UTC, datetime, timedelta
+from math import ceil, inf
+
+from tracker.fetch.errors import FetchError
+
+LONGEST_WAIT = 60  # seconds; a longer one is left to a later run
+LONGEST_ABSENCE = 7 * 86_400  # the most of a Retry-After or a Crawl-delay that is believed
+
+
+class Clock:
+    """Seconds since the run began at `start`."""
+
+    def __init__(self, start: datetime) -> None:
+        self.start = start
+        self.zero = time.monotonic()
+
+    def elapsed(self) -> float:
+        return time.monotonic() - self.zero
+
+    async def sleep(self, seconds: float) -> None:
+        await asyncio.sleep(seconds)
+
+    def after(self, seconds: float) -> datetime:
+        return self.start + timedelta(seconds=ceil(self.elapsed() + seconds))
+
+
+class Pace:
+    """One host's timetable. Gaps run from the end of one exchange to the start of the next."""
+
+    def __init__(self, clock: Clock) -> None:
+        self.clock = clock
+        self.last = -inf
+        self.closed_until = -inf
+        self.why = ""
+
+    def stay_away(self, seconds: float, why: str) -> None:
+        until = self.clock.elapsed() + min(seconds, LONGEST_ABSENCE)
+        if until > self.closed_until:
+            self.closed_until, self.why = until, why
+
+    def reopens(self, beyond: float = 0) -> datetime | None:
+        """Return when the host wants us back, if that is more than `beyond` seconds away."""
+        seconds = self.closed_until - self.clock.elapsed()
+        return self.clock.after(seconds) if seconds > beyond else None
+
+    async def wait(self, gap: float) -> None:
+        if retry_at := self.reopens(LONGEST_WAIT):
+            raise FetchError(f"left for a later run, as the site's {self.why} asks", retry_at=retry_at)
+        seconds = max(self.last + gap, self.closed_until) - self.clock.elapsed()
+        if seconds > 0:
+            await self.clock.sleep(seconds)
+
+    def done(self) -> None:
+        self.last = self.clock.elapsed()
+
+
+def http_date(text: str) -> datetime | None:
+    from email.utils import parsedate_to_datetime
+
+    try:
+        date = parsedate_to_datetime(text)
+        return date.astimezone(UTC) if date.tzinfo else date.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        return None
+
+
+def retry_after(headers: dict[str, str], now: datetime) -> float:
+    """Return the seconds that Retry-After asks for, or 0. A date is read against the server's own clock."""
+    text = headers.get("retry-after", "")
+    if not text or text.isdecimal():
+        return float(text or 0)
+    date = http_date(text)
+    return (date - (http_date(headers.get("date", "")) or now)).total_seconds() if date else 0
