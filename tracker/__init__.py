@@ -1,1 +1,22 @@
-"""A public, citable record of what vendors charge and promise."""
+"""A public, citable record of what vendors charge and promise.
+
+Each name is imported when it is first used, so `from tracker import diff` loads no crawler.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tracker.detect.records import Diff, diff
+    from tracker.model.records import RecordError
+
+__all__ = ["Diff", "RecordError", "diff"]
+
+_HOMES = {"Diff": "detect.records", "diff": "detect.records", "RecordError": "model.records"}
+
+if not TYPE_CHECKING:  # a type checker that saw this would accept any misspelt name
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

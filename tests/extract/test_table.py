@@ -26,7 +26,7 @@ SAVED = {
     "old mac line ends": CLEAN.replace("\n", "\r"),
     "sep line": "sep=,\n" + CLEAN,
     "title rows": "Stock list; March\nBy id, then by title\n\n" + CLEAN,
-    "a title that is a column's name": "ID\n" + CLEAN,
+    "a title that is a column's name": "ID,,\n" + CLEAN,
     "empty rows": 'id,title\n\n1,"Mill, café"\n,\n2,Pan\n , \n',
     "header case and spaces": ' ID , Title\n1, "Mill, café"\n2 ,Pan \n',
     "unnamed columns": ',id,title,\n0,1,"Mill, café",\n1,2,Pan,,\n',

@@ -41,7 +41,7 @@ def read_table(
     `encoding`, which defaults to UTF-8. A row with more cells than the header raises UnreadableError, unless
     `skip` is given: that is told what is wrong with the row, and reading goes on.
     """
-    lines = decoded_lines(io.BytesIO(data) if isinstance(data, bytes) else data, encoding)
+    lines = decoded_lines(data, encoding)
     head = list(islice(lines, HEADER_WITHIN))
     start, delimiter, header = find_header(head, needs, name)
     names = column_names(header, needs, name, start)
@@ -63,11 +63,12 @@ def read_table(
         yield Row(line, row)
 
 
-def decoded_lines(stream: BinaryIO, declared: str | None = None) -> Iterator[str]:
+def decoded_lines(data: bytes | BinaryIO, declared: str | None = None) -> Iterator[str]:
+    stream = io.BytesIO(data) if isinstance(data, bytes) else data
     marked, mark = read_bom(stream.read(4))
     stream.seek(len(mark or b""))
     encoding = marked or declared or "utf-8"
-    advice = f"is not {encoding.upper()} text; save the file as CSV in UTF-8"
+    advice = f"is not {encoding.upper()} text; save the file in UTF-8"
     try:
         for number, line in enumerate(io.TextIOWrapper(stream, encoding, errors="surrogateescape"), 1):
             if "\0" in line or (not line.isascii() and UNDECODED.search(line)):
@@ -82,7 +83,12 @@ def find_header(head: list[str], needs: Sequence[str], name: Callable[[str], str
     rows = [(line, mark, cells) for mark in DELIMITERS for line, cells in split_rows(head, mark) if any(cells)]
     if not rows:
         raise NoHeaderError("the file is empty")
-    line, mark, cells = min(rows, key=lambda row: (len(set(needs) - set(map(name, row[2]))), -len(row[2]), row[0]))
+
+    def rank(row: tuple[int, str, list[str]]) -> tuple[int, int, int]:
+        line, _, cells = row
+        return len(set(needs) - set(map(name, cells))), -sum(map(bool, cells)), line
+
+    line, mark, cells = min(rows, key=rank)
     if missing := [column for column in needs if column not in map(name, cells)]:
         raise NoHeaderError(
             f"no header row has a column named {' or '.join(missing)}; line {line} has: {', '.join(cells)[:200]}"

@@ -1,0 +1,158 @@
+"""Records: the public `diff`, and the same comparison as findings."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from operator import ne
+from typing import Any
+
+from tracker.detect.keyed import keyed_diff
+from tracker.model.findings import Comparison, Fact, Finding
+from tracker.model.items import Items
+from tracker.model.records import blank, check_fields, index
+from tracker.model.text import count, tidy
+from tracker.model.value import Value
+
+Record = Mapping[str, Any]
+Fields = str | Iterable[str]
+DELTAS_IN_SUMMARY = 3
+VALUE_LENGTH = 60  # characters of a value in a summary
+
+
+class Delta(Value, frozen=True, gc=False):
+    """One field's two values. A field that is absent counts as None."""
+
+    field: str
+    old: Any
+    new: Any
+
+
+class ChangedRecord(Value, frozen=True):
+    key: Any  # the key field's value, or a tuple where there are several
+    deltas: list[Delta]  # by field name
+    old: Record
+    new: Record
+
+
+class Diff(Value, frozen=True):
+    """Each list is in the order of the keys. A Diff is true if anything differs."""
+
+    added: list[Record]
+    removed: list[Record]
+    changed: list[ChangedRecord]
+    unchanged: int
+
+    def summary(self) -> dict[str, int]:
+        lists = {"added": self.added, "removed": self.removed, "changed": self.changed}
+        return {name: len(entries) for name, entries in lists.items()} | {"unchanged": self.unchanged}
+
+    def __bool__(self) -> bool:
+        return bool(self.added or self.removed or self.changed)
+
+
+def diff(
+    previous: Iterable[Record],
+    current: Iterable[Record],
+    key: Fields,
+    *,
+    ignore_fields: Fields = (),
+    only_fields: Fields = (),
+) -> Diff:
+    """Compare two lists of records by `key`, which is one field or several. Order never matters.
+
+    Fields in `ignore_fields` are not compared; with `only_fields`, no others are. A missing or duplicate key raises
+    RecordError, a ValueError that names the row, counting from 1.
+    """
+    key, ignored, only = field_names(key), field_names(ignore_fields), field_names(only_fields)
+    before, after = list(previous), list(current)
+    old = index(before, key, lambda position: f"row {position + 1} of previous")
+    new = index(after, key, lambda position: f"row {position + 1} of current")
+    check_fields(only, before, after)
+    keys = keyed_diff(old, new, may_differ(ignored, only))
+    changed = [
+        ChangedRecord(key, found, old[key], new[key])
+        for key in in_order(keys.changed)
+        if (found := deltas(old[key], new[key], ignored, only))
+    ]
+    return Diff(
+        added=[new[key] for key in in_order(keys.added)],
+        removed=[old[key] for key in in_order(keys.removed)],
+        changed=changed,
+        unchanged=len(new) - len(keys.added) - len(changed),
+    )
+
+
+def field_names(fields: Fields) -> tuple[str, ...]:
+    return (fields,) if isinstance(fields, str) else tuple(fields)
+
+
+def may_differ(ignored: Sequence[str], only: Sequence[str]) -> Callable[[Record, Record], bool]:
+    """Return a quick test that spares most records the comparison field by field."""
+    if only:
+        return lambda old, new: [*map(old.get, only)] != [*map(new.get, only)]
+    mask = dict.fromkeys(ignored)
+    return (lambda old, new: {**old, **mask} != {**new, **mask}) if mask else ne
+
+
+def in_order(keys: list[Any]) -> list[Any]:
+    try:
+        return sorted(keys)
+    except TypeError:  # numbers among texts
+        return sorted(keys, key=repr)
+
+
+def deltas(old: Record, new: Record, ignored: Sequence[str] = (), only: Sequence[str] = ()) -> list[Delta]:
+    fields = [
+        field
+        for field in set(only) or {*old, *new}
+        if field not in ignored and old.get(field) != new.get(field) and not same(old.get(field), new.get(field))
+    ]
+    return [Delta(field, old.get(field), new.get(field)) for field in in_order(fields)]
+
+
+def same(old: object, new: object) -> bool:
+    """Compare as `==` does, except that all ways of saying nothing are equal, at any depth."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return not deltas(old, new)
+    if isinstance(old, list) and isinstance(new, list):
+        return len(old) == len(new) and all(map(same, old, new))
+    return old == new or (blank(old) and blank(new))
+
+
+def compare(old: Items, new: Items) -> Comparison:
+    keys = keyed_diff(old, new)
+    findings = [
+        Finding("record_added", "minor", key, f"added {key}", (Fact(key),), new=new[key], urgent=True)
+        for key in sorted(keys.added)
+    ]
+    findings += [
+        record_changed(key, old[key], found) for key in sorted(keys.changed) if (found := deltas(old[key], new[key]))
+    ]
+    findings += [
+        Finding("record_removed", "minor", key, f"removed {key}", (Fact(key, value=old[key]),), old=old[key])
+        for key in sorted(keys.removed)
+    ]
+    doubt = f"the list is empty, and it had {count(len(old), 'record')}" if old and not new else None
+    return Comparison(tuple(findings), doubt=doubt)
+
+
+def record_changed(key: str, old: Record, found: list[Delta]) -> Finding:
+    told = [f"{tidy(delta.field)} from {show(delta.old)} to {show(delta.new)}" for delta in found[:DELTAS_IN_SUMMARY]]
+    if len(found) > len(told):
+        told.append(f"and {count(len(found) - len(told), 'more field')}")
+    return Finding(
+        "record_changed",
+        "minor",
+        key,
+        f"changed {key}: {', '.join(told)}",
+        (Fact(key, value=old),),
+        old={delta.field: delta.old for delta in found},
+        new={delta.field: delta.new for delta in found},
+        urgent=True,
+    )
+
+
+def show(value: object) -> str:
+    if value in (None, ""):
+        return "nothing"
+    text = tidy(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
+    return text if len(text) <= VALUE_LENGTH else text[: VALUE_LENGTH - 1] + "…"

@@ -1,0 +1,132 @@
+"""JSON, JSON Lines or CSV → records by their key."""
+
+import json
+import math
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+from w3lib.encoding import http_content_type_encoding
+
+from tracker.extract.table import decoded_lines, read_table
+from tracker.model.items import Record
+from tracker.model.reading import Options, Page, Reading, Refusal, UnreadableError
+from tracker.model.records import RecordError, check_fields, index
+from tracker.model.text import count, fold
+from tracker.model.value import canonical
+
+Rows = tuple[list[Record], Callable[[int], str]]  # and the name of the row at each position
+JSON_START = re.compile(r'\s*(?:\{|\[\s*(?:[{\[\]"\d]|\Z))')  # a CSV's title may be "[Export]"
+NOT_SPACE = re.compile(r"\S")
+KEY_JOINT = " / "
+
+
+def read(page: Page, options: Options) -> Reading | Refusal:
+    try:
+        return read_records(page, options)
+    except (RecordError, UnreadableError) as error:
+        return Refusal(str(error))
+
+
+def read_records(page: Page, options: Options) -> Reading:
+    encoding = http_content_type_encoding(page.content_type)
+    text = "".join(decoded_lines(page.body, encoding))
+    if text.lstrip().startswith("<"):
+        raise UnreadableError("this is a web page or XML, and records are read from JSON, JSON Lines or CSV")
+    if JSON_START.match(text):
+        form, (records, where) = "JSON", json_rows(text, options.key)
+    else:
+        # A table's column names are read without regard to case, so the settings' names are too.
+        names = {name: tuple(map(fold, getattr(options, name))) for name in ("key", "ignore_fields", "only_fields")}
+        options = replace(options, **names)
+        rows = list(read_table(page.body, options.key, encoding=encoding))
+        form, records, where = "CSV", [row.cells for row in rows], lambda position: f"line {rows[position].line}"
+    indexed = index(records, options.key, where)
+    check_fields(options.only_fields, records)
+    items = {item_key(key): narrowed(record, options) for key, record in indexed.items()}
+    if len(items) < len(indexed):
+        spelt = [{field: item_key(record[field]) for field in options.key} for record in records]
+        index(spelt, options.key, where)  # raises, naming the rows that hold 7 and "7"
+    return Reading(items, catalogue=True, explanation=(f"{count(len(items), 'record')} from {form}",))
+
+
+def item_key(key: object) -> str:
+    """Spell a key as one printable text that no other key shares."""
+    parts = map(str, key if isinstance(key, tuple) else (key,))
+    return KEY_JOINT.join(part if is_plain(part) else json.dumps(part) for part in parts)
+
+
+def is_plain(part: str) -> bool:
+    return part.isprintable() and not part.startswith('"') and KEY_JOINT not in f" {part} "
+
+
+def narrowed(record: Record, options: Options) -> Record:
+    if not (options.only_fields or options.ignore_fields):
+        return record
+    return {
+        field: value
+        for field, value in record.items()
+        if field in options.key
+        or (field not in options.ignore_fields and (field in options.only_fields or not options.only_fields))
+    }
+
+
+def json_rows(text: str, key: Sequence[str]) -> Rows:
+    values = list(json_values(text))
+    try:
+        canonical(values)
+    except UnicodeEncodeError:
+        raise UnreadableError(r"a text holds half of a \u surrogate pair, which cannot be stored") from None
+    if len(values) > 1:
+        return [value for _, value in values], lambda position: f"line {values[position][0]}"
+    return record_list(values[0][1], key), lambda position: f"record {position + 1}"
+
+
+def json_values(text: str) -> Iterator[tuple[int, Any]]:
+    """Yield each value with its line: a JSON file has one, and JSON Lines one a line."""
+    decoder = json.JSONDecoder(parse_float=number, parse_constant=number)
+    line, counted, end = 1, 0, 0
+    while start := NOT_SPACE.search(text, end):
+        line += text.count("\n", counted, start.start())
+        counted = start.start()
+        try:
+            value, end = decoder.raw_decode(text, counted)
+        except json.JSONDecodeError as error:
+            raise UnreadableError(f"not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}") from None
+        yield line, value
+
+
+def number(text: str) -> float | None:
+    """Give `5.0` and `5` one spelling, and read the `NaN` that Python's own JSON writer allows as nothing."""
+    value = float(text)
+    if not math.isfinite(value):
+        return None
+    return int(value) if value.is_integer() else value
+
+
+def record_list(document: Any, key: Sequence[str]) -> list[Any]:
+    """Return the list itself, the one list of records that an API wraps in an object, or a lone record."""
+    if isinstance(document, list):
+        return document
+    lists = dict(nested_lists(document))
+    keyed = [path for path, rows in lists.items() if rows and isinstance(rows[0], dict) and rows[0].keys() >= set(key)]
+    lone = document.keys() >= set(key)
+    if lone and not keyed:
+        return [document]
+    if lone or len(keyed) > 1:
+        places = ", ".join(["the top level"] * lone + keyed)
+        raise UnreadableError(f"records with {', '.join(key)} stand in several places ({places}); give a plain list")
+    if keyed or len(lists) == 1:
+        return lists[(keyed or list(lists))[0]]
+    raise UnreadableError(
+        f"no list of records with {', '.join(key)} is in this JSON; it has: {', '.join(document):.200}"
+    )
+
+
+def nested_lists(document: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, list[Any]]]:
+    for name, value in document.items():
+        if isinstance(value, list):
+            yield prefix + name, value
+        elif isinstance(value, dict):
+            yield from nested_lists(value, f"{prefix}{name}.")
