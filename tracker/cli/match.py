@@ -1,0 +1,67 @@
+"""`tracker match`: pair the products of two catalogues, or review the archive's doubtful pairs."""
+
+from pathlib import Path
+
+import click
+
+from tracker.cli.console import emit, json_option, table, warn
+from tracker.match.listings import Listing, traits_of
+from tracker.match.pairs import NO_EXTRA, can_compare_titles, find_pairs
+from tracker.model.text import count
+
+FAULTS_SHOWN = 20
+
+
+@click.command("match")
+@click.argument(
+    "files", nargs=-1, metavar="[A.csv B.csv]", type=click.Path(exists=True, dir_okay=False, path_type=Path)
+)
+@json_option
+def command(files: tuple[Path, ...], as_json: bool) -> None:
+    """Match the products of two catalogues.
+
+    Each file needs the columns id and title. These help: brand, model, gtin, price, description, color, size.
+
+    With no files, list the archive's doubtful pairs, for you to decide in matches.yaml.
+    """
+    if len(files) == 2:
+        match_files(files[0], files[1], as_json)
+    else:
+        raise click.UsageError("give two catalogues, or none for the archive's review list")
+
+
+def match_files(first: Path, second: Path, as_json: bool) -> None:
+    ours, theirs = read(first, "a"), read(second, "b")
+    listings = ours + theirs
+    if not (titles := can_compare_titles()):
+        warn(f"Warning: {NO_EXTRA}")
+    pairs = find_pairs([traits_of(listing) for listing in listings], titles=titles)
+    pairs.sort(key=lambda pair: (pair.status, pair.a, pair.b))
+    found = [(pair, listings[pair.a], listings[pair.b]) for pair in pairs]
+    if as_json:
+        for pair, a, b in found:
+            why = {"by": pair.by, "doubt": pair.doubt or None}
+            emit({"a": a.id, "b": b.id, "score": pair.score, "status": pair.status, **why})
+    elif found:
+        header = ("Status", "Score", "A", "Title", "B", "Title", "Why")
+        table(
+            header, [(p.status, f"{p.score:.2f}", a.id, a.title, b.id, b.title, p.doubt or p.by) for p, a, b in found]
+        )
+    matched = sum(pair.status == "matched" for pair in pairs)
+    warn(
+        f"{count(matched, 'pair')} matched and {len(pairs) - matched:,} to review, "
+        f"among {len(ours):,} and {count(len(theirs), 'product')}."
+    )
+
+
+def read(path: Path, shop: str) -> list[Listing]:
+    from tracker.cli.catalogue import read_catalogue
+
+    faults: list[str] = []
+    listings = read_catalogue(path, shop, faults.append)
+    for fault in faults[:FAULTS_SHOWN]:
+        warn(f"{path}: {fault}")
+    if faults:
+        more = f", of which the first {FAULTS_SHOWN} are above" if len(faults) > FAULTS_SHOWN else ""
+        warn(f"{path}: {count(len(faults), 'fault')}{more}")
+    return listings

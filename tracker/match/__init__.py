@@ -1,0 +1,1 @@
+"""The same product across shops. Pure: listings go in, pairs and groups come out."""

@@ -1,0 +1,187 @@
+"""What speaks for and against two listings being one product. Weights are log-odds, and add up."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from math import log
+
+from rapidfuzz.distance import Levenshtein
+
+from tracker.match.listings import Traits, is_code
+from tracker.match.variants import conflict
+
+Rarity = Mapping[str, float]
+WEIGHTS = {
+    "prior": -6.0,
+    "cosine": 1.5,  # of the titles' character trigrams
+    "contained": 4.5,  # the share of the terser title that the other has
+    "containing": 2.5,  # the share of the fuller title that the other has
+    "same code": 4.5,
+    "code within": 3.0,  # of the other's title or description, however it is spaced
+    "sibling codes": -3.0,  # LN40A550 and LN46A550
+    "other endings": -1.5,  # DSCW150N and DSCW150R
+    "other codes": -1.5,
+    "other models": -3.0,  # on top, where both shops state a model
+    "other numbers": -2.5,  # versions and years
+    "other words": -0.5,  # each has a word of its own in titles that are otherwise alike
+    "other brands": -2.0,
+    "edition": -0.5,
+    "price": -2.0,  # for each factor of e between the prices, beyond the usual spread
+}
+# Words that make another product of the same name, where only one of the titles has them.
+EDITIONS = frozenset({
+    "pro", "plus", "max", "mini", "ultra", "lite", "air", "se", "fe", "slim", "oled",
+    "deluxe", "premium", "premier", "platinum", "ultimate", "upgrade", "academic", "bundle",
+})  # fmt: skip
+USED = frozenset({"refurbished", "refurb", "renewed", "reconditioned", "remanufactured", "used", "preowned"})
+ACCESSORIES = frozenset({
+    "case", "cover", "sleeve", "skin", "protector", "strap", "charger", "battery", "adapter", "mount", "holder",
+    "dock", "refill", "filter", "replacement", "warranty",
+})  # fmt: skip
+SIZE_WORDS = frozenset({"size", "extra", "small", "medium", "large", "x", "xs", "s", "m", "l", "xl", "xxl", "xxxl"})
+USUAL_SPREAD = 0.15
+TELLING = 7  # a code of so many characters does not recur by chance,
+RARE = 4.0  # unless it is commoner than this
+
+
+def rarities(traits: Sequence[Traits]) -> Rarity:
+    """Return each word's inverse document frequency. The 50 keeps a word rare among a handful of listings."""
+    counts = Counter(word for listing in traits for word in listing.words)
+    return {word: log((len(traits) + 50) / count) for word, count in counts.items()}
+
+
+def veto(a: Traits, b: Traits) -> str | None:
+    """Name what makes these two different products, however alike they are otherwise."""
+    if a.gtin and b.gtin and a.gtin != b.gtin:
+        return "GTIN"
+    if kind := conflict(a.variant, b.variant):
+        return kind
+    if a.options and b.options and not (a.gtin and b.gtin) and own_options(a, b) and own_options(b, a):
+        return "option"
+    return None
+
+
+def own_options(a: Traits, b: Traits) -> bool:
+    """Find what no list of colours knows, such as "Moss" and "Clay". Sizes and measures are compared elsewhere."""
+    return any(word not in b.words and word.isalpha() and word not in SIZE_WORDS for word in a.options)
+
+
+def reservation(a: Traits, b: Traits) -> str | None:
+    """Name what only one of the two says, and the other would have said if it were true of it."""
+    for ours, theirs in ((a, b), (b, a)):
+        packs = [f"{pack[0]:g}" for pack in ours.variant.get("pack", ()) if pack[0] != 1]
+        counted = "pack" in theirs.variant or any(f"{pack}_cou" in theirs.words for pack in packs)
+        if packs and not counted and not any(len(pack) > 1 and pack in theirs.text for pack in packs):
+            return "only one is a multipack"
+    if USED.isdisjoint(a.words) != USED.isdisjoint(b.words):
+        return "only one is used or refurbished"
+    return None
+
+
+def same_brand(a: Traits, b: Traits) -> bool:
+    """A shop may write "Sony" for another's "Sony Electronics", or leave the brand to the title."""
+    return names_brand(a, b) or names_brand(b, a)
+
+
+def names_brand(a: Traits, b: Traits) -> bool:
+    return bool(a.brand) and (a.brand[0] in b.words or (len(whole := "".join(a.brand)) > 3 and whole in b.text))
+
+
+def weigh(a: Traits, b: Traits, cosine: float, rarity: Rarity) -> tuple[float, str | None]:
+    """Return the log-odds, and any difference between the titles that a person should look at."""
+    (ours, our_own), (theirs, their_own) = coverage(a, b, rarity), coverage(b, a, rarity)
+    found = code_signs(a, b, rarity)
+    coded = max(found.get("same code", 0), found.get("code within", 0)) > 0.5 or "" != a.model == b.model
+    found |= {"prior": 1, "cosine": cosine, "contained": max(ours, theirs), "containing": min(ours, theirs)}
+    if a.price and b.price and (a.currency or b.currency) == (b.currency or a.currency):
+        found["price"] = min(max(abs(log(a.price / b.price)) - USUAL_SPREAD, 0), 1.5)
+    if our_own and their_own:
+        found["other numbers"] = any(n in our_own for n in a.numbers) and any(n in their_own for n in b.numbers)
+        found["other words"] = not coded and len(our_own) + len(their_own) <= 3
+        found["other brands"] = bool(a.brand and b.brand) and not same_brand(a, b)
+    found["edition"] = not EDITIONS.isdisjoint(our_own + their_own)
+    weight = sum(WEIGHTS[name] * amount for name, amount in found.items())
+    return weight, swapped(a, b, our_own, their_own, coded) or (None if coded else added(a, b, our_own, their_own))
+
+
+def swapped(a: Traits, b: Traits, our_own: list[str], their_own: list[str], coded: bool) -> str | None:
+    """Find titles that differ in one word, as siblings do. Under a shared code, all else must be in the same order."""
+    if len(our_own) != 1 or len(their_own) != 1:
+        return None
+    ours, theirs = our_own[0], their_own[0]
+    alike = Levenshtein.normalized_similarity(ours, theirs) >= 0.6
+    if is_code(ours) or is_code(theirs):
+        telling = alike  # unlike codes may just be each shop's own
+    elif coded:
+        telling = not alike and tuple(theirs if word == ours else word for word in a.words) == b.words
+    else:  # neither a misspelling nor a maker's name put in front
+        telling = not (alike and ours.isalpha()) and (ours == a.words[0]) == (theirs == b.words[0])
+    return f"one says {ours.partition('_')[0]!r} and the other {theirs.partition('_')[0]!r}" if telling else None
+
+
+def added(a: Traits, b: Traits, our_own: list[str], their_own: list[str]) -> str | None:
+    """Find a title that holds the other, and names another edition of it or something that goes with it."""
+    own = our_own + their_own
+    if len(own) <= 3 and (edition := next((word for word in own if word in EDITIONS), None)):
+        return f"only one says {edition!r}"
+    for whole, part, extra in ((a, b, their_own), (b, a, our_own)):
+        named = ACCESSORIES.isdisjoint(whole.words) and not ACCESSORIES.isdisjoint(extra)
+        if named or (not whole.fits and 2 * sum(word in part.fits for word in whole.words) > len(whole.words)):
+            return "one may be an accessory"
+    return None
+
+
+def coverage(a: Traits, b: Traits, rarity: Rarity) -> tuple[float, list[str]]:
+    """Return the share of a's words, by their rarity, that b has too; and the words that b lacks."""
+    total = found = 0.0
+    own = []
+    for word in a.words:
+        total += (weight := rarity[word])
+        if word in b.words or (len(word) > 3 and word in b.text):
+            found += weight
+        elif len(word) > 3 and (word in b.more or (word.isalpha() and word[:4] in b.text)):
+            found += weight * 0.7
+        else:
+            own.append(word)
+    return (found / total if total else 0.0), own
+
+
+def within(code: str, other: Traits) -> bool:
+    """Find a code in a text that spaces it otherwise or adds an ending. X100 is not within X1000."""
+    if len(code) < 4 or not (code in other.text or (len(code) > 4 and code in other.more)):
+        return False
+    runs_on = (word.partition(code) for word in other.codes if code in word and len(code) < TELLING)
+    return not any(re.search(r"\d\d", f"{head[-1:]}{code[0]} {code[-1]}{tail[:1]}") for head, _, tail in runs_on)
+
+
+def code_signs(a: Traits, b: Traits, rarity: Rarity) -> dict[str, float]:
+    """Compare model and part numbers. A code counts for more the longer and the rarer it is."""
+    found: dict[str, float] = {}
+    unexplained: tuple[list[str], list[str]] = ([], [])
+    for ours, theirs, rest in ((a, b, unexplained[0]), (b, a, unexplained[1])):
+        for code in ours.codes:
+            if code in theirs.codes:
+                sign = "same code"
+            elif within(code, theirs):
+                sign = "code within"
+            else:
+                if not any(other in code and within(other, ours) for other in theirs.codes):
+                    rest.append(code)
+                continue
+            found[sign] = max(found.get(sign, 0), min(len(code) / TELLING, 1) * min(rarity[code] / RARE, 1))
+    if len(found) == 2:
+        del found[min(found, key=lambda sign: WEIGHTS[sign] * found[sign])]
+    if all(unexplained):
+        alike = [
+            (x, y) for x in unexplained[0] for y in unexplained[1] if Levenshtein.normalized_similarity(x, y) >= 0.5
+        ]
+        if alike:
+            same_digits = all(re.findall(r"\d+", x) == re.findall(r"\d+", y) for x, y in alike)
+            found["other endings" if same_digits else "sibling codes"] = 1
+        elif not found:
+            found["other codes"] = 1
+        found["other models"] = a.model in unexplained[0] and b.model in unexplained[1]
+        if found["other models"]:  # what they share then names a series or a standard
+            found.pop("same code", None)
+            found.pop("code within", None)
+    return found

@@ -1,0 +1,131 @@
+"""A shop's listing of a product, and the traits by which it is compared."""
+
+import re
+import unicodedata
+from decimal import Decimal
+
+from tracker.match.variants import COLOURS, Variant, read_variant
+from tracker.model.text import fold
+from tracker.model.value import Value
+
+TEXT_LIMIT = 300  # characters of a title or description that are compared
+CHUNK = re.compile(r"\w+(?:[-./]\w+)*")
+VERSION = re.compile(r"v?\.?(\d{1,4}(?:\.\d+)*?)(?:\.0+)?(?:st|nd|rd|th)?")
+SPECIFICATION = re.compile(r"\d+(?:p|i|k|x|d|[kmg]?hz|mp|bit|rpm|dpi|[mg]bps|pin|in1|way|channel|ch|cell|year|yr)")
+# What a product fits is not what it is: "Battery for DSC-W150".
+FITS = re.compile(r"\b(?:for|fits|compatible with|replaces|fur|pour|para) (?:(?! - | ?[(|]).)*")
+FILLER = frozenset({"a", "an", "and", "by", "in", "of", "the", "w", "with", "new", "r", "tm"})
+COMPANY = frozenset({"inc", "corp", "corporation", "co", "company", "ltd", "llc", "gmbh", "usa", "the", "and"})
+PLACEHOLDERS = frozenset({"na", "none", "null", "unknown", "generic", "unbranded", "doesnotapply", "default", "0"})
+SPELLINGS = COLOURS | {
+    "ii": "2", "iii": "3", "iv": "4", "professional": "pro", "dlx": "deluxe", "std": "standard", "upg": "upgrade",
+    "generation": "gen", "adaptor": "adapter",
+}  # fmt: skip
+NOISE = re.compile(r"\b(?:free (?:shipping|delivery)|on sale|in stock|jewel case|retail packaging)\b")
+
+
+class Listing(Value, frozen=True, gc=False):
+    shop: str
+    id: str
+    title: str
+    brand: str = ""
+    model: str = ""
+    gtin: str = ""
+    description: str = ""
+    price: Decimal | None = None
+    currency: str | None = None
+    options: str = ""  # the shop's own name for the variant: "Moss / M"
+
+
+class Traits(Value, frozen=True, gc=False):
+    shop: str
+    gtin: str  # 14 digits, or empty
+    brand: tuple[str, ...]
+    model: str
+    words: tuple[str, ...]  # of brand, title and model, without repeats
+    codes: tuple[str, ...]  # the words that look like model or part numbers
+    numbers: tuple[str, ...]  # versions, years, and the codes of what it fits
+    fits: tuple[str, ...]  # the words that only say what it is for
+    text: str  # the others run together, for finding a code however it is spaced
+    more: str  # the description, likewise
+    variant: Variant
+    options: tuple[str, ...]
+    price: float | None
+    currency: str | None
+
+
+def plain(text: str) -> str:
+    """Fold, and drop the accents that shops write or leave out at will."""
+    text = text[:TEXT_LIMIT]
+    if text.isascii():
+        return text.lower()
+    text = unicodedata.normalize("NFD", fold(re.sub("[™®©]", " ", text).replace("×", "x")))
+    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", text))
+
+
+def squash(text: str) -> str:
+    return re.sub(r"[\W_]+", "", text)
+
+
+def split(text: str) -> list[str]:
+    """Return words. `KX-TS3282/B` stays whole, as `kxts3282b`; `v7.0` is `7`; `S24+` is `s24 plus`."""
+    words = []
+    for chunk in CHUNK.findall(re.sub(r"(?<=\w)\+(?!\w)", " plus", text).replace("'", "")):
+        if chunk.isalpha() or "_" in chunk:
+            words.append(SPELLINGS.get(chunk, chunk))
+        elif version := VERSION.fullmatch(chunk):
+            words.append(version[1])
+        elif re.search(r"\d", chunk):
+            words.append(squash(chunk))
+        else:
+            words += re.split("[-./]", chunk)
+    return [word for word in words if word not in FILLER]
+
+
+def is_number(word: str) -> bool:
+    return word[0].isdigit() and VERSION.fullmatch(word) is not None
+
+
+def is_code(word: str) -> bool:
+    if word.isalpha() or len(word) < 3 or "_" in word or SPECIFICATION.fullmatch(word):
+        return False
+    return not is_number(word) or (len(word) == 4 and word.isdigit() and not word.startswith(("19", "20")))
+
+
+def normal_gtin(text: str) -> str:
+    """Return 14 digits, or nothing where the text is no GTIN. A spreadsheet may have dropped its leading zeros."""
+    digits = re.sub("[ -]", "", text).lstrip("0")
+    if len(digits) not in (7, 8, 10, 11, 12, 13, 14):
+        return ""
+    from stdnum import ean
+
+    return digits.zfill(14) if ean.is_valid(digits.zfill(14)) else ""
+
+
+def traits_of(listing: Listing) -> Traits:
+    title, options = NOISE.sub("", plain(listing.title)), plain(listing.options)
+    title = title if title.endswith(options) else f"{title} - {options}"
+    variant, respelled = read_variant(title)
+    brand = tuple(word for word in re.findall(r"\w+", plain(listing.brand)) if word not in COMPANY)
+    brand = () if "".join(brand) in PLACEHOLDERS else brand
+    model = squash(plain(listing.model).replace("+", "plus"))
+    model = "" if model in PLACEHOLDERS else model
+    own = dict.fromkeys([*brand[:1], *split(FITS.sub("", respelled)), *([model] if model else [])])
+    fits = dict.fromkeys(word for span in FITS.findall(respelled) for word in split(span)[1:] if word not in own)
+    words = (*own, *fits)
+    return Traits(
+        shop=listing.shop,
+        gtin=normal_gtin(listing.gtin),
+        brand=brand,
+        model=model,
+        words=words,
+        codes=tuple(word for word in own if is_code(word) or (word == model and len(word) > 2)),
+        numbers=(*filter(is_number, words), *filter(is_code, fits)),
+        fits=tuple(fits),
+        text=squash(" ".join([*brand, FITS.sub("", title), model])),
+        more=squash(FITS.sub("", plain(listing.description))),
+        variant=variant,
+        options=tuple(split(read_variant(f"- {options}")[1])) if options else (),
+        price=float(listing.price) if listing.price else None,
+        currency=listing.currency,
+    )

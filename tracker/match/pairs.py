@@ -1,0 +1,147 @@
+"""Pairs of listings from different shops: by GTIN, then by brand and model, then by title."""
+
+from collections import defaultdict
+from collections.abc import Callable, Container, Hashable, Iterator, Sequence
+from importlib.util import find_spec
+from itertools import combinations
+from math import exp
+from typing import Literal, NamedTuple
+
+from tracker.match.evidence import Rarity, rarities, reservation, same_brand, veto, weigh
+from tracker.match.listings import Traits
+from tracker.model.value import Value
+
+Basis = Literal["gtin", "model", "title", "image", "operator"]
+NO_EXTRA = "only GTINs and models were compared; to compare titles too, install tracker with its [match] extra"
+CROWD = 100  # a GTIN or model that more of one shop's listings share is a placeholder
+BY_GTIN, BY_MODEL = 100.0, 12.0  # head starts that no title makes up
+MATCHED, REVIEW = 0.0, -2.0  # log-odds
+LEAD = 0.7  # what a lead of one over the runner-up is worth,
+CLEAR = 3.0  # up to this lead
+TIE = 0.5
+DOUBTED = 1.0  # so that a clean candidate goes before a doubted one
+WEAK = "the titles are only somewhat alike"  # the one doubt that more evidence can settle
+
+
+class Pair(Value, frozen=True):
+    """`a` and `b` are positions among the listings."""
+
+    a: int
+    b: int
+    score: float  # from 0 to 1
+    status: Literal["matched", "review"]
+    by: Basis
+    doubt: str = ""
+
+
+class Candidate(NamedTuple):
+    weight: float
+    a: int
+    b: int
+    by: Basis
+    doubt: str = ""
+
+
+def can_compare_titles() -> bool:
+    return all(map(find_spec, ("sklearn", "sparse_dot_topn")))
+
+
+def find_pairs(traits: Sequence[Traits], *, titles: bool = True, apart: Container[tuple[int, int]] = ()) -> list[Pair]:
+    """Return the pairs, surest first. A listing gets one partner in each other shop, or several that are equal.
+
+    Pairs in `apart` are never proposed. Comparing `titles` needs the [match] extra.
+    """
+    if len({listing.shop for listing in traits}) < 2:
+        return []
+    rarity = rarities(traits)
+    found = {(pair.a, pair.b): pair for pair in identified(traits, rarity) if (pair.a, pair.b) not in apart}
+    if titles:
+        for pair in similar(traits, rarity, list(found.values())):
+            if (pair.a, pair.b) not in apart:
+                found.setdefault((pair.a, pair.b), pair)
+    return list(resolve(traits, sorted(found.values(), key=lambda pair: (-pair.weight, pair.a, pair.b))))
+
+
+def sharing(traits: Sequence[Traits], key: Callable[[Traits], str]) -> Iterator[tuple[int, int]]:
+    """Yield the pairs from two shops that have the same key."""
+    blocks: dict[str, dict[str, list[int]]] = defaultdict(dict)
+    for position, listing in enumerate(traits):
+        if value := key(listing):
+            blocks[value].setdefault(listing.shop, []).append(position)
+    for shops in blocks.values():
+        for ours, theirs in combinations((members for members in shops.values() if len(members) <= CROWD), 2):
+            yield from ((min(i, j), max(i, j)) for i in ours for j in theirs)
+
+
+def identified(traits: Sequence[Traits], rarity: Rarity) -> Iterator[Candidate]:
+    for i, j in sharing(traits, lambda listing: listing.gtin):
+        a, b = traits[i], traits[j]
+        kind = veto(a, b)
+        doubt = f"the same GTIN, but another {kind}" if kind else reservation(a, b)
+        yield Candidate(REVIEW if doubt else BY_GTIN, i, j, "gtin", doubt or "")
+    for i, j in sharing(traits, lambda listing: listing.model):
+        a, b = traits[i], traits[j]
+        if not (a.gtin and b.gtin) and same_brand(a, b) and not veto(a, b):
+            weight, difference = weigh(a, b, 0, rarity)
+            doubt = reservation(a, b) or difference
+            yield Candidate(REVIEW if doubt else BY_MODEL + weight, i, j, "model", doubt or "")
+
+
+def similar(traits: Sequence[Traits], rarity: Rarity, known: list[Candidate]) -> Iterator[Candidate]:
+    from tracker.match.index import Index
+
+    settled = {side for pair in known if pair.weight == BY_GTIN for side in sides(traits, pair)}
+    for i, j, cosine in Index(traits).candidates():
+        a, b = traits[i], traits[j]
+        if (i, b.shop) in settled or (j, a.shop) in settled or veto(a, b):
+            continue
+        weight, doubt = weigh(a, b, cosine, rarity)
+        if weight > REVIEW - CLEAR:
+            doubt = reservation(a, b) or doubt or ""
+            yield Candidate(weight - DOUBTED * bool(doubt), i, j, "title", doubt)
+
+
+def sides(traits: Sequence[Traits], pair: Candidate) -> tuple[tuple[int, str], tuple[int, str]]:
+    """Name the two places that a pair fills: each listing's partner in the other's shop."""
+    return (pair.a, traits[pair.b].shop), (pair.b, traits[pair.a].shop)
+
+
+def identity(listing: Traits) -> Hashable:
+    """Return what is equal where one shop lists a product twice."""
+    return listing.gtin or tuple(sorted(listing.words))
+
+
+def resolve(traits: Sequence[Traits], ranked: list[Candidate]) -> Iterator[Pair]:
+    """Take pairs best first, so that each is the best of both its listings among those still free."""
+    suitors: dict[tuple[int, str], list[Candidate]] = defaultdict(list)
+    for pair in ranked:
+        for side in sides(traits, pair):
+            suitors[side].append(pair)
+    identities = [identity(listing) for listing in traits]
+    taken: dict[tuple[int, str], Hashable] = {}
+
+    def free(pair: Candidate) -> bool:
+        ours, theirs = sides(traits, pair)
+        return taken.get(ours) in (None, identities[pair.b]) and taken.get(theirs) in (None, identities[pair.a])
+
+    def runner_up(side: tuple[int, str], partner: int) -> tuple[float, int] | None:
+        others = ((pair, pair.a + pair.b - side[0]) for pair in suitors[side])
+        return next(
+            ((pair.weight, k) for pair, k in others if identities[k] != identities[partner] and free(pair)), None
+        )
+
+    for pair in filter(free, ranked):
+        lead, doubt = CLEAR, pair.doubt
+        for side, partner in zip(sides(traits, pair), (pair.b, pair.a), strict=True):
+            if rival := runner_up(side, partner):
+                lead = min(lead, pair.weight - rival[0])
+                if pair.weight - rival[0] < TIE and veto(traits[partner], traits[rival[1]]):
+                    doubt = doubt or "another variant fits as well"
+        odds = pair.weight + LEAD * max(lead, 0)
+        if odds < REVIEW:
+            continue
+        if odds < MATCHED:
+            doubt = doubt or WEAK
+        taken.update(zip(sides(traits, pair), (identities[pair.b], identities[pair.a]), strict=True))
+        score = round(1 / (1 + exp(-(min(odds, MATCHED - 0.1) if doubt else odds))), 3)
+        yield Pair(pair.a, pair.b, score, "review" if doubt else "matched", pair.by, doubt)
