@@ -1,0 +1,131 @@
+"""What happened to a plan's quotas, compared across units."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from tracker.detect.plans.pairing import Pair, headline
+from tracker.detect.plans.wording import quoted, stems, words
+from tracker.model.findings import Fact, Finding
+from tracker.model.items import Limit, Plan
+from tracker.model.money import CENT, format_amount, percent_change
+from tracker.model.text import fold
+
+MAJOR_CUT = Decimal("0.5")  # a limit that loses more than this share is a major cut
+UNIT_SLACK = Decimal("0.05")  # 1 TB and 1,024 GB are one quota, and so are 1 year and 360 days
+UNLIMITED = Decimal("Infinity")
+DAY = 86400
+SECONDS = {"second": 1, "sec": 1, "minute": 60, "min": 60, "hour": 3600, "hr": 3600, "h": 3600, "day": DAY}
+SECONDS |= {"week": 7 * DAY, "month": 30 * DAY, "mo": 30 * DAY, "year": 360 * DAY, "yr": 360 * DAY}
+UNITS = {name: ("time", size) for name, size in SECONDS.items()} | {
+    prefix + suffix: (dimension, 1000**power)
+    for suffix, dimension in (("b", "bytes"), ("ib", "bytes"), ("o", "bytes"), ("bps", "speed"))
+    for power, prefix in enumerate("kmgtp", 1)
+}
+ADVERBS = {"hourly": "hour", "daily": "day", "weekly": "week", "monthly": "month", "yearly": "year", "annual": "year"}
+PER = re.compile(rf"(?:/\s*|\b(?:per|each) |\ba (?=day|week|month|year))([^\W\d]+)|\b({'|'.join(ADVERBS)})")
+AMOUNT_WORDS = stems(
+    "unlimited no limit max maximum total k m b thousand million billion ilimitados ilimitadas illimité illimitati "
+    f"unbegrenzte {' '.join([*UNITS, *ADVERBS])}"
+)
+LESS_IS_BETTER = re.compile(r"respon|reaction|within|every\b|interval|latency|delay|turnaround|\bfees?\b|commission")
+
+
+class Quota(NamedTuple):
+    """A limit, taken apart to be compared."""
+
+    limit: Limit
+    size: Decimal  # in the smallest unit of its dimension
+    dimension: str | None  # None if unlimited, which fits any
+    period: int | None  # seconds
+    shared_by: frozenset[str]  # "per user", "per project"
+    topic: frozenset[str]
+
+
+def quota(limit: Limit) -> Quota:
+    unit = fold(limit.unit)
+    dimension, scale = UNITS.get(unit) or UNITS.get(unit.removesuffix("s")) or ("%" if unit == "%" else "count", 1)
+    pers = [ADVERBS.get(adverb, noun) for noun, adverb in PER.findall(fold(limit.text))]
+    period = next((SECONDS[per] for per in pers if per in SECONDS), None)
+    shared_by = words(" ".join(per for per in pers if per not in SECONDS))
+    topic = words(limit.text) - AMOUNT_WORDS - shared_by
+    if limit.value == "unlimited":
+        return Quota(limit, UNLIMITED, None, period, shared_by, topic)
+    return Quota(limit, Decimal(limit.value) * scale, dimension, period, shared_by, topic)
+
+
+def comparable(old: Quota, new: Quota) -> bool:
+    if None in (old.dimension, new.dimension):
+        alike = True
+    else:
+        alike = old.dimension == new.dimension and old.shared_by == new.shared_by
+    # A bare number says nothing of what it counts.
+    named = bool(old.topic and new.topic) or (old.topic == new.topic and old.dimension == new.dimension != "count")
+    return alike and named and (old.topic <= new.topic or new.topic <= old.topic)
+
+
+def pair_limits(gone: Sequence[Limit], came: Sequence[Limit]) -> list[tuple[Quota, Quota]]:
+    """Pair the limits that count the same thing, where each has only one such partner."""
+    pairs = []
+    links = [(old, new) for old in map(quota, gone) for new in map(quota, came) if comparable(old, new)]
+    for exact in (True, False):
+        fitting = [(old, new) for old, new in links if not exact or (old.topic, old.period) == (new.topic, new.period)]
+        sure = [link for link in fitting if sum(old == link[0] or new == link[1] for old, new in fitting) == 1]
+        pairs += sure
+        links = [(old, new) for old, new in links if not any(old == a or new == b for a, b in sure)]
+    return pairs
+
+
+def line_facts(key: str, plan: Plan, line: str, *, restore: bool) -> tuple[Fact, ...]:
+    """Return the facts that put one of a plan's lines back, or take it out, along with its limit."""
+    limits = [limit for limit in plan.limits if limit.text == line]
+    return (
+        Fact(key, "features", line, line if restore else None),
+        *(Fact(key, "limits", limit.key, limit if restore else None) for limit in limits[:1]),
+    )
+
+
+def limit_moved(pair: Pair, old: Quota, new: Quota) -> Finding | None:
+    before, after = old.size, new.size
+    if old.period and new.period:
+        before = before * new.period / old.period
+    converted = (old.limit.unit, old.period) != (new.limit.unit, new.period)
+    finite = before.is_finite() and after.is_finite()
+    if before == after or (finite and converted and abs(after - before) <= before * UNIT_SLACK):
+        return None
+    inverse = finite and new.dimension in ("time", "%") and bool(LESS_IS_BETTER.search(fold(new.limit.text)))
+    worse = (after > before) == inverse
+    facts = line_facts(pair.key, pair.old, old.limit.text, restore=True)
+    facts += line_facts(pair.key, pair.new, new.limit.text, restore=False)
+    if (old.size, new.size) == (pair.old.included_seats, pair.new.included_seats):
+        facts += (pair.restoring("included_seats"),)
+    verb = "changed" if inverse else "cut" if worse else "raised"
+    summary = f"{verb} a limit of {pair.new.name} from {quoted(old.limit.text)} to {quoted(new.limit.text)}"
+    percent = percent_change(before, after) if finite else None
+    if not worse:
+        return Finding("limit_raised", "minor", pair.new.name, summary, facts, old.limit, new.limit, percent)
+    if finite and not inverse:
+        summary += same_price_for_less(pair, new.limit, before, after)
+    deep = min(before, after) < max(before, after) * (1 - MAJOR_CUT)
+    severity = "major" if deep else "minor"
+    return Finding("limit_cut", severity, pair.new.name, summary, facts, old.limit, new.limit, percent)
+
+
+def same_price_for_less(pair: Pair, limit: Limit, before: Decimal, after: Decimal) -> str:
+    """Return ` at the same price: $0.10 → $0.20 per GB`, or nothing where the price moved too."""
+    price = headline(pair.new)
+    if price is None or price not in pair.old.prices or not price.amount or not after:
+        return ""
+    units = 1
+    while (now := (price.monthly or price.amount) * units / Decimal(limit.value)) * after / before < CENT:
+        units *= 1000
+    step = CENT if now - now * after / before >= 10 * CENT else CENT / 10
+    was, is_now = (format_amount(cost.quantize(step), price.currency) for cost in (now * after / before, now))
+    noun = limit.unit or limit.subject or "unit"
+    per = f"{units:,} {noun}" if units > 1 else singular(noun)
+    return f" at the same price, so the cost per {per} rose from {was} to {is_now}{' a month' if price.monthly else ''}"
+
+
+def singular(noun: str) -> str:
+    return re.sub(r"(?<![siup])s$", "", re.sub(r"ies$", "y", re.sub(r"(?<=x|h)es$", "", noun)))

@@ -1,0 +1,188 @@
+"""What happened to one plan's prices."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+from msgspec.structs import replace
+
+from tracker.detect.plans.pairing import Pair, headline
+from tracker.detect.plans.terms import (
+    annual_discount,
+    basis,
+    commitment,
+    is_small,
+    newly_explained,
+    pair_prices,
+    replaces,
+    term,
+)
+from tracker.model.findings import ChangeType, Fact, Finding, Hold, Severity
+from tracker.model.items import Plan
+from tracker.model.money import Price, format_amount, format_percent, format_price, format_term, percent_change
+
+Results = Iterator[Finding | Hold]
+# From one way of pricing to another. Readers tell "usage" from "free" and "contact" least surely, so those are no news.
+SHIFTS: dict[tuple[str, str], tuple[ChangeType, Severity, str]] = {
+    ("fixed", "contact"): ("pricing_withdrawn", "major", "withdrew the price of {name}: {old} is now “contact us”"),
+    ("free", "contact"): ("pricing_withdrawn", "major", "withdrew its free plan: {name} is now “contact us”"),
+    ("contact", "fixed"): ("pricing_published", "minor", "published a price for {name}: {new}"),
+    ("contact", "free"): ("pricing_published", "minor", "published a price for {name}: it is free"),
+    ("usage", "fixed"): ("billing_changed", "minor", "moved {name} from paying by usage to {new}"),
+    ("fixed", "usage"): ("billing_changed", "minor", "moved {name} from {old} to paying by usage"),
+}
+
+
+def compare_prices(pair: Pair) -> Results:
+    ways = (pair.old.pricing, pair.new.pricing)
+    if ways == ("fixed", "fixed"):
+        yield from compare_amounts(pair)
+    elif ways in SHIFTS:
+        type_, severity, sentence = SHIFTS[ways]
+        old, new = headline(pair.old), headline(pair.new)
+        summary = sentence.format(name=pair.new.name, old=quote(pair.old), new=quote(pair.new))
+        facts = (pair.restoring("pricing"), pair.restoring("prices"))
+        yield Finding(type_, severity, pair.new.name, summary, facts, old, new)
+    elif set(ways) == {"free", "fixed"}:
+        yield from to_or_from_free(pair)
+
+
+def quote(plan: Plan) -> str:
+    """Return a plan's price in a few words."""
+    if price := headline(plan):
+        return ("from " if plan.starts_at else "") + format_price(price) + (" per seat" if plan.per_seat else "")
+    return {"free": "free", "usage": "priced by usage"}.get(plan.pricing, "priced on request")
+
+
+def to_or_from_free(pair: Pair) -> Results:
+    name = pair.new.name
+    if (paid := headline(pair.old) or headline(pair.new)) is None or not paid.amount:
+        return
+    nothing = replace(paid, amount=Decimal(0))
+    if pair.old.pricing == "free":
+        others = tuple(pair.fact("prices", price.key) for price in pair.new.prices if price != paid)
+        facts = (pair.fact("prices", paid.key, nothing), *others, pair.restoring("pricing"))
+        summary = f"withdrew its free plan: {name} now costs {quote(pair.new)}"
+        yield Finding("price_increased", "major", name, summary, facts, nothing, paid)
+    else:
+        others = tuple(pair.fact("prices", price.key, price) for price in pair.old.prices if price != paid)
+        facts = (pair.fact("prices", paid.key, paid), *others, pair.restoring("pricing"))
+        summary = f"made {name} free; it cost {quote(pair.old)}"
+        yield Finding("price_decreased", "minor", name, summary, facts, paid, nothing, Decimal(-100))
+
+
+def compare_amounts(pair: Pair) -> Results:
+    old, new = pair.old.prices, pair.new.prices
+    if old and new and {price.currency for price in old}.isdisjoint(price.currency for price in new):
+        yield from (Hold(pair.fact("prices", price.key, price), "currency") for price in old)
+        yield from (Hold(pair.fact("prices", price.key), "currency") for price in new)
+        return
+    pairs = [found for role in ("list", "promo") for found in pair_prices(with_role(old, role), with_role(new, role))]
+    if not pairs and len(old) == len(new) == 1 and old[0].role == new[0].role and replaces(old[0], new[0]):
+        pairs = [(old[0], new[0])]
+    yield from moves(pair, pairs)
+    gone = [price for price in old if all(price != before for before, _ in pairs)]
+    came = [price for price in new if all(price != after for _, after in pairs)]
+    yield from promotions(pair, gone, came)
+    for price in gone:
+        # A promotion is over once its term is shown without it; a list price can hide behind a promotion.
+        if not on_term(price, new if price.role == "promo" else with_role(new, "list")):
+            yield Hold(pair.fact("prices", price.key, price), "unseen")
+
+
+def with_role(prices: Sequence[Price], role: str) -> list[Price]:
+    return [price for price in prices if price.role == role]
+
+
+def on_term(price: Price, prices: Sequence[Price]) -> Price | None:
+    """Return the price among these that buys the same term, by preference one quoted for the same period."""
+    alike = [other for other in prices if term(other) == term(price)]
+    return min(alike, key=lambda other: other.per != price.per, default=None)
+
+
+def price_facts(pair: Pair, old: Price, new: Price) -> tuple[Fact, ...]:
+    return tuple(pair.fact("prices", key, old) for key in dict.fromkeys((new.key, old.key)))
+
+
+def moves(pair: Pair, pairs: list[tuple[Price, Price]]) -> Results:
+    found: dict[object, Finding] = {}
+    for old, new in sorted(pairs, key=lambda prices: prices[1].key):
+        if newly_explained(old, new):
+            continue
+        facts = price_facts(pair, old, new)
+        if commitment(old) != commitment(new) and ("once" in (old.per, new.per) or is_small(old, new)):
+            yield term_changed(pair, old, new)
+        elif is_small(old, new):
+            yield from (Hold(fact, "small") for fact in facts if basis(old) != basis(new))
+        elif first := found.get(same := (term(new), new.role)):  # "$8 a month, $96 a year" is one price
+            found[same] = replace(first, facts=first.facts + facts)
+        else:
+            found[same] = move(pair, old, new)
+    yield from found.values()
+
+
+def move(pair: Pair, old: Price, new: Price) -> Finding:
+    rose, name, facts = basis(new) > basis(old), pair.new.name, price_facts(pair, old, new)
+    if pair.old.per_seat != pair.new.per_seat and rose != pair.new.per_seat:
+        # $50 flat to $10 a seat is a cut for some buyers and a rise for the others.
+        was, now = (" per seat", " flat") if rose else (" flat", " per seat")
+        summary = f"moved {name} from {format_price(old)}{was} to {format_price(new)}{now}"
+        return Finding("seats_changed", "major", name, summary, (*facts, pair.restoring("per_seat")), old, new)
+    percent = percent_change(basis(old), basis(new))
+    what = f"the promotional price of {name}" if new.role == "promo" else name
+    summary = f"{'raised' if rose else 'lowered'} {what} {from_to(old, new)}"
+    if percent is not None:
+        summary += f", {format_percent(percent)}" + (" by the month" if old.per != new.per else "")
+    if rose and new.role == "list" and commitment(new) == "year":
+        summary += shrunk_discount(pair, new.currency)
+    if rose:
+        return Finding("price_increased", "major", name, summary, facts, old, new, percent)
+    return Finding("price_decreased", "minor", name, summary, facts, old, new, percent)
+
+
+def from_to(old: Price, new: Price) -> str:
+    shared = format_term(old) == format_term(new)
+    return f"from {format_amount(old.amount, old.currency) if shared else format_price(old)} to {format_price(new)}"
+
+
+def shrunk_discount(pair: Pair, currency: str | None) -> str:
+    before, after = annual_discount(pair.old.prices, currency), annual_discount(pair.new.prices, currency)
+    if before is None or after is None or after >= before - 1:  # one point may be the rounding of the prices
+        return ""
+    return f", so the annual discount {f'shrank from {before}% to {after}%' if after else f'of {before}% is gone'}"
+
+
+def term_changed(pair: Pair, old: Price, new: Price) -> Finding:
+    worse = old.per == "once" or (new.per != "once" and (commitment(old) == "month" or commitment(new) == "year"))
+    was, now = (format_price(price) + (" once" if price.per == "once" else "") for price in (old, new))
+    summary = f"changed the billing of {pair.new.name} from {was} to {now}"
+    facts = price_facts(pair, old, new)
+    return Finding("billing_changed", "major" if worse else "minor", pair.new.name, summary, facts, old, new)
+
+
+def promotions(pair: Pair, gone: list[Price], came: list[Price]) -> Results:
+    """A promotion starts or ends only on a term that both pages show."""
+    name, old, new = pair.new.name, pair.old.prices, pair.new.prices
+    for promo, twins in by_term(with_role(came, "promo")):
+        before = on_term(promo, with_role(old, "list"))
+        if before and not on_term(promo, with_role(old, "promo")):
+            usual = on_term(promo, with_role(new, "list")) or before
+            if basis(promo) < basis(usual):
+                summary = f"started a promotion on {name}: {format_price(promo)} instead of {format_price(usual)}"
+                facts = tuple(pair.fact("prices", price.key) for price in twins)
+                percent = percent_change(basis(usual), basis(promo))
+                yield Finding("promotion_started", "minor", name, summary, facts, usual, promo, percent)
+    for promo, twins in by_term(with_role(gone, "promo")):
+        after = on_term(promo, with_role(new, "list"))
+        if after and basis(after) > basis(promo) and not on_term(promo, with_role(new, "promo")):
+            summary = f"ended a promotion on {name}, which goes {from_to(promo, after)}"
+            facts = tuple(pair.fact("prices", price.key, price) for price in twins)
+            percent = percent_change(basis(promo), basis(after))
+            yield Finding("promotion_ended", "minor", name, summary, facts, promo, after, percent)
+
+
+def by_term(prices: list[Price]) -> list[tuple[Price, list[Price]]]:
+    """Return the first price of each term, with all that term's prices."""
+    groups: dict[object, list[Price]] = {}
+    for price in prices:
+        groups.setdefault(term(price), []).append(price)
+    return [(group[0], group) for group in groups.values()]

@@ -1,0 +1,85 @@
+"""Which price of a plan may be compared with which: like with like, on a monthly basis."""
+
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+
+from tracker.model.money import Price
+
+MIN_MOVE = Decimal("0.50")  # a month, in currencies whose unit is worth about a dollar
+# Roughly how many units buy what a dollar does. They scale the threshold, and never convert a price.
+CURRENCY_SCALES = {
+    currency: scale
+    for scale, currencies in {
+        5: "AED BRL CNY DKK HKD ILS MYR NOK PEN PLN QAR RON SAR SEK",
+        20: "CZK EGP MXN PHP THB TRY TWD UAH ZAR",
+        100: "BDT HUF INR ISK JPY KES KZT LKR PKR RSD RUB",
+        1000: "ARS CLP COP KRW NGN",
+        10000: "IDR VND",
+    }.items()
+    for currency in currencies.split()
+}
+
+
+def commitment(price: Price) -> str:
+    """Name how long a buyer is bound. A price a month that says nothing more binds for a month."""
+    return "year" if price.billed == "annually" else price.per or "unstated"
+
+
+def term(price: Price) -> tuple[str | None, str]:
+    return price.currency, commitment(price)
+
+
+def basis(price: Price) -> Decimal:
+    return price.amount if price.monthly is None else price.monthly
+
+
+def is_small(old: Price, new: Price) -> bool:
+    return abs(basis(new) - basis(old)) < MIN_MOVE * CURRENCY_SCALES.get(new.currency or "", 1)
+
+
+def same_key(old: Price, new: Price) -> bool:
+    return old.key == new.key
+
+
+def newly_explained(old: Price, new: Price) -> bool:
+    """The same amount, where one page says how it is billed and the other does not."""
+    agree = all(None in sides or sides[0] == sides[1] for sides in ((old.per, new.per), (old.billed, new.billed)))
+    return agree and (old.amount, old.currency) == (new.amount, new.currency)
+
+
+def same_term(old: Price, new: Price) -> bool:
+    """$96 a year and $9 a month, billed annually."""
+    return term(old) == term(new) and (old.monthly is None) == (new.monthly is None)
+
+
+RULES: tuple[Callable[[Price, Price], bool], ...] = (same_key, newly_explained, same_term)  # the surest first
+
+
+def pair_prices(old: Sequence[Price], new: Sequence[Price]) -> list[tuple[Price, Price]]:
+    """Pair prices of one role."""
+    pairs: dict[Price, Price] = {}
+    for rule in RULES:
+        for after in new:
+            if after not in pairs.values():
+                if before := next((price for price in old if price not in pairs and rule(price, after)), None):
+                    pairs[before] = after
+    return list(pairs.items())
+
+
+def replaces(old: Price, new: Price) -> bool:
+    """Say whether a plan's only price gave way to one on another term, and no toggle explains it."""
+    if old.currency != new.currency or None in (old.per, new.per):
+        return False
+    # A page that says "billed monthly", or quotes a year by the month, has another way to pay.
+    has_choice = any(price.billed and price.per == "month" for price in (old, new))
+    if "once" in (old.per, new.per):
+        return not has_choice
+    short, long = sorted((old, new), key=lambda price: ("month", "quarter", "year").index(commitment(price)))
+    return not (has_choice and basis(long) <= basis(short))
+
+
+def annual_discount(prices: Sequence[Price], currency: str | None) -> Decimal | None:
+    """Return the whole percent that paying for a year saves."""
+    costs = {term(price): basis(price) for price in prices if price.role == "list"}
+    month, year = costs.get((currency, "month")), costs.get((currency, "year"))
+    return Decimal(max(0, round(100 - 100 * year / month))) if month and year else None

@@ -1,0 +1,81 @@
+"""Whether two lines of a plan's card say the same thing. In doubt they do: a rewording must never be news."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from tracker.model.text import fold
+
+# Scripts without spaces are compared by pairs of characters.
+WORD = re.compile(r"(?=([\u3040-\u30ff\u3400-\u9fff]{2}))|(24[/x]7|[^\W\d_\u3040-\u30ff\u3400-\u9fff]+)")
+ENDING = re.compile(r"(?<=\w{3})(?:ies|ing|ed|es|(?<!s)s|e|y)$")
+STEM_LENGTH = 6
+SPELLINGS = (
+    (re.compile(r"\be-mail"), "email"),
+    (re.compile(r"single[ -]sign[ -]?on"), "sso"),
+    (re.compile(r"(?:two|2|multi)[ -]factor(?: auth\w*)?|\b2fa\b"), "mfa"),
+    (re.compile(r"service[ -]level agreement"), "sla"),
+    (re.compile(r"role[ -]based access control"), "rbac"),
+    (re.compile(r"\brepos?\b"), "repository"),
+    (re.compile(r"\b(?:team )?(?:seat|member|teammate)s?\b"), "user"),
+)
+
+
+def stem(word: str) -> str:
+    return ENDING.sub("", word)[:STEM_LENGTH]
+
+
+def stems(words: str) -> frozenset[str]:
+    return frozenset(map(stem, words.split()))
+
+
+FILLER = stems(
+    "a an the and or of to for with via by in on at from your our you own all any up is are be get use per each "
+    "included includes including new now available plus more only free beta s x "
+    "de du des la le les el los y et und der die das mit per di e"
+)
+# Shared by unrelated features: "Phone support" is not "Email support".
+GENERIC = stems("support access management custom unlimited integration feature tool control data user service account")
+# A line that lacks one of these promises less than a line that has it.
+GRADES = stems("priority advanced premium dedicated 24/7 24x7")
+
+
+@lru_cache(maxsize=8192)
+def words(line: str) -> frozenset[str]:
+    """Return the stems that carry a line's meaning. Numbers are left to the limits."""
+    text = fold(line)
+    for pattern, spelling in SPELLINGS:
+        text = pattern.sub(spelling, text)
+    return frozenset(pair or stem(word) for pair, word in WORD.findall(text)) - FILLER
+
+
+def listed(line: str, others: Iterable[str]) -> bool:
+    """Say whether one of the other lines has every word of this one."""
+    wanted = words(line)
+    return any(wanted <= words(other) for other in others)
+
+
+def reworded(line: str, others: Iterable[str]) -> bool:
+    """Say whether one of the lines that changed along with this one could be its other wording."""
+    return any(resembles(line, other) for other in others)
+
+
+def resembles(line: str, other: str) -> bool:
+    mine, theirs = words(line), words(other)
+    if (mine & GRADES) and not (theirs & GRADES):
+        return False
+    if mine <= theirs or (theirs and theirs <= mine) or squeezed(line) == squeezed(other):
+        return True
+    if mine & theirs & GENERIC and not (mine - GENERIC and theirs - GENERIC):
+        return True
+    mine, theirs = mine - GENERIC - GRADES, theirs - GENERIC - GRADES
+    return bool(shared := mine & theirs) and 2 * len(shared) >= min(len(mine), len(theirs))
+
+
+def squeezed(line: str) -> str:
+    """Make "Web hooks" and "Webhooks" one."""
+    return re.sub(r"\W", "", fold(line))
+
+
+def quoted(line: str) -> str:
+    return f"“{line}”"
