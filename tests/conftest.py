@@ -5,7 +5,9 @@ from hypothesis import HealthCheck, settings
 
 from tests.web import Web
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck))
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
 settings.load_profile("seeded")
 
 

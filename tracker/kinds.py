@@ -23,7 +23,9 @@ KINDS: dict[KindName, Kind] = {
     "terms": Kind("tracker.extract.terms:read", "tracker.detect.terms:compare", Policy()),
     "offers": Kind("tracker.extract.offers:read", "tracker.detect.offers:compare", Policy(urgent=True, removable=True)),
     "records": Kind(
-        "tracker.extract.records:read", "tracker.detect.records:compare", Policy(refetches=0, urgent=True, removable=True)
+        "tracker.extract.records:read",
+        "tracker.detect.records:compare",
+        Policy(refetches=0, urgent=True, removable=True),
     ),
 }
 

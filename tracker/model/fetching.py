@@ -16,7 +16,9 @@ class Request(Value, frozen=True):
     language: str | None = None
     etag: str | None = None
     modified: str | None = None
-    listing: bool = False  # may be a catalogue: unless it is served as HTML, the larger limit and a longer deadline hold
+    listing: bool = (
+        False  # may be a catalogue: unless it is served as HTML, the larger limit and a longer deadline hold
+    )
     render: bool = False
     wait_for: str | None = None
     click: tuple[str, ...] = ()

@@ -56,11 +56,11 @@ class Hold(Value, frozen=True):
     """A difference that is no news, and must not become the reference either.
 
     `small`: a move under the threshold, kept so that creep adds up. `unseen`: the page does not say this time.
-    `currency`: shown in another currency, which becomes the baseline if it lasts.
+    `currency`: shown in another currency, which becomes the baseline if it lasts. `unlisted`: the listing was cut short.
     """
 
     fact: Fact
-    why: Literal["small", "unseen", "currency"]
+    why: Literal["small", "unseen", "currency", "unlisted"]
 
 
 class Comparison(Value, frozen=True):

@@ -26,6 +26,7 @@ class Source(Value, frozen=True):
     name: str  # "" where the settings give none
     every: int  # seconds
     policy: Policy
+    label: str = ""  # its `id` as the settings write it
 
     @property
     def backfilled(self) -> bool:
@@ -41,11 +42,12 @@ class Observation(Value, frozen=True):
     outcome: Outcome
     rules: str  # the version of the readers and of the source's options
     reason: str = ""
-    vantage: str = ""  # language, and region where set
+    vantage: str = ""  # how we asked: language, region, and a hash of the headers and browser steps, where set
     status: int | None = None  # HTTP
     body: str | None = None  # the hash of the bytes
     sighting: Sighting | None = None
     complete: bool = True
+    catalogue: bool = False
     fetches: int = 1  # how many readings of this run agreed
     dissent: Sighting | None = None  # a reading of this run that did not
     rereads: dict[str, str | None] = {}  # old snapshot → what today's rules make of its evidence  # noqa: RUF012
@@ -62,6 +64,7 @@ class Run(Value, frozen=True):
     command: str
     parents: tuple[str, ...]
     sources: tuple[Source, ...] = ()  # those that are new or edited
+    retired: tuple[str, ...] = ()  # sources taken off the list
     observations: tuple[Observation, ...] = ()
     events: tuple[Event, ...] = ()
     # What the run altered in each source's Memory, so that state is rebuilt without the rules of that day.

@@ -1,10 +1,13 @@
 """What the next run needs. All of it follows from the runs."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
+
+from msgspec.structs import replace
 
 from tracker.model.changes import Sighting
 from tracker.model.findings import Fact
+from tracker.model.money import Price
 from tracker.model.runs import Observation, Source
 from tracker.model.value import Value
 
@@ -23,17 +26,24 @@ class Held(Value, frozen=True):
 class Pending(Value, frozen=True):
     id: str
     runs: int
+    since: datetime
     paths: tuple[str, ...]
 
 
 class Switch(Value, frozen=True):
-    """A price, since it was first seen in place of another."""
+    """A price, as its snapshot holds it, and its first sight in place of another."""
 
-    price: Any
-    value: Any  # the same, as the snapshot holds it
+    value: Any
     first: Sighting
-    before: Sighting  # the last sight of the price that it replaced
-    changes: tuple[str, ...] = ()  # opened by this switch
+
+
+class Swing(Value, frozen=True):
+    """A recent price change, which a price test may yet explain."""
+
+    id: str
+    undo: Held
+    to: Switch
+    prices: tuple[Price, Price]  # old and new
 
 
 class Trail(Value, frozen=True):
@@ -42,6 +52,7 @@ class Trail(Value, frozen=True):
     fact: Fact
     subject: str
     switches: tuple[Switch, ...]
+    swings: tuple[Swing, ...] = ()
     arms: tuple[Any, ...] = ()  # the values under test, while a price test runs
     streak: int = 0  # runs for which the latest value has held, while a price test runs
 
@@ -50,12 +61,28 @@ class Memory(Value, frozen=True):
     """What `step` knows of a source. The reported facts are those of the last snapshot, with `held` put back."""
 
     last: Sighting | None = None
+    rules: str = ""  # these three are as they were when `last` was read
+    vantage: str = ""
+    url: str = ""
+    partial: bool = False  # no listing has been complete yet, so an unknown item need not be new
     held: dict[str, Held] = {}  # by the fact's path
     pending: dict[str, Pending] = {}  # by the finding's signature
     trails: dict[str, Trail] = {}  # by the fact's path
     removed: dict[str, datetime] = {}  # items that may return
-    doubted: Sighting | None = None  # the first sight of a page that looks broken
-    gone_since: datetime | None = None
+    doubted: Sighting | None = None  # the first sight of a page that looks broken, or is gone
+
+    @property
+    def testing(self) -> bool:
+        return any(trail.arms for trail in self.trails.values())
+
+    @property
+    def sightings(self) -> list[Sighting]:
+        """Return the sightings whose snapshots may well come round again."""
+        switches = (switch.first for trail in self.trails.values() for switch in trail.switches)
+        return [seen for seen in (self.last, self.doubted, *(h.seen for h in self.held.values()), *switches) if seen]
+
+    def under(self, observation: Observation, source: Source) -> "Memory":
+        return replace(self, rules=observation.rules, vantage=observation.vantage, url=source.url)
 
 
 class SourceState(Value, frozen=True):
@@ -63,10 +90,17 @@ class SourceState(Value, frozen=True):
     memory: Memory = Memory()
     latest: Observation | None = None
     failures: int = 0  # running
+    retired: bool = False
 
 
 class State(Value, frozen=True):
     heads: tuple[str, ...] = ()  # the hashes of the runs that no other names; several after a git merge
     runs: int = 0
+    changes: int = 0
     time: datetime | None = None  # of the latest run
     sources: dict[str, SourceState] = {}
+    aliases: dict[str, str] = {}  # a change's id on a merged branch → the id that it keeps
+
+    def next_time(self, now: datetime) -> datetime:
+        """Date a new run after the latest, even on a clock that was set back."""
+        return max(now, self.time + timedelta(seconds=1)) if self.time else now

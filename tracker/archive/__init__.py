@@ -1,0 +1,1 @@
+"""data/ on disk: writing, reading, verifying and replaying it."""

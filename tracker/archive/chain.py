@@ -1,0 +1,89 @@
+"""Run files, and the order in which they fold: parents first, then by time and hash."""
+
+import heapq
+import os
+from collections import defaultdict
+from datetime import datetime
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from tracker.model.errors import DamageError
+from tracker.model.runs import Run
+from tracker.model.value import Value, sha256
+
+T = TypeVar("T")
+
+
+class Link(Value, frozen=True):
+    """As much of a run as its order needs."""
+
+    time: datetime
+    parents: tuple[str, ...]
+
+
+def path_for(root: Path, run: Run, hash: str) -> Path:
+    return root / "runs" / f"{run.time:%Y/%m/%Y%m%dT%H%M%SZ}-{hash}.json"
+
+
+def listing(root: Path) -> dict[str, str]:
+    """Return every run's file by its hash. Plain strings, since a quiet run lists years of them."""
+    return {
+        name[-69:-5]: f"{folder}{os.sep}{name}"
+        for folder, _, names in os.walk(root / "runs")
+        for name in names
+        if name.endswith(".json") and not name.startswith(".")
+    }
+
+
+def read(file: str, as_type: type[T]) -> T:
+    data = Path(file).read_bytes()
+    if sha256(data) != file[-69:-5]:
+        raise DamageError(f"{file} is altered: it does not hash to its name")
+    try:
+        return msgspec.json.decode(data, type=as_type)
+    except ValueError as error:
+        raise DamageError(f"{file} is not a run: {error}") from None
+
+
+def order(links: dict[str, Link], files: dict[str, str]) -> list[str]:
+    children = defaultdict(list)
+    waiting = {hash: len(link.parents) for hash, link in links.items()}
+    for hash, link in links.items():
+        for parent in link.parents:
+            if parent not in links:
+                raise DamageError(f"the run {parent} is missing: {files[hash]} names it")
+            children[parent].append(hash)
+    ready = sorted((link.time, hash) for hash, link in links.items() if not link.parents)
+    ordered = []
+    while ready:
+        _, hash = heapq.heappop(ready)
+        ordered.append(hash)
+        for child in children[hash]:
+            waiting[child] -= 1
+            if not waiting[child]:
+                heapq.heappush(ready, (links[child].time, child))
+    return ordered
+
+
+class Ancestry:
+    """Tells in constant time whether one run knew of another: a vector clock over the branches."""
+
+    def __init__(self) -> None:
+        self.places: dict[str, tuple[int, int]] = {}  # hash → (branch, position)
+        self.clocks: dict[str, dict[int, int]] = {}
+        self.tips: dict[str, int] = {}
+
+    def add(self, hash: str, parents: tuple[str, ...]) -> None:
+        position = len(self.places)
+        branch = next((self.tips.pop(parent) for parent in parents if parent in self.tips), position)
+        clock: dict[int, int] = {}
+        for parent in parents:
+            for other, reached in self.clocks[parent].items():
+                clock[other] = max(reached, clock.get(other, 0))
+        self.places[hash], self.clocks[hash], self.tips[hash] = (branch, position), clock | {branch: position}, branch
+
+    def knows(self, later: str, earlier: str) -> bool:
+        branch, position = self.places[earlier]
+        return self.clocks[later].get(branch, -1) >= position

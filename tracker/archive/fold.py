@@ -1,0 +1,139 @@
+"""Runs → views. No rule of reading or comparing enters here, so old runs always fold the same."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from tracker.archive.chain import Ancestry
+from tracker.detect.facts import as_json
+from tracker.detect.ledger import signature
+from tracker.model.changes import Change, Move, Moved, Opened
+from tracker.model.errors import DamageError
+from tracker.model.runs import Observation, Run, Source
+from tracker.model.state import Memory, SourceState, State
+
+TABLES = ("held", "pending", "trails", "removed")  # the fields of Memory that are patched entry by entry
+
+
+def advance(memory: Memory, observation: Observation, source: Source) -> Memory:
+    """Apply what goes without saying, so that a quiet observation needs no patch."""
+    if observation.outcome != "read":
+        return memory
+    return replace(memory.under(observation, source), last=observation.sighting)
+
+
+def patch_between(old: Memory, new: Memory) -> dict[str, Any]:
+    """Return the fields and table entries that differ; null deletes. Two branches' patches combine."""
+    if old == new:
+        return {}
+    before, after = as_json(old), as_json(new)
+    patch = differences(before, after)
+    return patch | {name: differences(before.get(name, {}), after.get(name, {})) for name in TABLES if name in patch}
+
+
+def differences(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
+    return {key: new.get(key) for key in old | new if old.get(key) != new.get(key)}
+
+
+def patched(memory: Memory, patch: dict[str, Any]) -> Memory:
+    fields = as_json(memory)
+    tables = {name: without_nulls(fields.get(name, {}) | patch[name]) for name in TABLES if name in patch}
+    return msgspec.convert(without_nulls(fields | patch | tables), Memory)
+
+
+def without_nulls(table: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in table.items() if value is not None}
+
+
+class Views:
+    """The state, and the changes that the folded runs touched."""
+
+    def __init__(self, state: State, earlier: Callable[[str, str], Change | None] = lambda vendor, id: None) -> None:
+        self.earlier = earlier  # finds a change from before `state`
+        self.heads, self.runs, self.count, self.time = set(state.heads), state.runs, state.changes, state.time
+        self.sources, self.aliases = dict(state.sources), dict(state.aliases)
+        self.changes: dict[str, Change] = {}
+
+    @property
+    def state(self) -> State:
+        return State(tuple(sorted(self.heads)), self.runs, self.count, self.time, self.sources, self.aliases)
+
+    def fold(self, hash: str, run: Run) -> None:
+        self.heads = (self.heads - set(run.parents)) | {hash}
+        self.runs += 1
+        self.time = max(run.time, self.time or run.time)
+        try:
+            self.fold_sources(run)
+            for event in run.events:
+                if isinstance(event, Opened):
+                    self.open(event.change, Move(event.change.status, run.time, hash, event.change.confidence))
+                elif isinstance(event, Moved):
+                    self.move(
+                        event.vendor, event.id, Move(event.status, run.time, hash, event.confidence, event.reason)
+                    )
+        except (KeyError, msgspec.ValidationError) as error:
+            raise DamageError(f"the run {hash} is forged: it names {error}, which no run before it does") from None
+
+    def fold_sources(self, run: Run) -> None:
+        for source in run.sources:
+            self.sources[source.id] = replace(
+                self.sources.get(source.id, SourceState(source)), source=source, retired=False
+            )
+        for id in run.retired:
+            self.sources[id] = replace(self.sources[id], retired=True)
+        for observation in run.observations:
+            known = self.sources[observation.source]
+            failures = 0 if observation.outcome in ("read", "opted_out") else known.failures + 1
+            memory = advance(known.memory, observation, known.source)
+            self.sources[observation.source] = SourceState(known.source, memory, observation, failures, known.retired)
+        for id, patch in run.patches.items():
+            self.sources[id] = replace(self.sources[id], memory=patched(self.sources[id].memory, patch))
+
+    def find(self, vendor: str, id: str) -> Change | None:
+        id = self.aliases.get(id, id)
+        return self.changes.get(id) or self.earlier(vendor, id)
+
+    def open(self, change: Change, move: Move) -> None:
+        if self.find(change.vendor, change.id) is None:
+            self.changes[change.id] = replace(change, history=(move,))
+            self.count += 1
+        elif move.status != "pending":  # another branch opened it too, and got further
+            self.move(change.vendor, change.id, move)
+
+    def move(self, vendor: str, id: str, move: Move) -> None:
+        change = self.find(vendor, id)
+        if change is None:
+            raise KeyError(id)
+        if change.status not in (move.status, "retracted"):
+            history = (*change.history, move)
+            self.changes[change.id] = replace(change, status=move.status, confidence=move.confidence, history=history)
+
+
+class WholeViews(Views):
+    """Views folded from the first run on, which can tell that two branches opened the same change."""
+
+    def __init__(self, runs: Iterable[tuple[str, Run]] = ()) -> None:
+        super().__init__(State())
+        self.ancestry = Ancestry()
+        self.latest: dict[tuple[str, str], tuple[str, list[str]]] = {}  # what changed → (id, the runs that opened it)
+        for hash, run in runs:
+            self.fold(hash, run)
+
+    def fold(self, hash: str, run: Run) -> None:
+        self.ancestry.add(hash, run.parents)
+        super().fold(hash, run)
+
+    def open(self, change: Change, move: Move) -> None:
+        key = change.source, signature(change)
+        id, runs = self.latest.get(key, (change.id, []))
+        twin = self.changes.get(id)
+        if twin and twin.status != "reverted" and not any(self.ancestry.knows(move.run, run) for run in runs):
+            runs.append(move.run)
+            if id != change.id:
+                self.aliases[change.id] = id
+                self.changes[id] = replace(twin, aliases=(*twin.aliases, change.id))
+        else:
+            self.latest[key] = change.id, [move.run]
+        super().open(change, move)

@@ -1,0 +1,134 @@
+"""Knowing vendors and sources across edits of the settings, so that history outlives them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from pathlib import PurePosixPath
+from typing import TypeVar
+from urllib.parse import urlsplit
+
+from msgspec.structs import asdict, replace
+
+from tracker.config.settings import Settings, SourceSettings, VendorSettings
+from tracker.kinds import KINDS
+from tracker.model.errors import UsageError
+from tracker.model.runs import Source
+from tracker.model.state import SourceState, State
+from tracker.model.text import slug
+from tracker.model.value import Value, sha256
+
+T = TypeVar("T")
+
+# Tried in order, on the (id as written, URL, name) of a source. A clue that is empty matches nothing.
+CLUES: tuple[Callable[[str, str, str], Hashable], ...] = (
+    lambda label, url, name: label,
+    lambda label, url, name: (url, name),
+    lambda label, url, name: url,
+    lambda label, url, name: name,
+)
+
+
+class Watched(Value, frozen=True):
+    """A source of the settings, with its identity in the archive."""
+
+    source: Source
+    settings: SourceSettings
+    vendor: VendorSettings
+
+
+def group(values: Iterable[T], key: Callable[[T], Hashable]) -> dict[Hashable, list[T]]:
+    groups = defaultdict(list)
+    for value in values:
+        groups[key(value)].append(value)
+    return groups
+
+
+def identify(settings: Settings, state: State) -> list[Watched]:
+    live = [known for known in state.sources.values() if not known.source.backfilled]
+    archived = group(live, lambda known: known.source.vendor)
+    ids = vendor_ids(settings.vendors, live)
+    return [
+        watched
+        for vendor in settings.vendors
+        for watched in identify_sources(vendor, ids[vendor.id], archived.get(ids[vendor.id], []))
+    ]
+
+
+def vendor_ids(vendors: tuple[VendorSettings, ...], live: list[SourceState]) -> dict[str, str]:
+    """Map each id in the settings to the archive's: itself, else that of an unclaimed vendor with a shared URL."""
+    ids = {vendor.id: vendor.id for vendor in vendors}
+    archived = {known.source.vendor for known in live}
+    unclaimed = group((known.source for known in live if known.source.vendor not in ids), lambda source: source.url)
+    heirs: dict[str, str] = {}
+    for vendor in vendors:
+        if vendor.id in archived:
+            continue
+        former = sorted({old.vendor for source in vendor.sources for old in unclaimed.get(source.url, ())})
+        if len(former) > 1 or (former and former[0] in heirs):
+            rivals = f"{vendor.name} and {heirs[former[0]]} both share" if len(former) == 1 else f"{vendor.name} shares"
+            raise UsageError(
+                f"vendors.yaml: {rivals} URLs with the archive's {' and '.join(former)}; "
+                f"write `id: {former[0]}` on the vendor that keeps its history"
+            )
+        if former:
+            ids[vendor.id], heirs[former[0]] = former[0], vendor.name
+    return ids
+
+
+def identify_sources(vendor: VendorSettings, vendor_id: str, archived: list[SourceState]) -> list[Watched]:
+    ids: dict[int, str] = {}
+    for kind, entries in group(enumerate(vendor.sources), lambda entry: entry[1].kind).items():
+        ids |= pair(vendor, dict(entries), [known for known in archived if known.source.kind == kind])
+    taken = {known.source.id for known in archived}
+    for number, entry in enumerate(vendor.sources):
+        if number not in ids:
+            ids[number] = fresh_id(vendor_id, entry, taken)
+            taken.add(ids[number])
+    return [
+        Watched(describe(ids[number], vendor_id, vendor, entry), entry, vendor)
+        for number, entry in enumerate(vendor.sources)
+    ]
+
+
+def pair(vendor: VendorSettings, entries: dict[int, SourceSettings], archived: list[SourceState]) -> dict[int, str]:
+    """Return the archive's id for each entry, of one vendor and kind, that continues a source."""
+    left = {known.source.id: known.source for known in archived}
+    ids: dict[int, str] = {}
+    for clue in CLUES:
+        olds = group(left.values(), lambda old: clue(old.label, old.url, old.name))  # noqa: B023
+        news = group(entries.items(), lambda new: clue(new[1].id or "", new[1].url, new[1].name))  # noqa: B023
+        for value, alike in news.items():
+            if value and len(alike) == len(olds.get(value, ())) == 1:
+                ids[alike[0][0]] = left.pop(olds[value][0].id).id
+                del entries[alike[0][0]]
+    for number, entry in list(entries.items()):  # an id may also be the archive's own, as the error below advises
+        if entry.id:
+            del entries[number]
+            if old := next((id for id in left if id.partition("/")[2] == entry.id), None):
+                ids[number] = left.pop(old).id
+    lost = [known.source for known in archived if known.source.id in left and not known.retired]
+    if len(entries) == len(lost) == 1:
+        ids[next(iter(entries))] = lost[0].id
+    elif entries and lost and lost[0].kind != "offers":  # a shop's products come and go in numbers
+        choices = ", ".join(f"`id: {old.id.partition('/')[2]}` for {old.url}" for old in lost)
+        raise UsageError(
+            f"vendors.yaml: cannot tell which sources of {vendor.name} continue which; "
+            f"give each new URL an id: {choices}, or a new one to start afresh"
+        )
+    return ids
+
+
+def fresh_id(vendor_id: str, entry: SourceSettings, taken: set[str]) -> str:
+    page = "pricing" if entry.kind == "plans" else PurePosixPath(urlsplit(entry.url).path).stem
+    id = f"{vendor_id}/{entry.id or slug(entry.name or page or entry.kind)}"
+    while id in taken:
+        id = f"{id}-{sha256(entry.url.encode())[:6]}"
+    return id
+
+
+def describe(id: str, vendor_id: str, vendor: VendorSettings, entry: SourceSettings) -> Source:
+    overrides = {name: value for name, value in asdict(entry.confirm).items() if value is not None}
+    policy = replace(KINDS[entry.kind].policy, **overrides)
+    every = int(entry.every.total_seconds())
+    return Source(
+        id, vendor_id, vendor.name, vendor.category, entry.kind, entry.url, entry.name, every, policy, entry.id or ""
+    )

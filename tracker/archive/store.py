@@ -1,0 +1,206 @@
+"""The archive: one writer, many readers, and views that are trusted only while they reflect every run."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+import msgspec
+
+from tracker import kinds
+from tracker.archive import chain, evidence, snapshots
+from tracker.archive.fold import Views, WholeViews
+from tracker.detect.ledger import Subject
+from tracker.detect.verdicts import reported_items
+from tracker.files import write_atomic
+from tracker.model.changes import Change
+from tracker.model.errors import DamageError, TrackerError
+from tracker.model.items import Items
+from tracker.model.runs import Run, Source
+from tracker.model.state import State
+from tracker.model.value import Value, canonical, pretty, sha256
+
+FORMAT_VERSION = 1
+LOCK_WAIT = 3600  # seconds
+FIXTURES = {
+    "format.json": b'{"version": %d}\n' % FORMAT_VERSION,
+    ".gitignore": b".lock\n.*.tmp\n",
+    ".gitattributes": (
+        b"# Files are named by their bytes, so git must leave line ends alone.\n* -text\n"
+        b"# Views are rebuilt from the runs after a merge, so they need not conflict.\n"
+        b"state/** merge=union\nchanges/** merge=union\n"
+    ),
+}
+
+
+class Format(Value, frozen=True):
+    version: int
+
+
+class Sealed(Value, frozen=True):
+    """The state with its hash, which shows a file that was cut short, edited or merged."""
+
+    sha256: str
+    state: msgspec.Raw
+
+
+class Archive:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.state_path = root / "state" / "state.json"
+        self.notes: list[str] = []  # damage to the views that was mended
+        self._state: State | None = None
+        self._rebuilt: WholeViews | None = None  # while the views on disk are stale
+        self.check_format()
+
+    def check_format(self) -> None:
+        path = self.root / "format.json"
+        try:
+            version = msgspec.json.decode(path.read_bytes(), type=Format).version if path.exists() else FORMAT_VERSION
+        except ValueError:
+            raise DamageError(f"{path} is damaged; restore it from git") from None
+        if version != FORMAT_VERSION:
+            raise TrackerError(
+                f"{path} has format version {version}, and this tracker reads {FORMAT_VERSION}; upgrade it"
+            )
+
+    def snapshot_path(self, vendor: str, hash: str) -> Path:
+        return self.root / "snapshots" / vendor / f"{hash}.json"
+
+    def evidence_path(self, vendor: str, hash: str) -> Path:
+        return evidence.locate(self.root / "evidence" / vendor, hash)
+
+    def change_path(self, vendor: str, id: str) -> Path:
+        return self.root / "changes" / vendor / f"{id}.json"
+
+    def change_files(self) -> list[Path]:
+        return [
+            Path(folder, name)
+            for folder, _, names in os.walk(self.root / "changes")
+            for name in names
+            if not name.startswith(".")
+        ]
+
+    def snapshot(self, source: Source, hash: str) -> Items:
+        return snapshots.decode(source.kind, snapshots.read(self.snapshot_path(source.vendor, hash)))
+
+    def evidence(self, vendor: str, hash: str) -> bytes:
+        return evidence.read(self.evidence_path(vendor, hash))
+
+    def subject(self, source: Source) -> Subject:
+        return Subject(source, partial(self.snapshot, source), partial(kinds.compare, source.kind))
+
+    def reported(self, source_id: str) -> Items:
+        """Return a source's facts as reported: what it last showed, less what is not yet confirmed."""
+        known = self.state().sources[source_id]
+        return reported_items(self.subject(known.source), known.memory)
+
+    def runs(self) -> Iterator[tuple[str, Run]]:
+        """Yield each run with its hash, in the order in which they fold."""
+        files = chain.listing(self.root)
+        links = {hash: chain.read(file, chain.Link) for hash, file in files.items()}
+        return ((hash, chain.read(files[hash], Run)) for hash in chain.order(links, files))
+
+    def stored_state(self) -> State | None:
+        try:
+            compact = msgspec.json.format(self.state_path.read_bytes(), indent=-1)
+            sealed = msgspec.json.decode(compact, type=Sealed)
+            if sha256(bytes(sealed.state)) == sealed.sha256:
+                return msgspec.json.decode(sealed.state, type=State)
+        except FileNotFoundError:
+            return None
+        except ValueError:
+            pass
+        raise DamageError(f"{self.state_path} is damaged")
+
+    def state(self) -> State:
+        if self._state is None:
+            self._state = self.current_state() or self.rebuild().state
+        return self._state
+
+    def current_state(self) -> State | None:
+        """Return the stored state if it reflects every run."""
+        try:
+            state = self.stored_state() or State()
+        except DamageError as damage:
+            self.notes.append(f"{damage} or was merged; it is rebuilt from the runs")
+            return None
+        files = chain.listing(self.root)
+        if missing := [head for head in state.heads if head not in files]:
+            raise DamageError(f"the run {missing[0]} is missing: {self.state_path} names it; restore it from git")
+        return state if state.runs == len(files) else None
+
+    def rebuild(self) -> WholeViews:
+        self._rebuilt = self._rebuilt or WholeViews(self.runs())
+        return self._rebuilt
+
+    def changes(self) -> list[Change]:
+        """Return the changes of every status, oldest first."""
+        state = self.state()
+        stored = [] if self._rebuilt else [change for path in self.change_files() if (change := read_change(path))]
+        changes = stored if len(stored) == state.changes else self.rebuild().changes.values()
+        return sorted(changes, key=lambda change: (change.first_seen, change.source, change.item, change.id))
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        """Become the one writer, after whoever is writing now."""
+        from filelock import FileLock, Timeout
+
+        self.root.mkdir(parents=True, exist_ok=True)
+        try:
+            held = FileLock(self.root / ".lock").acquire(timeout=LOCK_WAIT)
+        except Timeout:
+            raise TrackerError(f"another tracker has been writing to {self.root} for an hour") from None
+        with held:
+            self._state = self._rebuilt = None
+            yield
+
+    def refresh(self) -> None:
+        """Write the views again if they are stale, as after a merge or an interrupted run."""
+        self.state()
+        if self._rebuilt:
+            kept = {self.change_path(change.vendor, change.id) for change in self._rebuilt.changes.values()}
+            for path in set(self.change_files()) - kept:
+                path.unlink()
+            self.write_views(self._rebuilt)
+
+    def append(self, run: Run) -> list[Change]:
+        """Commit a run whose snapshots and evidence are written, and return the changes that it touched."""
+        self.refresh()
+        for name, content in FIXTURES.items():
+            if not (self.root / name).exists():
+                write_atomic(self.root / name, content)
+        data = pretty(run)
+        hash = sha256(data)
+        try:
+            views = Views(self.state(), self.find_change)
+            views.fold(hash, run)
+        except DamageError:  # the file of a change that this run moves is lost
+            self.notes.append(f"a file in {self.root / 'changes'} was damaged; it is rebuilt from the runs")
+            self.write_views(self.rebuild())
+            views = Views(self.state(), self.find_change)
+            views.fold(hash, run)
+        write_atomic(chain.path_for(self.root, run, hash), data)
+        self.write_views(views)
+        return list(views.changes.values())
+
+    def find_change(self, vendor: str, id: str) -> Change | None:
+        return read_change(self.change_path(vendor, id))
+
+    def write_views(self, views: Views) -> None:
+        """The state goes last: until it is written, the views count as stale."""
+        for change in views.changes.values():
+            path, data = self.change_path(change.vendor, change.id), pretty(change)
+            if not path.exists() or path.read_bytes() != data:
+                write_atomic(path, data)
+        data = canonical(views.state)
+        write_atomic(self.state_path, pretty(Sealed(sha256(data), msgspec.Raw(data))))
+        self._state, self._rebuilt = views.state, None
+
+
+def read_change(path: Path) -> Change | None:
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=Change)
+    except (FileNotFoundError, ValueError):
+        return None

@@ -1,0 +1,53 @@
+from pathlib import Path
+from typing import get_args
+
+import click
+
+from tracker.archive.store import Archive
+from tracker.cli.console import emit, json_option, parse_time, say, table
+from tracker.model.changes import Status
+from tracker.model.findings import SEVERITIES, ChangeType, Severity
+from tracker.model.text import fold
+
+
+@click.command("changes")
+@click.argument("vendors", nargs=-1, metavar="[VENDOR]...")
+@click.option("--status", "statuses", type=click.Choice(get_args(Status)), multiple=True)
+@click.option("--type", "types", type=click.Choice(get_args(ChangeType)), metavar="TYPE", multiple=True)
+@click.option("--severity", type=click.Choice(SEVERITIES), default="minor", help="The least severity.")
+@click.option("--since", metavar="DATE", help="Only changes first seen from this date on.")
+@json_option
+def command(
+    vendors: tuple[str, ...],
+    statuses: tuple[str, ...],
+    types: tuple[str, ...],
+    severity: Severity,
+    since: str | None,
+    as_json: bool,
+) -> None:
+    """List the changes of every status, oldest first."""
+    archive = Archive(Path("data"))
+    names = {known.source.vendor: known.source.vendor_name for known in archive.state().sources.values()}
+    ids = {fold(name): id for id, shown in names.items() for name in (shown, id)}
+    if unknown := [vendor for vendor in vendors if fold(vendor) not in ids]:
+        raise click.UsageError(f"the archive has no vendor {unknown[0]!r}")
+    wanted, start = {ids[fold(vendor)] for vendor in vendors}, parse_time(since, "--since") if since else None
+    changes = [
+        change
+        for change in archive.changes()
+        if (not wanted or change.vendor in wanted)
+        and (not statuses or change.status in statuses)
+        and (not types or change.type in types)
+        and SEVERITIES.index(change.severity) >= SEVERITIES.index(severity)
+        and (start is None or change.first_seen >= start)
+    ]
+    if as_json:
+        for change in changes:
+            emit(change)
+    elif changes:
+        rows = (
+            [c.id, f"{c.first_seen:%Y-%m-%d}", c.status, c.severity, f"{names[c.vendor]} {c.summary}"] for c in changes
+        )
+        table(["Id", "First seen", "Status", "Severity", "Change"], rows)
+    else:
+        say("No changes." if names else "No changes: nothing has been crawled here yet.")

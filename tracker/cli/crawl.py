@@ -1,0 +1,85 @@
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from tracker.cli.console import emit, json_option, now, progress, say, warn
+from tracker.config.load import load
+from tracker.config.settings import Settings
+from tracker.crawl.pipeline import Summary, crawl
+from tracker.model.runs import Observation, Outcome
+from tracker.model.text import count
+
+MOST_LINES = 40
+WORDS: dict[Outcome, str] = {
+    "read": "read",
+    "doubted": "doubted",
+    "refused": "unreadable",
+    "failed": "failed",
+    "gone": "gone",
+    "opted_out": "opted out",
+}
+
+all_option = click.option("--all", "everything", is_flag=True, help="Ignore intervals and backoff, never robots.txt.")
+fail_option = click.option("--fail-on-change", is_flag=True, help="Exit with status 3 if a change is found.")
+
+
+@click.command("crawl")
+@click.argument("vendors", nargs=-1, metavar="[VENDOR]...")
+@all_option
+@click.option("--cluster", metavar="ADDRESS", help="Fetch and read on this Dask scheduler's workers.")
+@fail_option
+@json_option
+def command(
+    vendors: tuple[str, ...], everything: bool, cluster: str | None, fail_on_change: bool, as_json: bool
+) -> None:
+    """Crawl the sources that are due, and record what they show in data/."""
+    summary = crawl_with_progress(load(Path()), vendors, everything, cluster)
+    if as_json:
+        for observation in summary.run.observations if summary.run else ():
+            emit(observation)
+    else:
+        summarize(summary)
+    raise SystemExit(exit_status(summary, fail_on_change))
+
+
+def crawl_with_progress(
+    settings: Settings, vendors: tuple[str, ...], everything: bool, cluster: str | None = None
+) -> Summary:
+    with progress("Crawling") as show:
+
+        def report(done: int, total: int, seen: Observation) -> None:
+            show(done, total, f"{seen.source}: {WORDS[seen.outcome]}")
+
+        summary = crawl(Path(), settings, now(), everything=everything, vendors=vendors, report=report, cluster=cluster)
+    for note in summary.notes:
+        warn(f"Note: {note}")
+    return summary
+
+
+def exit_status(summary: Summary, fail_on_change: bool) -> int:
+    if summary.all_failing and summary.run:
+        warn("Error: every source is failing")
+        return 1
+    return 3 if fail_on_change and any(change.status != "reverted" for change in summary.changes) else 0
+
+
+def summarize(summary: Summary) -> None:
+    if summary.run is None:
+        say("Nothing is due. `tracker crawl --all` crawls regardless.")
+        return
+    observations = summary.run.observations
+    outcomes = ", ".join(
+        f"{n} {WORDS[outcome]}" for outcome, n in Counter(o.outcome for o in observations).most_common()
+    )
+    say(f"Crawled {count(len(observations), 'source')}: {outcomes}. {count(len(summary.changes), 'change')}.")
+    for change in summary.changes[:MOST_LINES]:
+        name = summary.state.sources[change.source].source.vendor_name
+        say(f"{change.status}, {change.severity}: {name} {change.summary}", indent=1)
+    if len(summary.changes) > MOST_LINES:
+        say(f"and {len(summary.changes) - MOST_LINES:,} more: see `tracker changes`", indent=1)
+    for seen in observations:
+        for text in (seen.reason, *seen.notes):
+            if text:
+                say(f"{seen.source} ({WORDS[seen.outcome]}): {text}", indent=1)
+    say(f"Head: {summary.head}")

@@ -1,0 +1,86 @@
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+from msgspec.structs import asdict
+
+from tracker import kinds
+from tracker.cli.console import emit, json_option, say
+from tracker.cli.inputs import options_from, read_file, reading_options
+from tracker.model.findings import Finding
+from tracker.model.items import KindName
+from tracker.model.reading import Options, Refusal
+
+SHOWN = ("type", "severity", "subject", "old", "new", "percent", "summary", "detail")
+MARKS = {"same": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
+
+
+@click.command("diff")
+@click.argument("old", type=click.Path(exists=True, path_type=Path))
+@click.argument("new", type=click.Path(exists=True, path_type=Path))
+@reading_options
+@click.option("--fail-on-change", is_flag=True, help="Exit with status 3 if a change is found.")
+@json_option
+def command(old: Path, new: Path, kind: KindName, fail_on_change: bool, as_json: bool, **given: Any) -> None:
+    """Compare two files, or two folders paired by file name. Nothing is written."""
+    options = options_from(kind, given)
+    compared = changed = False
+    for before, after in pairs(old, new):
+        result = compare_files(kind, before, after, options)
+        if isinstance(result, Refusal):
+            refuse(after, result, as_json)
+            continue
+        compared, changed = True, changed or bool(result)
+        for finding in result:
+            report(after, finding, as_json, named=new.is_dir())
+    if compared and not changed and not as_json:
+        say("No changes.")
+    raise SystemExit(1 if not compared else 3 if changed and fail_on_change else 0)
+
+
+def pairs(old: Path, new: Path) -> Iterator[tuple[Path, Path]]:
+    if old.is_dir() != new.is_dir():
+        raise click.UsageError("OLD and NEW must be two files or two folders")
+    if not old.is_dir():
+        yield old, new
+        return
+    for name in sorted({path.name for folder in (old, new) for path in folder.glob("[!.]*") if path.is_file()}):
+        yield old / name, new / name
+
+
+def compare_files(kind: KindName, old: Path, new: Path, options: Options) -> tuple[Finding, ...] | Refusal:
+    if missing := [path for path in (old, new) if not path.is_file()]:
+        return Refusal(f"{missing[0]} does not exist")
+    before, after = read_file(kind, old, options), read_file(kind, new, options)
+    if isinstance(before, Refusal):
+        return Refusal(f"{old}: {before.reason}")
+    if isinstance(after, Refusal) and not after.covers(before.items):
+        return after
+    # What an incomplete listing lacks is neither added nor removed.
+    olds = (
+        before.items
+        if getattr(after, "complete", True)
+        else {k: v for k, v in before.items.items() if k in after.items}
+    )
+    news = after.items if before.complete else {k: v for k, v in after.items.items() if k in before.items}
+    comparison = kinds.compare(kind, olds, news)
+    return Refusal(comparison.doubt) if comparison.doubt else comparison.findings
+
+
+def refuse(path: Path, refusal: Refusal, as_json: bool) -> None:
+    if as_json:
+        emit({"source": str(path), "ok": False, "reason": refusal.reason})
+    else:
+        say(f"{path}: not compared: {refusal.reason}")
+
+
+def report(path: Path, finding: Finding, as_json: bool, *, named: bool) -> None:
+    if as_json:
+        fields = asdict(finding)
+        emit({"source": str(path)} | {name: fields[name] for name in SHOWN})
+        return
+    say(f"{path.name + ': ' if named else ''}{finding.severity}: {finding.summary}")
+    for edit in finding.detail if finding.type == "terms_changed" else ():
+        say(f"{edit.severity}, {edit.topic or 'wording'}: {edit.heading}", indent=1)
+        say("".join(MARKS[mark].format(text) for mark, text in edit.redline), indent=2)

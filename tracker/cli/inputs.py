@@ -1,0 +1,72 @@
+"""What `extract` and `diff` share: the options of a reading, and pages from files or URLs."""
+
+from collections.abc import Callable
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tracker import kinds
+from tracker.cli.console import now
+from tracker.model.fetching import CATALOGUE_LIMIT, Failure
+from tracker.model.items import KindName
+from tracker.model.reading import Options, Page, Reading, Refusal
+
+Command = Callable[..., Any]
+READING_OPTIONS = (
+    click.option("--kind", type=click.Choice(list(kinds.KINDS)), default="plans", show_default=True),
+    click.option("--select", metavar="SELECTOR", help="Read only this part of the page (CSS or XPath)."),
+    click.option("--ignore", metavar="SELECTOR", multiple=True, help="Drop this part of the page."),
+    click.option("--currency", metavar="CODE", type=str.upper, help="What a bare $ means."),
+    click.option("--language", metavar="TAG", help="The language to ask for."),
+    click.option("--key", metavar="FIELD", multiple=True, help="Records: a field that identifies one."),
+    click.option("--ignore-field", "ignore_fields", metavar="FIELD", multiple=True, help="Records: skip this field."),
+    click.option("--only-field", "only_fields", metavar="FIELD", multiple=True, help="Records: compare only these."),
+)
+
+
+def reading_options(command: Command) -> Command:
+    return reduce(lambda decorated, option: option(decorated), reversed(READING_OPTIONS), command)
+
+
+def options_from(kind: KindName, given: dict[str, Any]) -> Options:
+    if kind == "records" and not given["key"]:
+        raise click.UsageError("--kind records needs --key, the field that identifies a record")
+    return Options(**given)
+
+
+def read_file(kind: KindName, path: Path, options: Options) -> Reading | Refusal:
+    if path.stat().st_size > CATALOGUE_LIMIT:
+        return Refusal(f"the file is larger than {CATALOGUE_LIMIT // 10**6} MB")
+    return kinds.read(kind, Page(path.read_bytes(), str(path)), options)
+
+
+def read_url(kind: KindName, url: str, options: Options, *, render: bool, allow_private: bool) -> Reading | Refusal:
+    """Fetch as a crawl would, under this folder's settings if it has any."""
+    import asyncio
+
+    from msgspec.structs import replace
+
+    from tracker.config.load import load
+    from tracker.config.settings import Settings, SourceSettings
+    from tracker.crawl.visit import fetch_whole, request_for
+    from tracker.fetch.fetcher import Fetcher
+
+    settings = load(Path()) if Path("vendors.yaml").exists() else Settings()
+    crawl = replace(settings.crawl, allow_private=allow_private or settings.crawl.allow_private)
+
+    async def fetch() -> Reading | Refusal:
+        async with Fetcher(crawl, settings.site, now()) as fetcher:
+            request = request_for(SourceSettings(kind, url, options=options, render=render))
+            response, cut = await fetch_whole(request, fetcher)
+        if isinstance(response, Failure):
+            return Refusal(response.reason)
+        result = kinds.read(kind, response.page, options)
+        return (
+            replace(result, complete=False, notes=(cut, *result.notes))
+            if cut and isinstance(result, Reading)
+            else result
+        )
+
+    return asyncio.run(fetch())

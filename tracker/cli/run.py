@@ -1,0 +1,23 @@
+from pathlib import Path
+
+import click
+
+from tracker.cli import build, notify
+from tracker.cli.crawl import all_option, crawl_with_progress, exit_status, fail_option, summarize
+from tracker.config.load import load
+
+
+@click.command("run")
+@click.argument("vendors", nargs=-1, metavar="[VENDOR]...")
+@all_option
+@fail_option
+@click.pass_context
+def command(context: click.Context, vendors: tuple[str, ...], everything: bool, fail_on_change: bool) -> None:
+    """Crawl what is due, build the site and send the alerts."""
+    settings = load(Path())
+    summary = crawl_with_progress(settings, vendors, everything)
+    summarize(summary)
+    context.invoke(build.command)
+    if settings.alerts:
+        context.invoke(notify.command)
+    raise SystemExit(exit_status(summary, fail_on_change))

@@ -1,0 +1,1 @@
+"""What is due, visiting it, and recording what was seen."""

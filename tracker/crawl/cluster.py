@@ -1,0 +1,54 @@
+"""The same unit of work on a Dask cluster. Workers visit; only the coordinator writes."""
+
+import asyncio
+import time
+from datetime import datetime
+
+from msgspec.structs import replace
+
+from tracker.config.settings import Settings
+from tracker.crawl.tasks import Task, Visit
+from tracker.crawl.visit import Deliver, visit_hosts
+from tracker.kinds import code_version
+from tracker.model.errors import TrackerError, UsageError
+from tracker.model.fetching import Failure
+
+HOSTS_PER_BATCH = 100  # visited at once by one Dask task, which mostly waits on the network
+BATCHES_PER_THREAD = 2
+
+
+def visit_batch(hosts: list[list[Task]], settings: Settings, now: datetime, deadline: float | None) -> list[Visit]:
+    if not hosts[0][0].rules.startswith(code_version()):
+        raise TrackerError("a worker runs another version of tracker; install the same one everywhere")
+    visits: list[Visit] = []
+    asyncio.run(visit_hosts(hosts, settings, now, visits.append, deadline and deadline - time.time()))
+    return visits
+
+
+def visit_on_cluster(
+    address: str, hosts: list[list[Task]], settings: Settings, now: datetime, deliver: Deliver, seconds: float | None
+) -> None:
+    try:
+        from distributed import Client, KilledWorker, as_completed
+    except ImportError:
+        raise UsageError("--cluster needs the [cluster] extra: pip install '.[cluster]'") from None
+
+    deadline = None if seconds is None else time.time() + seconds
+    shared = replace(settings, vendors=(), alerts=(), destinations={})
+    with Client(address, timeout=10, set_as_default=False) as client:
+        if not (threads := sum(client.nthreads().values())):
+            raise TrackerError(f"the cluster at {address} has no workers; start some with `dask worker {address}`")
+        # A host is in one batch, and a batch runs in one place at a time: no host is asked by two workers at once.
+        count = min(len(hosts), max(threads * BATCHES_PER_THREAD, -(-len(hosts) // HOSTS_PER_BATCH)))
+        batches = [hosts[start::count] for start in range(count)]
+        waiting = {client.submit(visit_batch, batch, shared, now, deadline, pure=False): batch for batch in batches}
+        for future in as_completed(list(waiting), loop=client.loop):
+            batch = waiting.pop(future)
+            try:
+                visits = future.result()
+            except KilledWorker:
+                reason = "the cluster's workers died each time that they took this host"
+                visits = [Visit(task, Failure(task.source.url, reason)) for tasks in batch for task in tasks]
+            future.release()
+            for visit in visits:
+                deliver(visit)

@@ -1,0 +1,154 @@
+"""One crawl: decide what is due, visit it, and record one run."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from tracker.archive.identity import Watched, group, identify
+from tracker.archive.store import Archive
+from tracker.config.settings import Settings
+from tracker.crawl.due import is_due
+from tracker.crawl.pool import take_isolated
+from tracker.crawl.record import Recorder
+from tracker.crawl.tasks import Look, Task, Visit, task_for
+from tracker.model.changes import Change
+from tracker.model.errors import UsageError
+from tracker.model.fetching import CATALOGUE_LIMIT, Failure, Response
+from tracker.model.reading import Page
+from tracker.model.runs import Observation, Run
+from tracker.model.state import State
+from tracker.model.text import fold
+from tracker.model.value import Value, sha256
+
+CLOCK_SLACK = timedelta(minutes=5)
+
+Report = Callable[[int, int, Observation], None]  # (done, total, the latest)
+
+
+class Summary(Value, frozen=True):
+    run: Run | None  # None where nothing was due
+    changes: list[Change]  # those that the run opened or moved
+    state: State
+    all_failing: bool  # of every source on the list, due or not
+    notes: list[str]
+
+    @property
+    def head(self) -> str | None:
+        return self.state.heads[-1] if self.state.heads else None
+
+
+def crawl(
+    folder: Path,
+    settings: Settings,
+    now: datetime,
+    *,
+    everything: bool = False,
+    vendors: Sequence[str] = (),
+    report: Report | None = None,
+    budget: timedelta | None = None,
+    cluster: str | None = None,
+) -> Summary:
+    archive = Archive(folder / "data")
+    with Recorder(archive, now, "crawl", take_isolated) as recorder:
+        known = recorder.state.sources
+        watched = identify(settings, recorder.state)
+        tasks = [task_for(entry, known.get(entry.source.id)) for entry in chosen(watched, vendors)]
+        tasks = [
+            task for task in tasks if everything or is_due(task.source, task.rules, known.get(task.source.id), now)
+        ]
+        recorder.enlist(entry.source for entry in watched)
+        recorder.retired = unlisted(watched, recorder.state)
+
+        def deliver(visit: Visit) -> None:
+            observation = recorder.add(visit)
+            if report:
+                report(len(recorder.observations), len(tasks), observation)
+
+        hosts = group(longest_waiting_first(tasks, recorder.state), lambda task: urlsplit(task.source.url).hostname)
+        for task in hosts.pop(None, []):
+            deliver(visit_file(task, folder))
+        if hosts:
+            dispatch(list(hosts.values()), settings, recorder.time, deliver, budget, cluster)
+    notes = list(archive.notes)
+    if recorder.time - now > CLOCK_SLACK:
+        notes.append(
+            f"the clock is behind the archive's latest run, so runs are dated {recorder.time:%Y-%m-%d %H:%M} UTC"
+        )
+    return Summary(recorder.run, recorder.changes, archive.state(), all_failing(watched, archive.state()), notes)
+
+
+def dispatch(
+    hosts: list[list[Task]],
+    settings: Settings,
+    now: datetime,
+    deliver: Callable[[Visit], None],
+    budget: timedelta | None,
+    cluster: str | None,
+) -> None:
+    seconds = None if budget is None else budget.total_seconds()
+    if cluster:
+        from tracker.crawl.cluster import visit_on_cluster
+
+        visit_on_cluster(cluster, hosts, settings, now, deliver, seconds)
+    else:
+        from tracker.crawl.visit import visit_hosts
+
+        asyncio.run(visit_hosts(hosts, settings, now, deliver, seconds))
+
+
+def chosen(watched: list[Watched], vendors: Sequence[str]) -> list[Watched]:
+    """Return the sources of the vendors named by id or name; all where none is."""
+    if not vendors:
+        return watched
+    names = [{fold(name) for name in (e.vendor.id, e.vendor.name, e.source.vendor)} for e in watched]
+    every = set().union(*names)
+    for vendor in vendors:
+        if fold(vendor) not in every:
+            from difflib import get_close_matches
+
+            hint = "".join(f"; did you mean {near}?" for near in get_close_matches(fold(vendor), sorted(every), 1))
+            raise UsageError(f"vendors.yaml has no vendor {vendor!r}{hint}")
+    wanted = {fold(vendor) for vendor in vendors}
+    return [entry for entry, own in zip(watched, names, strict=True) if own & wanted]
+
+
+def unlisted(watched: list[Watched], state: State) -> tuple[str, ...]:
+    listed = {entry.source.id for entry in watched}
+    return tuple(
+        sorted(
+            id for id, known in state.sources.items() if not (id in listed or known.retired or known.source.backfilled)
+        )
+    )
+
+
+def longest_waiting_first(tasks: list[Task], state: State) -> list[Task]:
+    """A budget or a long Crawl-delay may end a host's turn early, and must not starve the same sources each time."""
+
+    def last_read(task: Task) -> float:
+        known = state.sources.get(task.source.id)
+        return known.memory.last.time.timestamp() if known and known.memory.last else 0
+
+    return sorted(tasks, key=last_read)
+
+
+def visit_file(task: Task, folder: Path) -> Visit:
+    name = task.source.url
+    try:
+        if (folder / name).stat().st_size > CATALOGUE_LIMIT:
+            return Visit(task, Failure(name, f"the file is larger than {CATALOGUE_LIMIT // 10**6} MB"))
+        page = Page((folder / name).read_bytes(), name)
+    except OSError as error:
+        return Visit(task, Failure(name, f"cannot read the file: {error.strerror}"))
+    body = sha256(page.body)
+    same = task.previous and task.previous.body == body
+    taken = None if same else take_isolated(task.source.kind, page, task.settings.options, task.known)
+    return Visit(task, Look(Response(page), body, taken))
+
+
+def all_failing(watched: list[Watched], state: State) -> bool:
+    """A vendor that opted out is neither failing nor working."""
+    states = [state.sources.get(entry.source.id) for entry in watched]
+    tried = [known for known in states if known and known.latest and known.latest.outcome != "opted_out"]
+    return bool(tried) and all(known.failures for known in tried)

@@ -1,0 +1,63 @@
+"""Readers in processes of their own: all cores work, and a page that hangs or kills one fails alone.
+
+They are plain subprocesses, because the standard process pool breaks whole when one worker dies, cannot stop a
+stuck one, and cannot start inside a Dask worker.
+"""
+
+import atexit
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+
+from tracker.crawl.takes import Take
+from tracker.kinds import KINDS
+from tracker.model.items import KindName
+from tracker.model.reading import Options, Page
+
+READ_SECONDS = 20.0
+SECONDS_PER_MEGABYTE = 0.5
+MOST_WORKERS = 8
+START = "import sys; sys.path[:] = sys.argv[1:]; from tracker.crawl.worker import serve; serve()"
+
+threads = ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_WORKERS), "reader")
+own = threading.local()  # each thread's process
+
+
+def submit(kind: KindName, page: Page, options: Options, known: str | None = None) -> Future[Take]:
+    return threads.submit(ask, kind, page, options, known)
+
+
+def take_isolated(kind: KindName, page: Page, options: Options, known: str | None = None) -> Take:
+    return submit(kind, page, options, known).result()
+
+
+def ask(kind: KindName, page: Page, options: Options, known: str | None) -> Take:
+    if getattr(own, "process", None) is None or own.process.poll() is not None:
+        own.process = start()
+    seconds, began = READ_SECONDS + SECONDS_PER_MEGABYTE * len(page.body) / 1e6, time.monotonic()
+    try:
+        pickle.dump((seconds, KINDS[kind], kind, page, options, known), own.process.stdin)
+        own.process.stdin.flush()
+        taken: Take = pickle.load(own.process.stdout)
+    except (EOFError, OSError, pickle.UnpicklingError):
+        stop(own.process)
+        fate = f"took over {seconds:.0f} s" if time.monotonic() - began >= seconds else "crashed"
+        return Take(refusal=f"the reader {fate} on this page; please report it", repeatable=False)
+    return taken
+
+
+def start() -> subprocess.Popen[bytes]:
+    command = [sys.executable, "-c", START, *map(os.path.abspath, sys.path)]
+    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    atexit.register(stop, process)
+    return process
+
+
+def stop(process: subprocess.Popen[bytes]) -> None:
+    with suppress(OSError), process:
+        process.kill()

@@ -1,0 +1,62 @@
+"""What a visit to one source needs to know, and what it brings back."""
+
+from tracker.archive.identity import Watched
+from tracker.config.settings import SourceSettings
+from tracker.crawl.takes import Take
+from tracker.kinds import rules_version
+from tracker.model.fetching import Failure, Response
+from tracker.model.runs import Observation, Source
+from tracker.model.state import SourceState
+from tracker.model.value import Value, digest
+
+
+class Task(Value, frozen=True):
+    source: Source
+    settings: SourceSettings
+    rules: str
+    vantage: str
+    previous: Observation | None = None  # stands again on a 304 or on equal bytes
+    known: str | None = None  # the last snapshot that was believed
+    unsettled: bool = False  # a change is pending or a price is under test
+
+
+class Look(Value, frozen=True):
+    """One fetch and its reading."""
+
+    response: Response
+    body: str | None  # the hash of the bytes
+    take: Take | None  # None where the previous observation stands
+
+
+class Visit(Value, frozen=True):
+    task: Task
+    result: Look | Failure
+    gone: bool = False
+    fetches: int = 1
+    dissent: Look | None = None
+
+
+def task_for(watched: Watched, known: SourceState | None) -> Task:
+    source, settings = watched.source, watched.settings
+    rules, vantage = rules_version(settings.options), vantage_of(settings)
+    if known is None:
+        return Task(source, settings, rules, vantage)
+    latest, memory = known.latest, known.memory
+    # New rules or settings void the ETag and the shortcut for equal bytes.
+    stands = latest and latest.body and (latest.rules, latest.vantage, known.source.url) == (rules, vantage, source.url)
+    return Task(
+        source,
+        settings,
+        rules,
+        vantage,
+        previous=latest if stands else None,
+        known=memory.last.snapshot if memory.last else None,
+        unsettled=bool(memory.pending or memory.testing or (latest and latest.dissent)),
+    )
+
+
+def vantage_of(settings: SourceSettings) -> str:
+    """Name the way in which we ask. Pages asked for in different ways are never compared."""
+    manner = (settings.headers, settings.render, settings.wait_for, settings.click)
+    parts = (settings.options.language, settings.region, digest(manner)[:8] if any(manner) else None)
+    return " ".join(part for part in parts if part)

@@ -1,0 +1,31 @@
+"""A process that reads pages for its parent, one at a time, until its input ends."""
+
+import faulthandler
+import gc
+import pickle
+import sys
+from contextlib import suppress
+
+from tracker.crawl.takes import take
+from tracker.kinds import KINDS
+
+MEMORY_LIMIT = 2 * 1024**3
+
+
+def serve() -> None:
+    if sys.platform == "linux":
+        import resource
+
+        with suppress(ValueError):  # a lower limit is in force already
+            resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, MEMORY_LIMIT))
+    gc.set_threshold(50_000)  # readers make many small objects and few cycles
+    requests, replies, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
+    while requests.peek(1):
+        seconds, definition, kind, *arguments = pickle.load(requests)
+        KINDS[kind] = definition
+        # This watchdog runs outside the interpreter, so it also ends a reader that is stuck in C code.
+        faulthandler.dump_traceback_later(seconds, exit=True)
+        pickle.dump(take(kind, *arguments), replies)
+        replies.flush()
+        faulthandler.cancel_dump_traceback_later()
+        del arguments

@@ -1,0 +1,25 @@
+"""The numbers of the confirmation policy. The methodology page prints these."""
+
+from datetime import timedelta
+
+TEST_SWITCHES = 3  # between two prices, within the window, make a price test
+TEST_WINDOW = timedelta(days=14)
+TEST_ENDS_AFTER = 6  # runs on which one price holds
+CURRENCY_BASELINE_AFTER = timedelta(days=14)
+DOUBT_LASTS = timedelta(days=3)  # a page that looks broken, or is gone, is believed after this long
+PENDING_EXPIRES = timedelta(days=14)  # where the page no longer shows the fact either way
+RETURN_WINDOW = timedelta(days=365)  # a removed offer that comes back later is a new one
+
+# Confidence ranks the strength of the evidence. It is not a measured probability.
+SEEN_IN_ONE_RUN = 0.5
+SEEN_AND_URGENT = 0.75
+SEEN_IN_SEVERAL_RUNS = 0.9
+PER_AGREEING_FETCH = 0.03
+TESTED = 0.9
+REVERTED = 0.1
+RETRACTED = 0.0
+
+
+def confidence(*, confirmed: bool, runs: int, fetches: int) -> float:
+    base = SEEN_IN_SEVERAL_RUNS if runs > 1 else SEEN_AND_URGENT if confirmed else SEEN_IN_ONE_RUN
+    return round(base + PER_AGREEING_FETCH * min(fetches - 1, 3), 2)
