@@ -1,0 +1,213 @@
+"""The main product as a page declares it: in JSON-LD, in microdata and in Open Graph."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from lxml.html import HtmlElement
+from msgspec.structs import asdict, replace
+
+from tracker.extract.money import find_money, parse_amount
+from tracker.extract.offers import values
+from tracker.extract.offers.layout import likeness
+from tracker.extract.structured import Node, listed, term, types, walk
+from tracker.model.items import Offer
+from tracker.model.text import fold, tidy
+
+PRODUCTS = {"product", "productgroup", "individualproduct", "productmodel", "someproducts", "vehicle", "car"}
+WORKS = {"book", "movie", "videogame", "musicalbum", "softwareapplication"}  # products when they have offers
+OTHER_PRODUCTS = {
+    "isRelatedTo", "isSimilarTo", "isAccessoryOrSparePartFor", "isConsumableFor", "isVariantOf", "hasVariant",
+    "itemListElement", "review", "itemReviewed", "addOn",
+}  # fmt: skip
+LIST_PRICES = {"listprice", "strikethroughprice", "msrp", "srp", "regularprice"}
+NOT_PRICES = {"minimumadvertisedprice", "invoiceprice"}
+GTINS = ("gtin", "gtin13", "gtin12", "gtin14", "gtin8", "ean", "upc", "isbn")
+SAME_PRODUCT = 0.5  # how like the page's own title a product's name must be, where the markup names several
+
+
+class Declared(NamedTuple):
+    """A product, and each offer of it: its variants, its sellers, or just the one."""
+
+    source: str
+    product: Offer
+    offers: list[Offer]
+
+
+def from_schema(source: str, nodes: list[Node], titles: list[str], currency: str | None) -> Declared | None:
+    by_id = {node["@id"]: node for node in walk(nodes) if isinstance(node.get("@id"), str) and len(node) > 2}
+    product = _main_product(list(_products(nodes)), titles)
+    # Microdata often leaves the offer outside its product, or has no product at all.
+    loose = [node for node in nodes if types(node) & {"offer", "aggregateoffer"}]
+    if len(loose) == 1 and (product is None or "offers" not in product):
+        product = {"name": loose[0].get("name"), **(product or {}), "offers": loose}
+    if product is None:
+        return None
+    reader = _Reader(by_id, currency)
+    offers = [offer for node in reader.nodes(product, "hasVariant") or [product] for offer in reader.offers(node)]
+    return Declared(source, reader.describe(product), offers or reader.offers(product))
+
+
+def from_open_graph(root: HtmlElement, currency: str | None) -> Declared:
+    tags: dict[str, str] = {}
+    for meta in root.iter("meta"):
+        space, _, name = (meta.get("property") or meta.get("name") or "").lower().partition(":")
+        if space in ("og", "product") and (content := tidy(meta.get("content", ""))):
+            tags.setdefault(name.removeprefix("product:"), content)
+    currency = values.currency_code(tags.get("price:currency"), currency)
+    regular, sale = (_amount(tags.get(f"{name}:amount"), currency) for name in ("price", "sale_price"))
+    on_sale = sale and (not regular or sale < regular)
+    offer = Offer(
+        title=tags.get("title", ""),
+        price=(sale if on_sale else regular) or None,
+        currency=currency,
+        availability=values.availability(tags.get("availability", "")),
+        list_price=regular if on_sale else _amount(tags.get("original_price:amount"), currency),
+        shipping=_amount(tags.get("shipping_cost:amount"), currency),
+        brand=tags.get("brand"),
+        sku=tags.get("retailer_item_id") or tags.get("retailer_part_no"),
+        mpn=tags.get("mfr_part_no"),
+        gtin=next(filter(None, (values.gtin(tags.get(name)) for name in GTINS)), None),
+        image=tags.get("image"),
+    )
+    return Declared("open-graph", offer, [offer])
+
+
+def filled(first: Offer, *others: Offer) -> Offer:
+    """Return the first offer, with its gaps filled from the others in turn."""
+    fields = asdict(first)
+    for other in others:
+        fields |= {name: value for name, value in asdict(other).items() if fields[name] in (None, "")}
+    return Offer(**fields)
+
+
+def _products(value: Any) -> Iterator[Node]:
+    """Yield the products that the page may be about, and not those that it only points to."""
+    for node in listed(value):
+        if not isinstance(node, dict):
+            continue
+        if types(node) & PRODUCTS or (types(node) & WORKS and "offers" in node):
+            yield node
+        elif "offer" in types(node) and isinstance(item := node.get("itemOffered"), dict):
+            yield {**item, "offers": node}
+        else:
+            for name in node:
+                yield from () if name in OTHER_PRODUCTS else _products(node[name])
+
+
+def _main_product(products: list[Node], titles: list[str]) -> Node | None:
+    names = [fold(_text(product.get("name")) or "") for product in products]
+    scores = {name: max((likeness(name, title) for title in titles), default=0) for name in names}
+    best = max(scores, key=scores.__getitem__, default=None)
+    if best is None or (len(scores) > 1 and scores[best] < SAME_PRODUCT):
+        return None
+    # A theme and a reviews plug-in often describe the same product, each in its own block.
+    same = [product for product, name in zip(products, names, strict=True) if name == best]
+    priced = [product for product in same if "offers" in product]
+    if len({_text(product.get("sku")) for product in priced} - {None}) == len(priced) > 1:
+        return {"name": priced[0].get("name"), "brand": priced[0].get("brand"), "hasVariant": priced}
+    return {name: value for product in reversed(same) for name, value in product.items()}
+
+
+class _Reader:
+    def __init__(self, by_id: dict[str, Node], currency: str | None) -> None:
+        self.by_id, self.currency = by_id, currency
+
+    def nodes(self, node: Node, name: str) -> list[Node]:
+        members = (member for value in listed(node.get(name)) for member in listed(value) if isinstance(member, dict))
+        return [self.by_id.get(str(member.get("@id")), member) if len(member) <= 2 else member for member in members]
+
+    def name(self, node: Node, name: str) -> str | None:
+        return _text(self.nodes(node, name) or node.get(name))
+
+    def describe(self, node: Node) -> Offer:
+        """Return what names a product or one of its variants."""
+        scheme, _, number = (_text(node.get("productID") or node.get("productGroupID")) or "").rpartition(":")
+        codes = (*(_text(node.get(name)) for name in GTINS), number if scheme.lower() in GTINS else None)
+        images = [image.get("url") or image.get("contentUrl") for image in self.nodes(node, "image")]
+        return Offer(
+            title=_text(node.get("name")) or "",
+            brand=self.name(node, "brand") or self.name(node, "manufacturer"),
+            sku=_text(node.get("sku")) or (number if scheme.lower() in ("", "sku") else None) or None,
+            mpn=_text(node.get("mpn")),
+            gtin=next(filter(None, map(values.gtin, codes)), None),
+            variant=" / ".join(filter(None, (_text(node.get("color")), _text(node.get("size"))))) or None,
+            category=self.name(node, "category"),
+            image=_text(images or node.get("image")),
+        )
+
+    def offers(self, product: Node) -> list[Offer]:
+        described = self.describe(product)
+        found = []
+        for outer in self.nodes(product, "offers") or self.nodes(product, "Offers") or [product]:
+            shared = {name: outer[name] for name in ("priceCurrency", "availability", "offerCount") if name in outer}
+            found += [filled(self.offer(shared | node), described) for node in self.nodes(outer, "offers") or [outer]]
+        return found
+
+    def offer(self, node: Node) -> Offer:
+        specifications = self.nodes(node, "priceSpecification")
+        payable = [spec for spec in specifications if _is_payable(spec)]
+        regular = [spec for spec in specifications if term(spec.get("priceType")).lower() in LIST_PRICES]
+        # A price with a unit beside it is the selling price only where there is no other.
+        payable.sort(key=lambda spec: "referenceQuantity" in spec)
+        prices = (self.price(holder, node) for holder in (node, *payable))
+        price, currency = next((pair for pair in prices if pair[0]), self.price(node, node))
+        offers = _text(node.get("offerCount")) or ""
+        return replace(
+            filled(self.describe(node), *map(self.describe, self.nodes(node, "itemOffered"))),
+            price=price or None,
+            currency=currency,
+            list_price=self.price(regular[0], node)[0] if regular else None,
+            availability=values.availability(_text(node.get("availability")) or ""),
+            shipping=self.shipping(node, currency),
+            seller=self.name(node, "seller"),
+            offer_count=int(offers) if re.fullmatch("[0-9]{1,6}", offers) else None,
+            url=_text(node.get("url")),
+        )
+
+    def price(self, holder: Node, offer: Node) -> tuple[Decimal | None, str | None]:
+        written = next(iter(listed(holder.get("price") or holder.get("lowPrice"))), None)
+        currency = values.currency_code(_text(holder.get("priceCurrency") or offer.get("priceCurrency")), self.currency)
+        if isinstance(written, str) and (money := find_money(written, currency or self.currency)):
+            return max(money[0].amount, Decimal(0)), currency or money[0].currency
+        return _amount(written, currency), currency
+
+    def shipping(self, offer: Node, currency: str | None) -> Decimal | None:
+        for details in self.nodes(offer, "shippingDetails"):
+            for rate in self.nodes(details, "shippingRate"):
+                if values.currency_code(_text(rate.get("currency")), currency) in (None, currency):
+                    return _amount(rate.get("value"), currency)
+        return None
+
+
+def _is_payable(specification: Node) -> bool:
+    """Leave out list prices, members' prices, instalments and delivery charges."""
+    return not (
+        term(specification.get("priceType")).lower() in LIST_PRICES | NOT_PRICES
+        or specification.keys() & {"validForMemberTier", "billingDuration", "priceComponentType"}
+        or types(specification) & {"deliverychargespecification", "paymentchargespecification"}
+    )
+
+
+def _amount(value: Any, currency: str | None) -> Decimal | None:
+    if isinstance(value, str):
+        # The vocabulary wants a decimal point, so only `1.299` is left to the currency to settle.
+        plain = re.fullmatch(r"[0-9]{1,12}(\.[0-9]{1,2}|\.[0-9]{4,16})?", value)
+        fils = currency in ("BHD", "JOD", "KWD", "OMR", "TND")
+        value = (
+            Decimal(value) if plain else None if "-" in value[:1] else parse_amount(value, "USD" if fils else currency)
+        )
+    if not isinstance(value, Decimal) or not 0 <= value < 10**12:
+        return None
+    return round(value, 3)  # 19.989999999999998 was a float on the shop's side
+
+
+def _text(value: Any) -> str | None:
+    """Return a property's first value as text; of a node, its name."""
+    for member in listed(value):
+        if isinstance(member, dict):
+            member = next(iter(listed(member.get("name") or member.get("@id"))), None)
+        if isinstance(member, str | Decimal) and str(member).lower() not in ("", "null", "none", "n/a", "undefined"):
+            return str(member)
+    return None

@@ -1,0 +1,60 @@
+"""Fields that the operator's own selectors give. They overrule whatever else the page says."""
+
+import re
+from decimal import Decimal
+from typing import Any
+
+from lxml.html import HtmlElement
+
+from tracker.extract.money import find_money, parse_amount
+from tracker.extract.offers import values, visible, words
+from tracker.extract.offers.layout import text_of
+from tracker.extract.page import find
+from tracker.model.reading import Options, UnreadableError
+from tracker.model.text import tidy
+
+AMOUNTS = ("price", "list_price", "shipping")
+TEXTS = ("title", "seller", "brand", "sku", "mpn", "variant", "category", "image")
+FIELDS = (*AMOUNTS, *TEXTS, "currency", "availability", "gtin", "offer_count")
+
+
+def selected(root: HtmlElement, options: Options, currency: str | None) -> dict[str, Any]:
+    """Return a value for each selector; None where it finds nothing, since a guess is what it was written to stop."""
+    if unknown := [name for name in options.fields if name not in FIELDS]:
+        raise UnreadableError(f"an offer has no field {unknown[0]!r}; `fields` may name {', '.join(FIELDS)}")
+    texts = {name: _text(root, selector, name) for name, selector in options.fields.items()}
+    currency = values.currency_code(texts.get("currency"), currency) or currency
+    fields = {name: _value(name, text, currency) if text else None for name, text in texts.items()}
+    if fields.get("price"):
+        fields["price_from"] = "selector"
+        if (money := find_money(texts["price"], currency)) and money[0].currency:
+            fields.setdefault("currency", money[0].currency)
+    return fields
+
+
+def _text(root: HtmlElement, selector: str, name: str) -> str:
+    for element in find(root, selector):
+        link = element.get("src") or element.get("href") if name == "image" or element.tag == "link" else None
+        if text := tidy(link or text_of(element) or element.get("content") or element.get("value") or ""):
+            return text
+    return ""
+
+
+def _value(name: str, text: str, currency: str | None) -> Any:
+    if name in AMOUNTS:
+        found = {money.amount for money in find_money(text, currency)}
+        if len(found) > 1:
+            raise UnreadableError(f"the selector for {name} finds several amounts ({text[:60]}); narrow it")
+        amount = found.pop() if found else parse_amount(text, currency)
+        if name == "shipping":
+            return Decimal(0) if amount is None and re.search(words.FREE, text, re.I) else amount
+        return amount if amount and amount > 0 else None
+    if name == "availability":
+        return values.availability(text) or visible.stock_in(text) or ("in_stock" if words.BUY.search(text) else None)
+    if name == "gtin":
+        return values.gtin(text.rpartition(":")[2].strip())
+    if name == "currency":
+        return currency
+    if name == "offer_count":
+        return int(number[0]) if (number := re.search(r"\d{1,6}", text)) else None
+    return text
