@@ -1,0 +1,214 @@
+"""Find the sentences that differ between two versions, wherever each now stands.
+
+Equal sentences cancel, so a move is nothing. Each of the rest is tied to its likest on the other side, and all that
+are tied together make one passage, so a sentence that was split, joined or re-wrapped is compared as a whole.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, groupby, pairwise
+
+from tracker.detect.terms.words import key_of, words_of
+from tracker.model.items import Document
+
+SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[\"“(]?[A-Z])|(?<=[.!?][\"”’)]) (?=[\"“(]?[A-Z])|(?<=[。！？])")
+NO_END = re.compile(
+    r"(?:^[•\s\d.]*|\b(?:[A-Za-z]|[IVX]+|Inc|Ltd|Co|Corp|No|St|Ste|Ave|Blvd|Dr|Mr|Ms|Art|Sec|vs|Attn))\.$"
+)
+LISTED = re.compile(r"•|\(?[a-z]{1,4}\)|[a-z]|\d{1,2}[.)] ")
+LONGEST_SENTENCE = 3000  # characters; text without full stops is cut, which keeps every word diff small
+LONGEST_PASSAGE = 4000  # words
+PROBES = 6  # a sentence's rarest word pairs, which find its candidates
+COMMONEST = 40  # sentences that may share a word pair before it says nothing
+LIKENESS = 0.5
+
+
+@dataclass(slots=True, eq=False)
+class Sentence:
+    text: str
+    words: list[str]
+    key: str
+    place: int  # among the document's sentences
+    paragraph: int
+    heading: str
+    lead: str  # for one of a list, the words that introduce the list
+    listed: bool
+    is_heading: bool = False
+    repeated: bool = False  # the other version has these words too, only fewer times
+
+
+@dataclass(slots=True)
+class Passage:
+    """What stood, and what stands in its place. One side is empty where text was added or removed."""
+
+    old: list[Sentence]
+    new: list[Sentence]
+
+
+def sentences_of(document: Document, known: dict[str, tuple[list[str], str]]) -> list[Sentence]:
+    """`known` carries the work done on one version over to the other."""
+    sentences: list[Sentence] = []
+    for paragraph, (line, heading, lead, listed, is_heading) in enumerate(_paragraphs(document)):
+        for text in _split(line):
+            if text not in known:
+                words = words_of(re.sub(r"^\d{1,2} ", "", text) if is_heading else text)
+                known[text] = words, key_of(words)
+            words, key = known[text]
+            if words:
+                sentences.append(
+                    Sentence(text, words, key, len(sentences), paragraph, heading, lead, listed, is_heading)
+                )
+    return sentences
+
+
+def _paragraphs(document: Document) -> Iterator[tuple[str, str, str, bool, bool]]:
+    for clause in document.clauses:
+        yield clause.heading, clause.heading, "", False, True
+        lead, introduced = "", False
+        for line in clause.text.split("\n"):
+            listed = bool(LISTED.match(line)) or (introduced and len(line) < 200 and not line.endswith(":"))
+            yield line.removeprefix("• "), clause.heading, lead if listed else "", listed, False
+            if not listed or (not lead and " | " in line):
+                lead, introduced = SENTENCE_END.split(line[-400:])[-1], line.endswith(":")
+            elif line.startswith("•"):
+                introduced = False
+
+
+def _split(paragraph: str) -> Iterator[str]:
+    held = ""
+    for piece in SENTENCE_END.split(paragraph):
+        held = f"{held} {piece}" if held else piece
+        if len(held) > LONGEST_SENTENCE:
+            yield from re.findall(rf".{{1,{LONGEST_SENTENCE}}}(?: |$)|.{{{LONGEST_SENTENCE}}}", held)
+            held = ""
+        elif not NO_END.search(held, max(0, len(held) - 12)):
+            yield held
+            held = ""
+    if held:
+        yield held
+
+
+def align(old: list[Sentence], new: list[Sentence]) -> list[Passage]:
+    """Return the passages whose wording differs, in the order of the newer version."""
+    gone, come = _unmatched(old, new), _unmatched(new, old)
+    passages = _tied(gone, come)
+    passages += _untied(old, new, {*gone, *come}, passages)
+    differing = [passage for passage in passages if _key(passage.old) != _key(passage.new)]
+    return sorted(differing, key=lambda passage: (passage.new or passage.old)[0].place)
+
+
+def _key(sentences: list[Sentence]) -> str:
+    return "".join(sentence.key for sentence in sentences)
+
+
+def _unmatched(ours: list[Sentence], theirs: list[Sentence]) -> list[Sentence]:
+    """Of equal sentences, those under the same heading cancel first, so that the one left over is the right one."""
+    spare = Counter(sentence.key for sentence in theirs)
+    nearby = Counter((sentence.heading, sentence.key) for sentence in theirs)
+    elsewhere = []
+    for sentence in ours:
+        if nearby[sentence.heading, sentence.key]:
+            nearby[sentence.heading, sentence.key] -= 1
+            spare[sentence.key] -= 1
+        else:
+            elsewhere.append(sentence)
+    left = []
+    for sentence in elsewhere:
+        if spare[sentence.key]:
+            spare[sentence.key] -= 1
+        else:
+            sentence.repeated = sentence.key in spare
+            left.append(sentence)
+    return left
+
+
+def _tied(gone: list[Sentence], come: list[Sentence]) -> list[Passage]:
+    if not gone or not come:
+        return []
+    features = {sentence: _features(sentence) for sentence in chain(gone, come)}
+    ties = sorted(chain(_likest(gone, come, features), _likest(come, gone, features)), key=lambda tie: -tie[0])
+    group = {sentence: [sentence] for sentence in features}
+    # What a sentence shares with its partners is spent: a piece joins only if it accounts for other words.
+    unspent = dict(features)
+    for _, one, other in ties:
+        ours, theirs = group[one], group[other]
+        shared = unspent[one] & unspent[other]
+        if ours is theirs or len(shared) < 0.6 * LIKENESS * min(len(features[one]), len(features[other])):
+            continue
+        if sum(len(sentence.words) for sentence in ours + theirs) <= LONGEST_PASSAGE:
+            unspent[one], unspent[other] = unspent[one] - shared, unspent[other] - shared
+            ours.extend(theirs)
+            group.update(dict.fromkeys(theirs, ours))
+    older = set(gone)
+    groups = (sorted(members, key=lambda s: s.place) for members in {id(g): g for g in group.values()}.values())
+    return [
+        Passage([s for s in members if s in older], [s for s in members if s not in older])
+        for members in groups
+        if len(members) > 1
+    ]
+
+
+def _features(sentence: Sentence) -> set[str]:
+    """Return its words and pairs of words. Scripts without spaces give pairs of characters."""
+    words = " ".join(sentence.words).casefold().split()
+    if len(sentence.key) > 12 * len(words) and not sentence.key.isascii():
+        words = list(sentence.key)
+    return {*words, *map(" ".join, pairwise(words))}
+
+
+def _likest(
+    ours: list[Sentence], theirs: list[Sentence], features: dict[Sentence, set[str]]
+) -> Iterator[tuple[float, Sentence, Sentence]]:
+    """Yield for each sentence the one that holds most of it, if any holds enough."""
+    wanted = set().union(*(features[sentence] for sentence in ours))
+    index: defaultdict[str, list[Sentence]] = defaultdict(list)
+    for sentence in theirs:
+        for feature in features[sentence] & wanted:
+            index[feature].append(sentence)
+    rarity = {feature: (len(holders), feature) for feature, holders in index.items() if len(holders) <= COMMONEST}
+    for sentence in ours:
+        own = features[sentence]
+        probes = sorted(rarity[feature] for feature in own if feature in rarity)[:PROBES]
+        votes = Counter(chain.from_iterable(index[feature] for _, feature in probes))
+        scores = [(len(own & features[other]), other) for other, _ in votes.most_common(PROBES)]
+        if scores:
+            shared, other = max(scores, key=lambda score: (score[0], -len(features[score[1]])))
+            if shared >= LIKENESS * len(own):
+                yield shared / len(own | features[other]), sentence, other
+
+
+def _untied(old: list[Sentence], new: list[Sentence], unmatched: set[Sentence], tied: list[Passage]) -> list[Passage]:
+    """Return the rest: as replacements where both versions have a few after the same sentence, else one by one."""
+    anchors: dict[Sentence, object] = {s: id(passage) for passage in tied for s in passage.old + passage.new}
+
+    def runs(sentences: list[Sentence]) -> Iterator[tuple[object, list[Sentence]]]:
+        anchor: object = None
+        for loose, members in groupby(sentences, lambda sentence: sentence in unmatched and sentence not in anchors):
+            run = list(members)
+            if loose:
+                yield anchor, run
+            anchor = anchors.get(run[-1], run[-1].key)
+
+    passages = []
+    removed = list(runs(old))
+    after = dict(removed)
+    for anchor, run in runs(new):
+        replaced = after.get(anchor, [])
+        if 0 < len(replaced) <= 3 and len(run) <= 3 and replaced[0].is_heading == run[0].is_heading:
+            passages.append(Passage(replaced.copy(), run))
+            replaced.clear()
+        else:
+            passages.extend(Passage([], [sentence]) for sentence in run)
+    return passages + [Passage([sentence], []) for _, run in removed for sentence in run]
+
+
+def relisted(old: list[Sentence], new: list[Sentence]) -> Iterator[Passage]:
+    """Yield the items that went, unchanged, from one list to another, while both lists remain."""
+    before, after = ({(s.key, s.lead): s for s in sentences if s.listed and s.lead} for sentences in (old, new))
+    leads = {lead for _, lead in before} & {lead for _, lead in after}
+    left = {key: sentence for (key, lead), sentence in before.items() if lead in leads and (key, lead) not in after}
+    for (key, lead), sentence in after.items():
+        if key in left and lead in leads and (key, lead) not in before:
+            yield Passage([left[key]], [sentence])

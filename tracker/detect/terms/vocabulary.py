@@ -1,0 +1,175 @@
+"""What terms and policies speak of, and the words on which their meaning turns. Data only.
+
+Each table is a list of phrases between commas. A phrase matches in any inflection, and the longest wins.
+"""
+
+from tracker.model.value import Value
+
+
+class Topic(Value, frozen=True):
+    name: str  # as a heading
+    short: str  # within a sentence
+    terms: str  # phrases that bring up the topic by themselves
+    acts: str = ""  # phrases that bring it up where `objects` are spoken of too
+    objects: str = ""
+
+
+DATA = (
+    "data, information, personal, cookie, identifier, ip address, location, geolocation, email address, phone number,"
+    "record, log, message, communication, profile, activity, history, content, file, prompt, input, conversation, usage,"
+    "recording, voice, photo, image, contacts, metadata, behavior, behaviour, details, device"
+)
+CONTENT = (
+    "content, submission, feedback, material, photo, video, input, output, prompt, upload, post, idea, suggestion,"
+    "likeness, work, code, review, data, information, conversation, file, contribution"
+)
+
+# The gravest come first: where a sentence speaks of two topics equally, it is filed under the earlier.
+TOPICS = (
+    Topic(
+        "AI training", "AI training",
+        "model training, training data, fine tune, machine learning, train our, train ai, ai training",
+        "train, artificial intelligence, ai, language model, llm, generative, our models, neural network, algorithm",
+        f"{CONTENT}, model, improve, develop",
+    ),
+    Topic(
+        "Arbitration, class waiver and governing law", "disputes",
+        "arbitration, arbitrator, class action, class wide, collective action, representative action, jury, governing law,"
+        "governed by the laws, laws of, jurisdiction, venue, court, small claims, dispute, lawsuit, sue, litigation,"
+        "mediation, tribunal, injunctive, statute of limitations, cause of action, legal action, attorneys fees, waive,"
+        "waiver, barred",
+    ),
+    Topic(
+        "Liability, warranty and indemnity", "liability",
+        "liability, liable, warranty, warrant, indemnify, indemnity, indemnification, hold harmless, damages, disclaim,"
+        "disclaimer, as is basis, own risk, sole risk, merchantability, negligence, consequential, guarantee, responsible,"
+        "responsibility, force majeure, remedy, loss, service credit, uptime, compensation, reimburse, defend",
+    ),
+    Topic(
+        "Sale and sharing of data", "data sharing",
+        "subprocessor, sub processor, data broker, advertising partner, law enforcement, data sharing",
+        "share, sharing, sell, sold, sale, rent, disclose, disclosure, third party, recipient, partner, affiliate,"
+        "service provider, advertiser, make available, made available, visible, processor, vendor, provide to, exchange",
+        DATA,
+    ),
+    Topic(
+        "Licence to users' content", "content rights",
+        "royalty free, sublicense, sublicensable, sublicence, sub licensable, moral rights, derivative works, you grant,"
+        "you hereby grant, intellectual property, ownership, title and interest, you own, publicity",
+        "license, licence, grant, assign, reproduce, publish, distribute, display, exploit, adapt, belong, property, owns",
+        CONTENT,
+    ),
+    Topic(
+        "Retention of data", "data retention",
+        "retention",
+        "retain, keep, kept, store, storage, delete, deletion, erase, erasure, archive, preserve, anonymize, backup, destroy",
+        f"{DATA}, account",
+    ),
+    Topic(
+        "Transfer of data", "data transfers",
+        "standard contractual clauses, privacy shield, privacy framework, adequacy, cross border, international transfer,"
+        "binding corporate rules",
+        "transfer, transmit, hosted, outside, servers, other countries, merger, acquisition",
+        DATA,
+    ),
+    Topic(
+        "Collection and use of data", "data collection",
+        "we collect, biometric, tracking, pixel, web beacon, fingerprint, profiling, telemetry, retarget, session replay,"
+        "targeted advertising, personalized advertising, personalized ads, interest based, direct marketing, cookie,"
+        "legitimate interest, legal basis, lawful basis, automated decision, personal data, personal information",
+        "collect, gather, obtain, receive, process, use, track, monitor, scan, analyze, analyse, analytics, infer, combine,"
+        "access, advertising, ads, marketing, personalize, measure, capture, review, encrypt, security, controller",
+        DATA,
+    ),
+    Topic(
+        "Rights over one's data", "privacy rights",
+        "opt out, opt in, withdraw consent, withdraw your consent, your consent, right to object, portability,"
+        "rectification, do not track, global privacy control, supervisory authority, data breach, your rights",
+        "right to, consent, object, unsubscribe",
+        DATA,
+    ),
+    Topic(
+        "Fees, renewal and refunds", "fees",
+        "fee, refund, refundable, nonrefundable, renew, renewal, price, pricing, charge, payment, pay, paid, billing, billed,"
+        "invoice, tax, subscription, free trial, money back, chargeback, credits, commission, surcharge, payout, cost",
+    ),
+    Topic(
+        "Termination and suspension", "termination",
+        "terminate, suspend, suspension, cancel, cancellation, discontinue, deactivate, ban, forfeit, inactive, inactivity,"
+        "right of withdrawal, revoke, expire",
+        "close, disable, remove, block, restrict, limit, refuse, throttle, end",
+        "account, access, service, content, agreement, contract",
+    ),
+    Topic(
+        "Unilateral changes", "unilateral changes",
+        "sole discretion, our discretion, reserve the right, continued use, without notice, prior notice, advance notice",
+        "modify, amend, change, revise, update, assign",
+        "terms, agreement, policy, notice, notify",
+    ),
+    Topic(
+        "Permitted use and eligibility", "permitted use",
+        "prohibit, forbidden, may not, must not, shall not, will not, cannot, agree not, not permitted, not allowed, you must,"
+        "you agree, you shall, customer shall, customer must, you represent, you consent, you authorize, bound by, binding,"
+        "years old, years of age, age of, minimum age, eligible, reverse engineer, scrape, resell, acceptable use, license,"
+        "licence, sanctions, export control, confidential, audit, entitled, obligation, right to, restriction",
+    ),
+)  # fmt: skip
+
+# Words that turn a clause, by the part that they play.
+ROLES = {
+    "negation": "not, no, never, neither, nor, none, cannot, cant, dont, doesnt, wont, isnt, arent, without, non",
+    "permission": "may, can, might, could, cannot, cant, entitled to, reserve the right, permitted to, allowed to",
+    "duty": "shall, will, wont, must, required to, obliged to, obligated to, agree to, undertake, have to, need to",
+    "scope": "all, only, solely, sole, exclusive, exclusively, unless, except, irrevocable, revocable, perpetual, worldwide,"
+    "transferable, unlimited, indefinite, indefinitely, permanent, permanently, temporary, immediately, automatic,"
+    "automatically, free, paid, at any time, any reason, any purpose, commercial, consent, permission, notice, optional,"
+    "mandatory, by default, anonymous, anonymized, aggregated, de identified, pseudonymized, sensitive, precise, public,"
+    "publicly, gross, reasonable, material, greater, lesser, minimum, maximum, at least, up to, before, after, written",
+    "party": "third party, affiliate, partner, advertiser, subsidiary, government, authorities, law enforcement, vendor,"
+    "service provider, contractor, subcontractor, licensor, licensee, successor, broker, employer, insurer, researcher,"
+    "parent company, other users, supplier, sponsor, household",
+    "unit": "hour, day, week, month, year, %, percent, $, €, £, ¥, ₹, usd, eur, gbp, dollar, euro, age, gb, tb, times,"
+    "business days, calendar days, working days",
+    "period": "daily, weekly, monthly, quarterly, annually, yearly, january, february, march, april, june, july, august,"
+    "september, october, november, december",
+    # A sentence that commits somebody to something.
+    "operative": "we, you agree, you acknowledge, you grant, you consent, you are responsible, you have the right, hereby,"
+    "is prohibited, are prohibited, governed, subject to, apply, applies, collects, liable, responsible, right to, is used,"
+    "are used, is stored, are stored, retained, shared, processed, collected, refundable, constitutes, includes, uses",
+    # A sentence that tells where to read on, whom to ask or what to click.
+    "signpost": "contact us, please contact, may contact our, can contact, questions, more information, further information,"
+    "learn more, more details, more about, read more, find out, please see, please visit, please refer, please read,"
+    "please review, click, tap, navigate, go to, reach us, reach out, email us, write to, can be found, is available at,"
+    "can be reached, attn, table of contents, thank you, welcome, describes, explains, we encourage, we recommend,"
+    "we have updated, we updated, weve updated, previous version, can find",
+    "address": "street, st, avenue, ave, boulevard, blvd, road, rd, suite, ste, floor, box, attn, phone, telephone, fax,"
+    "toll free, registered office, registered seat, address, drive, dr, plaza, lane",
+}  # fmt: skip
+
+# Within a row, one word for another changes nothing.
+SYNONYMS = (
+    "shall, will, must", "may, can, might, could", "data, information, details", "license, licence", "use, utilize, usage",
+    "share, disclose", "retain, keep, store", "delete, erase, remove", "collect, gather, obtain", "change, modify, amend,"
+    "revise, update, alter", "terminate, end", "fee, charge", "buy, purchase", "permit, allow", "before, prior",
+    "website, site, service, platform, product, app, application", "terms, agreement", "policy, notice, statement",
+    "user, customer, member, subscriber, client", "notify, inform, tell", "help, assist", "provide, give, offer, supply",
+    "vendor, provider, supplier", "only, solely, exclusively", "begin, start, commence", "ads, advertising, advertisement",
+    "need, require, necessary", "ask, request", "choose, select, elect",
+)  # fmt: skip
+
+NUMBERS = {
+    "one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6", "seven": "7", "eight": "8", "nine": "9",
+    "ten": "10", "eleven": "11", "twelve": "12", "thirteen": "13", "fourteen": "14", "fifteen": "15", "sixteen": "16",
+    "eighteen": "18", "twenty": "20", "thirty": "30", "forty": "40", "fifty": "50", "sixty": "60", "ninety": "90",
+    "hundred": "100", "thousand": "1000",
+}  # fmt: skip
+
+# Words that carry no meaning of their own.
+GLUE = (
+    "a, an, the, this, that, these, those, such, said, of, to, in, on, at, by, for, from, with, as, into, about, via, through,"
+    "under, upon, within, and, or, but, also, so, then, if, when, where, which, who, whom, whose, what, how, is, are, was, were,"
+    "be, been, being, do, does, has, have, had, it, its, they, them, their, there, here, herein, hereby, thereof, we, us, our,"
+    "you, your, yours, i, my, any, each, some, certain, other, including, include, example, eg, ie, e, g, etc, like, please,"
+    "however, additionally, further, furthermore, above, below, following, section, clause, n, applicable, relevant, order,"
+    "s, than, more, well, both, either, company, inc, llc, ltd, limited, described, set, forth, out, see, page, link, http"
+)

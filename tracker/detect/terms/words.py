@@ -1,0 +1,72 @@
+"""Text → the words that count in a comparison. Punctuation, quotes, numbering and cross-references do not."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+MASKED = "\ufffd"  # stands for what cannot be read: a hidden mail address, or bytes in the wrong encoding
+SIGNS = {"&": " and ", "'": "", "’": "", "‘": "", "ʼ": "", "™": "", "®": ""}
+MISDECODED = re.compile("â€.?|Â|ï¿½")  # UTF-8 punctuation, read as Windows-1252
+HIDDEN_ADDRESS = re.compile(r"\[email\sprotected\]")
+NUMBERING = re.compile(
+    r"^(?:[•\s]|\d{1,3}(?:\.\d{1,3})*(?:[.)](?!\d)|(?<=\.\d)(?= [A-Z](?:[a-z ]|[A-Z]{3})))|\d{1,2}\.\d\d(?= [A-Z])"
+    r"|(?:[A-Za-z]|[IVXivx]{2,5})[.)](?=\s))++"
+)
+ENUMERATOR = re.compile(r"\((?:[A-Za-z]|[ivx]{2,5})\)|(?<![a-z] )\(\d{1,2}\)|(?<=(?:and| or) )\(\d\)")
+PLACE = r"(?:\d{1,2}(?:\.\d{1,2})*+(?:\.?[A-Za-z])?|[IVX]{1,4}|[A-H])\b(?:\(\w{1,4}\))*+"
+REFERENCE = re.compile(
+    rf"\b((?i:sections?|clauses?|paragraphs?|parts?|articles?|schedules?|appendix|exhibits?)) {PLACE}"
+    rf"(?:(?: \([^()]{{1,60}}\))?(?:,? and |,? or |, | through | to | ?[-–] ?){PLACE}(?! (?:day|week|month|year)))*+"
+    r"(?! (?:of the )?(?:UK |EU )?(?:GDPR|[A-Z]\w+ (?:Act|Code)))"
+)
+WORD = re.compile(
+    r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"  # a mail address
+    r"|\d+(?:[.,]\d+)*"
+    rf"|[^\W\d_]+(?:\.[a-z]{{2,}}(?:/[\w/.%#-]*\w)|{MASKED}+[^\W\d_]*)?|[$€£¥₹%<>≤≥]|{MASKED}+[^\W\d_]*"
+)
+PLAIN_WORD = re.compile(r"[^\W\d_]+|\d+(?:[.,]\d+)*|[$€£¥₹%<>≤≥]")  # the same, where there is no address
+SUFFIX = re.compile(
+    r"(?:i?[sz]ations?|ations?|ating|ated|ates?|i[sz](?:e[sd]?|ing)|ments?|ions?|ings?|ie[sd]|e[sd]|ly|[ey]|(?<!s)s)$"
+)
+
+
+def words_of(text: str) -> list[str]:
+    """Return the words as written, in order."""
+    text = NUMBERING.sub("", text)
+    if not text.isascii():
+        text = MISDECODED.sub("", text)
+    for sign, meaning in SIGNS.items():
+        text = text.replace(sign, meaning)
+    text = unicodedata.normalize("NFKC", text)
+    if any(map(text.__contains__, "0123456789IVX")) or "xhibit" in text or "ppendix" in text:
+        text = REFERENCE.sub(_unnumbered, text)
+        text = re.sub(r",(?<=\d,)(?=\d{3}\b)", "", text)
+    if "(" in text:
+        text = ENUMERATOR.sub(" ", text)
+    if "protected]" in text:
+        text = HIDDEN_ADDRESS.sub(f" {MASKED} ", text)
+    if "www." in text or "://" in text:
+        text = re.sub(r"https?://(www\.)?|www\.", "", text)
+    return (WORD if "@" in text or "/" in text or MASKED in text else PLAIN_WORD).findall(text)
+
+
+def _unnumbered(match: re.Match[str]) -> str:
+    """Keep how many places are cited and what they are called, and forget their numbers."""
+    return match[1] + re.sub(rf"\b{PLACE}", " N ", match[0][len(match[1]) :])
+
+
+def key_of(words: list[str]) -> str:
+    """Return what is equal for equal wording. Spaces count only between numbers, so "e-mail" is "email"."""
+    return "".join([f"{word};" if word[-1].isdigit() else word for word in words]).casefold()
+
+
+@lru_cache(maxsize=100_000)
+def stem(word: str) -> str:
+    """Return what "terminate", "Terminated" and "termination" have in common."""
+    word = word.casefold()
+    if len(word) <= 3 or len(word) > 30:
+        return word
+    root = word[:3] + SUFFIX.sub("", word[3:])
+    if word[3:] == "d" or word[2:] in ("ed", "es", "ing"):  # "used", "uses", "using", "sued"
+        return {"us": "use", "su": "sue"}.get(word[:2], root)
+    return root[:-1] if len(root) > 4 and root[-1] == root[-2] and root[-1] != "s" else root

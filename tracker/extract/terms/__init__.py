@@ -1,0 +1,121 @@
+"""Terms and policies in HTML, Markdown, plain text or PDF → one document of headed clauses.
+
+Every format becomes Markdown, then blocks; what is not the document is dropped from those, whatever the format was.
+"""
+
+import re
+from typing import Literal
+
+from lxml.html import builder
+
+from tracker.extract.page import decode, narrow, parse
+from tracker.extract.terms.blocks import Block, to_blocks
+from tracker.extract.terms.furniture import LEGAL, document_blocks, is_title
+from tracker.extract.terms.language import language_of
+from tracker.extract.walls import wall
+from tracker.model.items import Clause, Document
+from tracker.model.reading import Options, Page, Reading, Refusal, UnreadableError
+from tracker.model.text import count, tidy
+
+Format = Literal["HTML", "PDF", "text"]
+
+MOST_CHARACTERS = 3_000_000
+FEWEST_CHARACTERS = 40
+UNTITLED = "Terms"
+HTML_PAGE = re.compile(r"^\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body)\b", re.I)
+HTML_PART = re.compile(r"\s*<(!--|[a-z][a-z0-9-]*[\s>/])", re.I)
+MARKDOWN_HEADING = re.compile(r"^(#{1,6} \S|={3,}\s*$)", re.M)
+BINARY = re.compile("[\x00-\x08]")
+ALTERNATIVE = "watch the HTML, PDF, Markdown or plain text version of the document"
+
+
+def read(page: Page, options: Options) -> Reading | Refusal:
+    try:
+        return _read(page, options)
+    except UnreadableError as error:
+        return Refusal(str(error))
+
+
+def _read(page: Page, options: Options) -> Reading:
+    form = _format(page)
+    text, page_title, place = _text(page, form, options)
+    if len(text) > MOST_CHARACTERS:
+        raise UnreadableError(f"the document is longer than {MOST_CHARACTERS:,} characters; watch a part with `select`")
+    found = to_blocks(text)
+    if form != "HTML" and (reason := wall(builder.HTML(builder.BODY(*(builder.P(b.text) for b in found[:100]))))):
+        raise UnreadableError(reason)
+    selected = form == "HTML" and options.select is not None
+    blocks = document_blocks(found, selected=selected)
+    document = _document(blocks, page_title, selected=selected)
+    explanation = (
+        f"read as {form}, from {place}",
+        f"kept {count(len(blocks), 'block')} and dropped {len(found) - len(blocks):,} as menus, banners or dates",
+    )
+    notes = []
+    if form != "HTML" and (options.select or options.ignore):
+        notes.append(f"`select` and `ignore` apply to HTML only, and this is {form}")
+    if document.language not in ("en", None):
+        notes.append(f"the document is in another language ({document.language}); only English is weighed by topic")
+    return Reading({"document": document}, notes=tuple(notes), explanation=explanation)
+
+
+def _format(page: Page) -> Format:
+    """Go by the content first: servers mislabel, and a file may have any name."""
+    if page.body[:1024].lstrip(b"\xef\xbb\xbf\x00\t\r\n ").startswith(b"%PDF-"):
+        return "PDF"
+    text = decode(page)
+    if len(BINARY.findall(text, 0, 2000)) > 10:
+        raise UnreadableError(f"this is a binary file, and no PDF; {ALTERNATIVE}")
+    served = page.content_type.partition(";")[0].strip().lower()
+    if served.endswith("json") or re.match(r'\s*(\[\s*)?\{\s*"', text):
+        raise UnreadableError(f"this is JSON; {ALTERNATIVE}")
+    if HTML_PAGE.match(text) or (served.endswith(("html", "xhtml+xml")) and re.search(r"<[a-zA-Z]", text)):
+        return "HTML"
+    # Markdown may open with a tag or a comment too.
+    return "HTML" if HTML_PART.match(text) and not MARKDOWN_HEADING.search(text) else "text"
+
+
+def _text(page: Page, form: Format, options: Options) -> tuple[str, str, str]:
+    """Return the text as Markdown, the title that the page gives itself, and where the text was found."""
+    if form == "PDF":
+        from tracker.extract.terms.pdf import pdf_text
+
+        return pdf_text(page.body), "", "all its pages"
+    if form == "text":
+        return decode(page), "", "the whole file"
+    from tracker.extract.terms.html import find_document, page_title, to_markdown
+
+    root = parse(page)
+    if reason := wall(root):
+        raise UnreadableError(reason)
+    title = page_title(root)
+    part = find_document(narrow(root, options), selected=options.select is not None)
+    place = options.select or f"<{part.tag}>"
+    return to_markdown(part), title, place
+
+
+def _document(blocks: list[Block], page_title: str, *, selected: bool) -> Document:
+    text = " ".join(block.text for block in blocks)
+    if sum(len(block.text) for block in blocks if not block.heading) < FEWEST_CHARACTERS:
+        raise UnreadableError("the page holds no document; check the URL, or set `select` or `render: true`")
+    language = language_of(text)
+    if language == "en" and not selected and not LEGAL.search(f"{page_title} {text}"):
+        raise UnreadableError("the page does not read like terms or a policy; check the URL, or set `select`")
+    return Document(_title(blocks, page_title), _clauses(blocks), language)
+
+
+def _title(blocks: list[Block], page_title: str) -> str:
+    headings = [block.text for block in blocks[:3] if block.heading]
+    names = [*headings, *re.split(r"\s[-–—|·•]\s", tidy(page_title)), *(block.text for block in blocks[:1])]
+    return next(filter(is_title, names), headings[0] if headings and not headings[0][0].isdigit() else UNTITLED)
+
+
+def _clauses(blocks: list[Block]) -> tuple[Clause, ...]:
+    """Return each heading with the paragraphs under it, one to a line."""
+    sections: list[tuple[str, list[str]]] = [] if blocks[0].heading else [("", [])]
+    for block in blocks:
+        if block.heading:
+            sections.append((block.text, []))
+        else:
+            sections[-1][1].append(f"• {block.text}" if block.item else block.text)
+    return tuple(Clause(heading, "\n".join(lines)) for heading, lines in sections)
