@@ -1,0 +1,113 @@
+"""Monthly or annual: what a page's toggle and attributes say where its words do not."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from lxml.html import HtmlElement
+
+from tracker.extract.money import parse_amount
+from tracker.extract.plans import words
+from tracker.extract.plans.markup import spelled
+from tracker.extract.plans.outline import Line
+from tracker.extract.plans.prices import Mention, spare_words
+from tracker.model.money import Billing
+
+LOOK_UP = 12  # ancestors of a price that may name its side
+NAMING = ("class", "id", "x-show", "v-if", "v-show", "aria-labelledby")
+CHOSEN = re.compile(r"(?<![\w:=\[-])(?:[\w-]+[-_])?(?:active|selected|checked|current)\b(?![:\]-])")
+STATES = ("aria-selected", "aria-pressed", "aria-checked", "data-state", "data-active", "data-selected")
+TERNARY = re.compile(r"([^?]{1,60})\? *['\"`]?\D?([\d.,]+)['\"`]? *: *['\"`]?\D?([\d.,]+)")
+
+
+def side_in(text: str) -> Billing | None:
+    """Return the side that a text names, unless it names both."""
+    sides = [side for side, phrases in words.SIDES if phrases.within(text)]
+    return sides[0] if len(sides) == 1 else None
+
+
+def side_of(line: Line) -> Billing | None:
+    """Return the side of the toggle that the attributes around a price put it on."""
+    for element in islice((line.element, *line.element.iterancestors()), LOOK_UP):
+        if element.tag == "body":
+            break
+        said = " ".join(
+            value
+            for name, value in element.items()
+            if (name in NAMING or name.startswith("data-")) and len(value) < 200
+        )
+        if re.search(r"(?i)month|year|an+u[ae]l|mens|yr", said) and (side := _side_in_code(said)):
+            return side
+    return None
+
+
+def toggle(lines: list[Line]) -> tuple[bool, Billing | None]:
+    """Return whether these lines hold a monthly and annual toggle, and the side that it is on."""
+    labels = [
+        (side, line)
+        for line in lines
+        if len(line.folded) < 40
+        and (side := side_in(line.folded))
+        and not line.folded.startswith(("/", "per "))
+        and spare_words(words.BADGE.strip(line.folded)) <= 2
+        and not re.match(r"\W{0,3}\d", line.folded)
+    ]
+    if len({side for side, _ in labels}) < 2:
+        return False, None
+    chosen = {side for side, line in labels if _is_chosen(line)}
+    return True, chosen.pop() if len(chosen) == 1 else None
+
+
+def other_sides(mention: Mention) -> list[Mention]:
+    """Return both sides of a price that keeps them in attributes: `data-monthly="10" data-annual="8"`."""
+    outer = mention.line.box.element
+    holders = (*islice(outer.iter(), 12), *islice(outer.iterancestors(), 3))
+    for element in holders:
+        amounts = {side: amount for side, text in _stored(element) if (amount := parse_amount(text, mention.currency))}
+        if len(amounts) == 1 and mention.amount not in amounts.values():
+            amounts["monthly" if "annually" in amounts else "annually"] = mention.amount
+        if len(amounts) == 2 and mention.amount in amounts.values():
+            total = amounts["annually"] > 5 * amounts["monthly"]
+            return [
+                replace(mention, amount=amount, billed=side, per="year" if total and side == "annually" else "month")
+                for side, amount in amounts.items()
+            ]
+    return [mention]
+
+
+def _stored(element: HtmlElement) -> Iterator[tuple[Billing, str]]:
+    for name, value in element.items():
+        if name == "x-text" and (choice := TERNARY.match(value)) and (side := _side_in_code(choice[1])):
+            yield side, choice[2]
+            yield ("monthly" if side == "annually" else "annually"), choice[3]
+        elif name.startswith("data-") and len(value) < 24 and (side := side_in(spelled(name))):
+            if not re.search(r"sav|discount|\bid\b|old|original", name):
+                yield side, value
+
+
+def _side_in_code(code: str) -> Billing | None:
+    side = side_in(spelled(code))
+    if side and re.search(r"![\w=]", code):  # x-show="!annual"
+        return "monthly" if side == "annually" else "annually"
+    return side
+
+
+def _is_chosen(line: Line) -> bool:
+    outer = line.box.element
+    for element in (line.element, *islice(line.element.iterancestors(), 4)):
+        if CHOSEN.search(element.get("class", "")) or any(
+            element.get(name) in ("true", "active", "on", "checked") for name in STATES
+        ):
+            return True
+        if element.tag == "label":
+            before = element.getprevious()
+            inputs = [
+                *element.iter("input"),
+                *([] if before is None or before.get("id") != element.get("for") else [before]),
+            ]
+            if any(box.get("type") == "radio" and box.get("checked") is not None for box in inputs):
+                return True
+        if element is outer:
+            break
+    return False

@@ -1,0 +1,129 @@
+"""What attributes say about how text is shown. Only the words that style sheets commonly use are known here."""
+
+import re
+from functools import lru_cache
+
+from lxml.html import HtmlElement
+
+from tracker.extract.plans.words import listed
+
+STRUCK, HIDDEN, CENTS, MONTHLY, ANNUAL, CLICKABLE, HEADING, LISTED, GONE, TIP, SHOWN = (1 << n for n in range(11))
+SIDE = MONTHLY | ANNUAL
+
+TAG_MARKS = {
+    **dict.fromkeys(("s", "del", "strike"), STRUCK),
+    **dict.fromkeys(("a", "button"), CLICKABLE),
+    **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), HEADING),
+    "sup": CENTS,
+}
+CLASS_MARKS = (
+    (
+        STRUCK,
+        r"strike|line-?through|crossed|(?:old|original|regular|was|previous|compare(?:-at)?)-price|price-(?:old|was|original|before)|^old$",
+    ),
+    (HIDDEN, r"^(?:is-|d-|u-)?(?:hidden|hide|none|invisible)$"),
+    (SHOWN, r"^(?:d-)?(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table)"),
+    (CENTS, r"\b(?:cents?|decimals?|fraction)\b"),
+    (MONTHLY, r"\b(?:monthly|month|mensual|mensal|mensuel|monatlich)\b|^mo$"),
+    (ANNUAL, r"\b(?:annual|annually|yearly|year|anual|annuel|jaehrlich)\b|^yr$"),
+    (CLICKABLE, r"^(?:btn|button|cta)$"),
+    (TIP, r"(?:tool-?tip|popover)(?:-content)?$"),
+    (
+        GONE,
+        r"(?:tool-?tip|popover)-?(?:text|body|box|inner|card|popup|bubble|panel)\b|condition-invisible|^material-(?:icons|symbols)",
+    ),
+)
+ANY_CLASS_MARK = re.compile("|".join(pattern for _, pattern in CLASS_MARKS))
+UNREAD_ROLES = listed("tooltip dialog navigation contentinfo menu")
+WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[_-]+")
+
+CROSS = re.compile(
+    r"\b(?:x|xmark|times|cross|close|minus|dash|cancel|ban|remove|no|not|unchecked|uncheck|false|excluded?|unavailable"
+    r"|disabled|inactive|na|missing|negative)\b"
+)
+TICK = re.compile(r"check|\b(?:tick|yes|included|true|done|available|success)\b")
+# Utility classes that merely contain one of those words, such as `gap-x-2` and `no-underline`.
+UTILITY = re.compile(
+    r"[:\[]|\bx-(?!circle|mark|icon|lg|square)|(?:overflow|border|divide|gap)-x|^no-(?!feature|check)|^not-(?!incl|avail)"
+)
+# The path data with which the common icon sets draw a cross.
+CROSS_PATHS = re.compile(r"M ?6[ ,]18 ?L? ?18[ ,]6|M ?18[ ,]6 ?L? ?6[ ,]18|M4\.293 4\.293|M6\.28 5\.22|M19 6\.41")
+MAX_ICON_PARTS = 24
+
+
+def marks_of(element: HtmlElement, tag: str) -> int:
+    """Return how an element shows its text."""
+    marks = TAG_MARKS.get(tag, 0)
+    for name, value in element.items():
+        if name == "class":
+            marks |= _class_marks(value)
+        elif name == "style":
+            marks |= STRUCK * ("line-through" in value) | HIDDEN * ("display:none" in value.replace(" ", ""))
+        elif name == "hidden":
+            marks |= HIDDEN
+        elif name == "role" and value in UNREAD_ROLES:
+            marks |= GONE
+    if marks & TIP and _is_tooltip(element):
+        return GONE
+    # Classes on the page as a whole say which script is loaded, not what is shown.
+    return 0 if tag in ("html", "body") else marks & ~TIP
+
+
+def spelled(name: str) -> str:
+    """Return `price-old` for `priceOld` and `price__old`."""
+    return (
+        name.replace("__", "-").replace("_", "-").replace("--", "-") if name.islower() else WORD_BREAK.sub("-", name)
+    ).lower()
+
+
+def verdict(element: HtmlElement) -> bool | None:
+    """Return True for a bullet or cell that is ticked, False for one that is crossed or greyed out."""
+    ticked = None
+    for count, part in enumerate(element.iter()):
+        if count > MAX_ICON_PARTS:
+            break
+        for name, value in part.items():
+            if name in ("class", "alt", "aria-label", "data-icon", "data-lucide", "data-feather", "name"):
+                said = _icon(value if name == "class" else value.replace(" ", "-"))
+            elif name == "src" or (name.endswith("href") and part.tag == "use"):
+                said = _icon(value[-60:].rpartition("/")[2].rpartition("#")[2])
+            else:
+                said = False if name == "d" and CROSS_PATHS.match(value) else None
+            if said is False and part.tag != "button":
+                return False
+            ticked = ticked or said or None
+    return ticked
+
+
+@lru_cache(maxsize=4096)
+def _class_marks(classes: str) -> int:
+    marks = 0
+    for name in classes.split():
+        marks |= _name_marks(name)
+    return marks & ~(HIDDEN | SHOWN) if marks & SHOWN else marks
+
+
+@lru_cache(maxsize=8192)
+def _name_marks(name: str) -> int:
+    name = spelled(name[:80])
+    if not ANY_CLASS_MARK.search(name):
+        return 0
+    marks = sum(mark for mark, pattern in CLASS_MARKS if re.search(pattern, name))
+    return marks & SHOWN if ":" in name else marks
+
+
+@lru_cache(maxsize=4096)
+def _icon(names: str) -> bool | None:
+    plain = " ".join(name for name in map(spelled, names[:400].split()) if not UTILITY.search(name))
+    return False if CROSS.search(plain) else True if TICK.search(plain) else None
+
+
+def _is_tooltip(element: HtmlElement) -> bool:
+    """`tooltip` names the bubble on some sites, and on others the words that open it."""
+    if any(name == "title" or "tip" in name or "toggle" in name for name in element.attrib):
+        return False
+    if (element.text or "").strip() and any((child.text or "").strip() for child in element):
+        return False
+    parent, before = element.getparent(), element.getprevious()
+    leads = (parent.text if parent is not None else "", *(() if before is None else (before.tail, *before.itertext())))
+    return any(text and not text.isspace() for text in leads)

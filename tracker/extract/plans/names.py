@@ -1,0 +1,105 @@
+"""Which line names a plan, and which tier a name stands for."""
+
+import re
+from typing import NamedTuple
+
+from tracker.extract.money import find_money
+from tracker.extract.plans import words
+from tracker.extract.plans.markup import CLICKABLE, HEADING, STRUCK
+from tracker.extract.plans.outline import Line
+from tracker.extract.plans.prices import spare_words
+from tracker.model.items import Tier
+from tracker.model.text import fold
+
+MAX_WORDS = 5
+MAX_LENGTH = 44
+
+TOKEN = re.compile(r"open[ -]source|pay.as.you.go|[^\W\d_]+(?:-[^\W\d_]+)?")
+TAGLINE = re.compile(r" [-–—|·] |: | ?\((?=[^)]{12})")
+DECORATION = re.compile(r"^[^\w(]+|[^\w)+!?.:]+$")
+TITLED = re.compile(r"name|title|heading|headline|\bh[1-4]\b", re.I)
+GENERIC = re.compile(r"^(?:plano?|tarif|forfait|formule) | plan$|プラン$")
+
+
+class Name(NamedTuple):
+    text: str
+    line: Line
+    planlike: int  # 2 if every word is one that plans are named by, 1 if some word is
+    titled: bool  # set as a heading
+
+    @property
+    def key(self) -> str:
+        """Return what `Pro` and `Pro plan` have in common."""
+        return name_key(self.text)
+
+    @property
+    def style(self) -> tuple[str, str]:
+        element = self.line.element
+        return element.tag, element.get("class", "")
+
+
+def name_key(text: str) -> str:
+    return GENERIC.sub("", fold(text))
+
+
+def name_on(line: Line) -> Name | None:
+    """Return the name that a line could be, without its badge, tagline or price."""
+    if line.marks & STRUCK or len(line.text) > 3 * MAX_LENGTH:
+        return None
+    text = _bare(line)
+    folded = fold(text).replace("’", "'")
+    tokens = TOKEN.findall(folded)
+    if not tokens or len(text) > MAX_LENGTH or len(folded.split()) > MAX_WORDS or text[-1] in ".!?:。":
+        return None
+    known = sum(_is_plan_word(token) for token in tokens)
+    planlike = 2 if known == len(tokens) and tokens != ["plan"] else min(known, 1)
+    if (planlike < 2 and _is_something_else(folded, line)) or words.QUOTE.within(folded):
+        return None
+    if line.marks & CLICKABLE and not line.marks & HEADING and len(tokens) > 1 and words.ACTION.opens(folded):
+        return None
+    titled = line.marks & HEADING or any(TITLED.search(e.get("class", "")) for e in (line.element, line.box.element))
+    return Name(text, line, planlike, bool(titled))
+
+
+def tier_of(name: str, more: dict[Tier, tuple[str, ...]]) -> Tier | None:
+    """Return the tier of a name. The operator's names come first; in `Business Plus` the first word counts."""
+    key = name_key(name)
+    for table in ({tier: {name_key(name) for name in names} for tier, names in more.items()}, words.TIERS):
+        for token in (key, *TOKEN.findall(key)):
+            if tier := next((tier for tier, names in table.items() if token in names), None):
+                return tier
+    return "free" if key in ("open source", "open-source") else None
+
+
+def _is_plan_word(token: str) -> bool:
+    return token in words.PLAN_WORDS or token.removesuffix("プラン") in words.PLAN_WORDS
+
+
+def _bare(line: Line) -> str:
+    text = line.text
+    if not text.isalpha():
+        if money := find_money(text):
+            text = text[: money[0].start]
+            while (
+                (parts := text.rsplit(None, 1))[1:]
+                and not spare_words(last := fold(parts[1]))
+                and not _is_plan_word(last)
+            ):
+                text = parts[0]
+        text = TAGLINE.split(text, 1)[0]
+        badge = words.BADGE.pattern.search(text.lower())
+        if badge and not (text[: badge.start()].strip("( ") and text[badge.end() :].strip(")! ")):
+            text = text[: badge.start()].rstrip("( ") or text[badge.end() :]
+    return DECORATION.sub("", text)
+
+
+def _is_something_else(folded: str, line: Line) -> bool:
+    return (
+        words.BADGE.fills(folded)
+        or words.NO_NAME.within(folded)
+        or words.AUDIENCE.opens(folded)
+        or folded == "plan"
+        or "%" in folded
+        or not spare_words(folded)
+        or (words.ACTION.opens(folded) and (" " in folded or not line.marks & HEADING))
+    )

@@ -1,0 +1,201 @@
+"""Stage 2. Lines → mentions of money, each with what the words around it say."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal, TypeVar
+
+from tracker.extract.money import Money, find_money
+from tracker.extract.plans import words
+from tracker.extract.plans.markup import STRUCK
+from tracker.extract.plans.outline import Line
+from tracker.model.money import Billing, Period
+from tracker.model.reading import UnreadableError
+from tracker.model.text import fold
+
+MAX_MENTIONS = 5_000
+MAX_TERM_LINES = 4  # that follow an amount: "USD", "per user", "per month", "billed annually"
+SPARE_WORDS = 3  # with more words than these besides its terms, an amount is part of a sentence
+LARGEST_PRICE = 10**8
+
+MAYBE_MONEY = re.compile(
+    r"[$＄€£￡¥￥₹₩₽₺₪₴₫₱₦฿¢円元원łč]|\d ?(?:[A-Z]{3}\b|kr|[Ee]uro|Ft|lei|TL|руб|грн)|(?:\b[A-Z]{3}|kr|R[spM])\.? ?\d"
+)
+WORD = re.compile(r"[^\W\d_]{1,12}")
+RATE = re.compile(r"(?:/|\b(?:per|pro|par|por|je)\b) ?([^/]{1,30}?)(?=/|\bper\b|[,.(+]\D|$)")
+CLAUSE_END = re.compile(r"[;|•·]|\. |\+| or | oder | ou | then ")
+
+T = TypeVar("T")
+Sense = Literal["price", "prose", "rate", "aside"]
+
+
+@dataclass(slots=True)
+class Mention:
+    """An amount on a line. Only the sense `price` heads a card; `prose` is a price within a sentence."""
+
+    line: Line
+    amount: Decimal
+    currency: str | None
+    sense: Sense
+    per: Period | None = None
+    billed: Billing | None = None
+    per_seat: bool = False
+    starts_at: bool = False
+    former: bool = False  # struck out, or "was $20"
+    intro: bool = False  # "for the first 3 months"
+    later: bool = False  # "then $20"
+    odd_term: bool = False  # by the day or week
+    last: int = 0  # the last line of its terms
+
+
+def find_mentions(lines: list[Line], currency: str | None) -> dict[Line, list[Mention]]:
+    found: dict[Line, list[Mention]] = {}
+    total = 0
+    for position, line in enumerate(lines):
+        if MAYBE_MONEY.search(line.text) and (monies := find_money(line.text, currency)):
+            if (total := total + len(monies)) > MAX_MENTIONS:
+                raise UnreadableError(f"the page has more than {MAX_MENTIONS:,} prices; use `select` to name its plans")
+            found[line] = _mentions(lines, position, monies)
+    return found
+
+
+def is_terms(text: str) -> bool:
+    """Say whether a line only qualifies a price, as "per user, billed annually" does."""
+    if len(text) > 70 or MAYBE_MONEY.search(text) or (text[:1].isdigit() and not words.PER_SEAT.within(text)):
+        return False
+    spare = spare_words(text)
+    return spare == 0 or (spare <= 2 and (text.startswith(("/", "per ")) or billing_in(text) is not None))
+
+
+def spare_words(text: str) -> int:
+    return len(WORD.findall(words.TERMS.strip(text)))
+
+
+def billing_in(text: str) -> Billing | None:
+    return _first(words.BILLINGS, text)
+
+
+def period_in(text: str) -> Period | None:
+    """Return the first period named, leaving aside how often one is billed."""
+    plain = text
+    for _, phrases in words.BILLINGS:
+        plain = phrases.strip(plain)
+    return _first(words.PERIODS, plain)
+
+
+def _first(table: tuple[tuple[T, words.Phrases], ...], text: str) -> T | None:
+    hits = [(match.start(), n) for n, (_, phrases) in enumerate(table) if (match := phrases.pattern.search(text))]
+    return table[min(hits)[1]][0] if hits else None
+
+
+def _mentions(lines: list[Line], position: int, monies: list[Money]) -> list[Mention]:
+    line, found = lines[position], []
+    edges = [0, *(edge for money in monies for edge in (money.start, money.end)), len(line.text)]
+    gaps = [fold(line.text[edges[n] : edges[n + 1]]) for n in range(0, len(edges), 2)]
+    lead = lines[position - 1].folded if position and _adjoin(lines[position - 1], line) else ""
+    for n, money in enumerate(monies):
+        before = gaps[n] if n == 0 else _lead_in(gaps[n])
+        after = gaps[n + 1].removesuffix(_lead_in(gaps[n + 1])) if n + 1 < len(monies) else gaps[n + 1]
+        terms = _term_lines(lines, position) if n + 1 == len(monies) else []
+        after = " ".join([after, *(term.folded for term in terms)]).strip()
+        mention = _mention(line, money, before, after, lead if n == 0 and len(lead) < 30 else "")
+        mention.last = (terms or [line])[-1].index
+        found.append(mention)
+    return found
+
+
+def _lead_in(gap: str) -> str:
+    """Return the part of the text between two amounts that belongs to the second."""
+    cuts = [match.start() for match in re.finditer(r"[;|•·(+,]|\. |\b(?:or|oder|ou|then|save|was|statt)\b", gap)]
+    return gap[cuts[-1] :] if cuts else ""
+
+
+def _adjoin(first: Line, second: Line) -> bool:
+    """Say whether two lines share a small box, or are children of the same one."""
+    a, b = first.box.parent, second.box.parent
+    return a is b or any(
+        box is not None and box.end - box.start <= 6 and box.start <= first.index < second.index < box.end
+        for box in (a, b, a and a.parent, b and b.parent)
+    )
+
+
+def _term_lines(lines: list[Line], position: int) -> list[Line]:
+    terms: list[Line] = []
+    home = lines[position].box.parent
+    for line in lines[position + 1 : position + 1 + MAX_TERM_LINES]:
+        if (
+            home
+            and line.index >= home.end
+            and line.box.parent
+            and line.box.parent.start == line.index
+            and not _near(home, line)
+        ):
+            break
+        if line.folded in words.PLAN_WORDS or not is_terms(line.folded):
+            break
+        terms.append(line)
+    return terms
+
+
+def _near(home, line: Line) -> bool:
+    """A line that opens a box of its own is still a term, unless that box holds another price's label."""
+    return not any(phrases.fills(line.folded) for _, phrases in words.SIDES)
+
+
+def _mention(line: Line, money: Money, before: str, after: str, lead: str) -> Mention:
+    clause = CLAUSE_END.split(after, 1)[0][:120]
+    before = before[-120:]
+    mention = Mention(line, money.amount, money.currency, _sense(money, before, clause, after, lead))
+    if mention.sense in ("rate", "aside"):
+        return mention
+    label = before if before or not is_terms(lead) or lead.startswith(("/", "per ")) else lead
+    mention.billed = billing_in(after) or billing_in(before)
+    mention.odd_term = words.ODD_PERIOD.within(clause)
+    mention.per = None if mention.odd_term else period_in(clause) or period_in(before) or period_in(after[:60])
+    if mention.per is None and label and not billing_in(label):
+        mention.per = period_in(label)
+    if (
+        mention.per
+        and not mention.billed
+        and (side := next((s for s, p in words.SIDES if p.fills(label.strip(" :"))), None))
+    ):
+        mention.billed = side
+    mention.per_seat = words.PER_SEAT.within(after)
+    mention.starts_at = words.FROM.within(before or lead) or after.startswith(("~", "〜", "から"))
+    mention.former = bool(line.marks & STRUCK) or words.REGULAR.within(before)
+    mention.intro = words.INTRO.within(clause) or words.INTRO.within(before)
+    mention.later = words.THEN.within(before)
+    return mention
+
+
+def _sense(money: Money, before: str, clause: str, after: str, lead: str) -> Sense:
+    if _is_rate(money, clause) or before.endswith(("% +", "%+")):
+        return "rate"
+    near = " ".join(before.split()[-4:]) or (
+        lead if len(lead.split()) <= 2 and lead.endswith((":", "fee", "save", "+")) else ""
+    )
+    if (
+        not 0 <= money.amount < LARGEST_PRICE
+        or near.endswith("+")
+        or words.ASIDE_BEFORE.within(near)
+        or words.ASIDE_AFTER.opens(clause)
+        or words.EXTRA.within(clause[:40])
+    ):
+        return "aside"
+    return (
+        "price"
+        if spare_words(before) <= SPARE_WORDS and spare_words(before) + spare_words(clause) <= 2 * SPARE_WORDS
+        else "prose"
+    )
+
+
+def _is_rate(money: Money, clause: str) -> bool:
+    """`$2 per GB` and `$0.99 per resolution` are rates; `$9 per robot per month` is a price."""
+    if money.amount * 100 % 1:
+        return True
+    units = [unit.strip() for unit in RATE.findall(clause)]
+    if any(words.METER.opens(unit.lstrip("0123456789,.km ") if unit[:1].isdigit() else unit) for unit in units[:1]):
+        return True
+    if not units or period_in(clause) or words.ODD_PERIOD.within(clause) or money.amount == 0:
+        return False
+    return not (words.SEAT.within(units[0]) or words.HOLDING.within(units[0]) or spare_words(units[0]) == 0)

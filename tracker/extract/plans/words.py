@@ -1,0 +1,303 @@
+"""What pricing pages say, in English, German, French, Spanish, Portuguese and Japanese.
+
+Every table is matched against folded text (`tracker.model.text.fold`), so it is written in lower case.
+"""
+
+import re
+from functools import cached_property
+
+from tracker.model.items import Tier
+from tracker.model.money import Billing, Period
+
+
+class Phrases:
+    """Alternatives that match as whole words, and `unspaced` ones that match anywhere. Compiled on first use."""
+
+    def __init__(self, spaced: str, unspaced: str = "") -> None:
+        self.spaced, self.unspaced = spaced, unspaced
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        return re.compile(rf"\b(?:{self.spaced})(?![^\W\d])" + (f"|{self.unspaced}" if self.unspaced else ""))
+
+    def within(self, text: str) -> bool:
+        return self.pattern.search(text) is not None
+
+    def opens(self, text: str) -> bool:
+        return self.pattern.match(text) is not None
+
+    def fills(self, text: str) -> bool:
+        return self.pattern.fullmatch(text) is not None
+
+    def strip(self, text: str) -> str:
+        return self.pattern.sub(" ", text)
+
+
+def listed(text: str) -> frozenset[str]:
+    """Return the entries of a table that is written with spaces between them, and `_` for a space within one."""
+    return frozenset(entry.replace("_", " ") for entry in text.split())
+
+
+# Names
+
+TIERS: dict[Tier, frozenset[str]] = {
+    "free": listed("free community oss gratis gratuit gratuito gratuita grátis kostenlos フリー 無料 免费"),
+    "starter": listed(
+        "starter start hobby hobbyist basic basics lite light personal individual essential essentials solo indie "
+        "developer launch entry mini bronze basis einsteiger privat basique essentiel personnel découverte básico "
+        "basico básica inicial esencial essencial pessoal iniciante スターター ベーシック ライト パーソナル 個人 基本"
+    ),
+    "pro": listed(
+        "pro professional plus premium standard growth grow silver profi professionell professionnel profesional "
+        "profissional estándar padrão プロ プロフェッショナル スタンダード プレミアム プラス"
+    ),
+    "team": listed("team teams startup start-up studio équipe equipo equipe チーム"),
+    "business": listed(
+        "business scale advanced company organization organisation agency gold negocio negócio avancé avanzado "
+        "avançado ビジネス"
+    ),
+    "enterprise": listed(
+        "enterprise enterprises corporate ultimate platinum unternehmen entreprise empresa empresas empresarial "
+        "corporativo エンタープライズ"
+    ),
+}
+# Words that name plans, though no one tier.
+PLAN_WORDS = frozenset().union(*TIERS.values()) | listed(
+    "plan edition tier tarif paket forfait formule plano プラン core max ultra elite premier expert unlimited family "
+    "student creator small medium large dedicated self-hosted open-source open_source pay-as-you-go pay_as_you_go "
+    "lifetime trial sandbox builder maker power diamond vip freelancer custom"
+)
+BADGE = Phrases(
+    r"(?:our |the |le |el |o )?(?:(?:most|más|mas|mais|plus) )?(?:popular|populaire|popul[aä]r)(?: plan| choice)?"
+    r"|(?:highly )?recommended(?: plan)?|best[ -]?(?:value|deal|seller|choice|offer|price)|great value|top pick|new|beta"
+    r"|featured|hot|sale|current plan|limited[ -]time(?: offer)?|early (?:bird|access)|coming soon|(?:am )?beliebt\w*"
+    r"|empfohlen|(?:unsere )?empfehlung|neu|recommandé|nouveau|meilleure offre|recomendad[oa]|nuevo|novo"
+    r"|(?:más|mais) (?:vendido|elegido|escolhido)|mejor (?:valor|opción)|save(?: up to)? \d+ ?%|\d+ ?% off",
+    r"(?:一番)?人気(?:no\.1)?|おすすめ|オススメ|推荐",
+)
+# Headings of other things, which stand where a name might.
+NO_NAME = Phrases(
+    r"pricing|prices?|plans|packages|features?|faqs?|questions|compare|comparison|includes?|included|including|everything"
+    r"|add[- ]?ons?|extras?|additional|overages?|total|subtotal|summary|estimated?|calculator|savings?|discount|fees?"
+    r"|costs?|billing|billed|payment|what|why|how|you|your|our|we|need|per|vs|preise?|funktionen|tarife|tarifs|prix"
+    r"|fonctionnalités|precios?|planes|preços?|planos|características|recursos",
+    r"料金|機能|オプション|初期費用",
+)
+AUDIENCE = Phrases(r"(?:best |ideal |perfect |great |built |designed )?(?:for|für|pour|para)")
+# Sections whose cards are no plans of this vendor.
+SIDELINE = Phrases(
+    r"add[- ]?ons?|extras|additional|optional|top[- ]?ups?|(?:credit|token) (?:packs?|bundles?)|overages?|calculat\w+"
+    r"|estimate|examples?|competitors?|competition|alternatives?|versus|vs|testimonials?|faqs?|frequently asked"
+    r"|(?:support|success) (?:plans|packages|options|tiers)|professional services|zusatz\w*|erweiterungen"
+    r"|options|complementos|adicionales|adicionais",
+    r"オプション|他社",
+)
+
+# Kinds of pricing
+
+FREE = Phrases(
+    r"(?:(?:always|forever|totally|completely|100 ?%|it's|immer|dauerhaft|siempre|sempre) )?"
+    r"(?:free|gratis|grátis|gratuit[eoa]?|kostenlos|kostenfrei|frei|no cost)"
+    r"(?:\W+(?:forever|for ?ever|for life|always|of charge|to use|for (?:everyone|all|individuals)|(?:and |& )?open[ -]source"
+    r"|für immer|pour toujours|à vie|para siempre|para sempre|(?:per )?mo(?:nth)?))?",
+    r"(?:ずっと|永久)?無料|免费",
+)
+QUOTE = Phrases(
+    r"custom(?:i[sz]ed)?(?: \w+)? (?:pricing|prices?|quotes?|rates?)|(?:contact|call|email|ask)(?: us| sales| our \w+| for)"
+    r"|(?:talk|speak|chat) (?:to|with)|let'?s (?:talk|chat|discuss|connect)|get in touch|reach out|[ei]nquire"
+    r"|(?:request|get)(?: an?| your)?(?: custom| free)? (?:quote|pricing|price|estimate)|(?:up)?on (?:request|application)"
+    r"|(?:tailored|personali[sz]ed|volume(?:-based)?|flexible|annual|bespoke) (?:pricing|rates)|by quote|quote[- ]based"
+    r"|(?:book|schedule) a (?:call|meeting)|(?:auf|nach) (?:anfrage|vereinbarung)|kontakt\w*|angebot (?:anfordern|einholen)|anfragen"
+    r"|(?:sur|un) devis|sur demande|contacte[rz]|nous consulter|cont[aá]ct[aeo]\w*|a consultar|cotiza\w+|hablemos"
+    r"|habl(?:a|e|ar) con|sob consulta|fal(?:e|ar) co\w+|entre em contato|orçamento",
+    r"問い?合わ?せ|見積|要相談|ご相談|联系",
+)
+# A whole line that stands where the price would.
+UNPRICED = Phrases(
+    r"custom(?:i[sz]ed)?|contact|quote|bespoke|tailored|on[ -]demand|negotiable|poa|tbd|comm?ing soon|individuell"
+    r"|sur[ -]mesure|personnalisé|personalizado|a medida|sob medida|consultar|consulte"
+)
+METERED = Phrases(r"pay[ -](?:as[ -]you[ -](?:go|grow)|per[ -]use)|payg|usage[ -]based|metered|pago por uso", r"従量")
+ACTION = Phrases(
+    r"get|start(?= \w)|try|buy|choose|select|sign ?up|subscribe|upgrade|order|purchase|join|register|download|install"
+    r"|continue|go|request|book|schedule|apply|learn more|read more|see|view|show|compare|create|deploy now|add to cart"
+    r"|(?:\d+[ -]days? )?free(?: \d+[ -]days?)? trial|jetzt|\w+ (?:starten|testen|wählen|kaufen|buchen)|loslegen|auswählen"
+    r"|commence[rz]|essaye[rz]|choisir|souscrire|démarrer|s'abonner|s'inscrire|acheter|empe?i?e?zar?|comi?enzar?|elegir"
+    r"|probar|prueba|comprar|contratar|suscrib\w+|começar|comece|assin(?:ar|e)|escolher|testar|experimente",
+    r".*(?:申し?込|始める|はじめる|試す|登録|購入)",
+)
+
+# The terms of a price
+
+PER = r"(?:/|\b(?:per|an?|each|every|pro|im|je|par|por|al|ao|cada)\b) ?"
+PERIODS: tuple[tuple[Period, Phrases], ...] = (
+    ("quarter", Phrases(r"quarter(?:ly)?|qtr|quartal|trimestr\w+", r"四半期")),
+    (
+        "month",
+        Phrases(
+            r"months?|monthly|mo|mon|mth|mnth|p/?m|pcm|monat(?:lich)?|mtl|mois|mensuel(?:le)?|m[eê]s|mensual(?:es)?|mensa(?:l|is)"
+            r"|mese|maand|mnd",
+            r"/ ?m\b(?! \w)|月",
+        ),
+    ),
+    (
+        "year",
+        Phrases(
+            r"year(?:ly)?|yr|annum|annual(?:ly)?|p\.a|jahr|jährlich|année|annuel(?:le)?|año|ano|anual(?:es)?|anuais|anno|jaar",
+            r"(?:/ ?|\bpar )(?:an|y)\b|年",
+        ),
+    ),
+    (
+        "once",
+        Phrases(
+            r"one[ -]?(?:time|off)|once|lifetime|perpetual|single payment|einmal\w*|unique|une fois|à vie|únic[oa]|vitalício"
+            r"|de por vida",
+            r"買い?切り?",
+        ),
+    ),
+)
+# Terms that a price cannot state: days, weeks and runs of months or years.
+ODD_PERIOD = Phrases(rf"daily|weekly|{PER}(?:day|week|wk|tag|woche|jour|semaine|día|dia|semana)")
+PAID = (
+    r"(?:bill(?:ed|ing)|paid|pay(?:ing|able)?|charged|invoiced|factur\w+|pay[ée]\w*|paiement|pag\w+|cobra\w+|faturad[oa]"
+    r"|abrechnung|zahlung|engagement)"
+)
+PAYING = r"(?:billing|payments?|plan|contract|commitment|subscription|term|abrechnung|zahlung|zahlweise|abgerechnet)"
+YEARLY = (
+    r"(?:annual(?:ly)?|yearly|(?:per|a|each|every|once a|for 1|for one) year|jährlich\w*|annuel\w*|à l'année|anual\w*)"
+)
+MONTHLY = r"(?:monthly|(?:per|each|every) month|monatlich\w*|mensuel\w*|mensual\w*|mensal\w*)"
+BILLINGS: tuple[tuple[Billing, Phrases], ...] = (
+    (
+        "annually",
+        Phrases(rf"{PAID}:? (?:\w+ )?{YEARLY}|{YEARLY} {PAYING}|jahres(?:abo|vertrag)\w*", r"年払い?|年間?契約|年付"),
+    ),
+    (
+        "monthly",
+        Phrases(rf"{PAID}:? (?:\w+ )?{MONTHLY}|{MONTHLY} {PAYING}|month[ -]to[ -]month", r"月払い?|月間?契約|月付"),
+    ),
+)
+# How a toggle's sides are labelled, and named in attributes.
+SIDES: tuple[tuple[Billing, Phrases], ...] = (
+    ("annually", Phrases(r"annual(?:ly|y)?|year(?:ly)?|yr|jährlich|jahr|annuel(?:le)?|anual", r"年")),
+    ("monthly", Phrases(r"month(?:ly)?|monatlich|monat|mensuel(?:le)?|mensual|mensal", r"月")),
+)
+SEATS = (
+    r"users?|seats?|members?|editors?|agents?|persons?|people|employees?|developers?|devs?|creators?|licen[sc]es?|teammates?"
+    r"|collaborators?|contributors?|admins?|makers?|hosts?|(?:be)?nutzer\w*|mitarbeiter\w*|lizenz(?:en)?|utilisateurs?|membres?"
+    r"|postes?|usu[aá]rios?|miembros?|membros?|personas?|pessoas?"
+)
+SEAT = Phrases(SEATS, r"ユーザー?|[人名席]|アカウント")
+PER_SEAT = Phrases(
+    r"per-(?:user|seat)|(?:user|seat) ?/",
+    rf"{PER}(?:[a-z]+ )?(?:{SEATS})\b|/ ?1?(?:ユーザ|[人名席]|id)|(?:ユーザー?|[人名])あたり",
+)
+# What a flat price may be charged for, besides seats.
+HOLDING = Phrases(
+    r"sites?|websites?|workspaces?|teams?|organi[sz]ations?|org|compan(?:y|ies)|accounts?|projects?|locations?|stores?"
+    r"|domains?|devices?|servers?|apps?|channels?|instances?|nodes?|computers?|macs?|events?(?= pass)|forever|life"
+)
+METER = Phrases(
+    r"[kmgt]i?b|gigabytes?|hours?|hr|h|minutes?|min|seconds?|sec|requests?|calls?|tokens?|credits?|transactions?|messages?"
+    r"|emails?|sms|events?|maus?|v?cpus?|million|thousand|stunde|heure|hora|minuto"
+)
+# Small words that go with a price and say nothing else.
+FILLER = Phrases(
+    r"per|an?|each|every|for|the|of|or|and|at|if|when|with|only|just|from|start(?:s|ing)?|as|low|now|price|total|flat|base|fee"
+    r"|plus|ex|excl?|excluding|inc|incl|including|vat|tax(?:es)?|gst|usd|eur|gbp|cad|aud|billed|paid|payment|pay|forever"
+    r"|pro|im|je|ab|nur|bei|zzgl|inkl|mwst|ust|netto|par|à|partir|de|dès|ht|ttc|tva|ou|por|al|ao|o|desde|iva|apenas|solo",
+    r"税[込抜別]み?|[額間]|あたり|から",
+)
+TERMS = Phrases(
+    "|".join(table.spaced for table in (*dict(BILLINGS).values(), *dict(PERIODS).values(), SEAT, FILLER)),
+    "|".join(table.unspaced for table in (*dict(BILLINGS).values(), *dict(PERIODS).values(), SEAT, FILLER)),
+)
+FROM = Phrases(r"from|start(?:s|ing)?(?: at)?|as low as|ab|[àa] partir de|dès|desde", r"から|[~〜]")
+# Words just before, and just after, money that is no plan's price.
+ASIDE_BEFORE = Phrases(
+    r"sav(?:e|es|ed|ings?)|extra|additional|add|add-ons?|overages?|worth|valued?|includ(?:es|ed|ing)|up to|under|over|above"
+    r"|than|set-?up|onboarding|implementation|credits?|minimum|min|discount|spar\w+|zusätzlich\w*|weitere\w*|einrichtung\w*"
+    r"|économi\w+|supplémentaires?|ahorr\w+|economi[zs]\w+|adicional\w*",
+    r"初期|追加|割引",
+)
+ASIDE_AFTER = Phrases(
+    r"off|sav(?:ed|ings?)|discount|value|worth|(?:in|of) \w+|(?:\w+ ){0,2}credits?|set-?up|onboarding|implementation"
+    r"|revenue|arr|mrr|mtr|raised|gespart|sparen|rabatt|guthaben|einrichtung\w*|d'économies?|de (?:descuento|desconto|ahorro)",
+    r"お得|割引|分",
+)
+EXTRA = Phrases(r"extra|additional|add-on|zusätzlich\w*|weitere\w*|supplémentaires?|adicional\w*", r"追加")
+INTRO = Phrases(
+    r"(?:first|1st) (?:\w+ )?(?:months?|year)|for \d+ months|intro(?:ductory)?|ersten? (?:\w+ )?(?:monate?|jahr)"
+    r"|premi[eè]re?s? (?:mois|année)|primer[oa]?s? (?:\w+ )?(?:mes|meses|año)|primeiros? (?:\w+ )?(?:mês|meses|ano)",
+    r"初月|初年度",
+)
+REGULAR = Phrases(r"was|normally|regular(?:ly)?|usually|instead of|renews? at|statt|au lieu de|antes", r"通常")
+THEN = Phrases(r"then|thereafter|danach|puis|luego|después|depois")
+SALE = Phrases(r"off|sale|offer|promo\w*|deal|launch|limited|discount|rabatt|aktion|oferta|offre", r"キャンペーン")
+
+# Features and limits
+
+INHERITS = Phrases(
+    r"(?:includes? |get )?(?:everything|all(?: of)?(?: the)?(?: features| benefits)?|every|alles|alle (?:funktionen|features)"
+    r"|tout(?: le contenu| ce qui est)?|toutes les fonctionnalités|todo(?: lo)?|todas las funciones|tudo|todos os recursos)"
+)
+LIST_HEADING = Phrases(
+    r"(?:(?:key|top|main|core|all|standout|plan) )?(?:features|benefits|highlights)(?: include[sd]?)?|(?:.* )?includes"
+    r"|what(?:'s| is) (?:included|inside)|what you(?:'ll)? get|funktionen|fonctionnalités|características|incluye|inclui"
+)
+SMALL_PRINT = Phrases(
+    r"no (?:credit )?card|cancel any ?time|money[- ]back|keine kreditkarte|sans carte|sin tarjeta|sem cartão"
+)
+YES = listed(
+    "✓ ✔ ✅ ☑ √ ● • yes included available true check checkmark done ja oui inclus sí si sim incluido incluído ○ ◯ 〇 ◎ あり"
+)
+NO = listed(
+    "✗ ✘ ✕ ✖ × x ❌ 🚫 - – — − no none n/a false not_included not_available unavailable excluded close nein non não なし"
+)
+UNLIMITED = Phrases(
+    r"unlimited|unmetered|infinite|no (?=(?:\w+ ){0,2}limits?\b)(?:upper )?(?:limits?(?: on)?|\b)|unbegrenzt\w*|unlimitiert\w*"
+    r"|illimitée?s?|ilimitad[oa]s?|sin límites?|sem limites?",
+    r"∞|無制限|无限|不限",
+)
+UNITS = {
+    spelling: unit
+    for unit, spellings in {
+        "KB": "kb ko",
+        "MB": "mb mo mib megabytes",
+        "GB": "gb go gib gigabytes",
+        "TB": "tb tib terabytes",
+        "PB": "pb",
+        "Mbps": "mbps",
+        "Gbps": "gbps",
+        "second": "second seconds sec secs sekunden secondes segundos 秒",
+        "minute": "minute minutes min mins minuten minuto minutos 分",
+        "hour": "hour hours hr hrs h stunde stunden heure heures hora horas 時間",
+        "day": "day days tag tage tagen jour jours día días dia dias 日 日間",
+        "week": "week weeks woche wochen semaine semaines semana semanas 週間",
+        "month": "month months monat monate monaten mois mes meses mês ヶ月 か月",
+        "year": "year years yr jahr jahre jahren an ans año años ano anos 年 年間",
+    }.items()
+    for spelling in spellings.split()
+}
+MULTIPLES = {"k": 10**3, "thousand": 10**3, "万": 10**4, "b": 10**9, "billion": 10**9} | dict.fromkeys(
+    listed("m mm million millions mio millionen millones millón milhões milhão"), 10**6
+)
+# Words around a quantity that are no part of what is counted.
+QUALIFIER = Phrases(
+    r"up ?to|max(?:imum)?|first|includ(?:es?|ed|ing)|limit(?:ed|s)?|for|of|to|with|the|an?|only|bis(?: zu)?|maximal|inklusive"
+    r"|jusqu'à|limité à|inclus|hasta|até|de|máximo|incluid[oa]s?",
+    r"最大|まで",
+)
+# A number after one of these names something: SOC 2, ISO 27001, Level 1.
+NUMBERED = listed(
+    "soc iso type level tier layer version v gpt oauth saml http tls php windows office microsoft top phase"
+)
+AT_LEAST = Phrases(r"min(?:imum|destens)?|at least|mínimo|au moins|start(?:s|ing) (?:at|from|with)", r"最低")
+PRICE_LABEL = Phrases(
+    r"(?:(?:monthly|annual|yearly|base|plan|starting|subscription) )?(?:prices?|pricing|costs?|fee|subscription|preise?|kosten"
+    r"|grundgebühr|prix|tarif|precio|preço|valor|mensalidade)(?:\W.*)?",
+    r"(?:月額|年額|基本|利用)*(?:料金|費用|価格).*",
+)
+ABSENT = Phrases(
+    r"not (?:included|available|supported)|nicht (?:enthalten|verfügbar)|non inclus|no incluido|não incluído"
+)
