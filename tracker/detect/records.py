@@ -1,7 +1,7 @@
 """Records: the public `diff`, and the same comparison as findings."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from operator import ne
 from typing import Any
 
@@ -42,7 +42,7 @@ class Diff(Value, frozen=True):
     unchanged: int
 
     def summary(self) -> dict[str, int]:
-        lists = {"added": self.added, "removed": self.removed, "changed": self.changed}
+        lists: dict[str, Sized] = {"added": self.added, "removed": self.removed, "changed": self.changed}
         return {name: len(entries) for name, entries in lists.items()} | {"unchanged": self.unchanged}
 
     def __bool__(self) -> bool:

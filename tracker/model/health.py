@@ -6,10 +6,12 @@ from typing import Literal
 from tracker.model.runs import Source
 from tracker.model.value import Value
 
+Condition = Literal["ok", "failing", "opted_out", "overdue", "retired"]
+
 
 class SourceHealth(Value, frozen=True, omit_defaults=False):
     source: Source
-    condition: Literal["ok", "failing", "opted_out", "overdue", "retired"]
+    condition: Condition
     failures: int  # running
     cause: str
     remedy: str

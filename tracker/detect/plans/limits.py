@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tracker.detect.plans.pairing import Pair, headline
 from tracker.detect.plans.wording import quoted, stems, words
-from tracker.model.findings import Fact, Finding
+from tracker.model.findings import Fact, Finding, Severity
 from tracker.model.items import Limit, Plan
 from tracker.model.money import CENT, format_amount, percent_change
 from tracker.model.text import fold
@@ -98,7 +98,7 @@ def limit_moved(pair: Pair, old: Quota, new: Quota) -> Finding | None:
     worse = (after > before) == inverse
     facts = line_facts(pair.key, pair.old, old.limit.text, restore=True)
     facts += line_facts(pair.key, pair.new, new.limit.text, restore=False)
-    if (old.size, new.size) == (pair.old.included_seats, pair.new.included_seats):
+    if old.size == pair.old.included_seats and new.size == pair.new.included_seats:
         facts += (pair.restoring("included_seats"),)
     verb = "changed" if inverse else "cut" if worse else "raised"
     summary = f"{verb} a limit of {pair.new.name} from {quoted(old.limit.text)} to {quoted(new.limit.text)}"
@@ -108,7 +108,7 @@ def limit_moved(pair: Pair, old: Quota, new: Quota) -> Finding | None:
     if finite and not inverse:
         summary += same_price_for_less(pair, new.limit, before, after)
     deep = min(before, after) < max(before, after) * (1 - MAJOR_CUT)
-    severity = "major" if deep else "minor"
+    severity: Severity = "major" if deep else "minor"
     return Finding("limit_cut", severity, pair.new.name, summary, facts, old.limit, new.limit, percent)
 
 

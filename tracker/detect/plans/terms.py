@@ -60,9 +60,9 @@ def pair_prices(old: Sequence[Price], new: Sequence[Price]) -> list[tuple[Price,
     pairs: dict[Price, Price] = {}
     for rule in RULES:
         for after in new:
-            if after not in pairs.values():
-                if before := next((price for price in old if price not in pairs and rule(price, after)), None):
-                    pairs[before] = after
+            before = next((price for price in old if price not in pairs and rule(price, after)), None)
+            if before and after not in pairs.values():
+                pairs[before] = after
     return list(pairs.items())
 
 

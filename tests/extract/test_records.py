@@ -1,0 +1,66 @@
+import pytest
+
+from tracker.extract.records import read
+from tracker.model.reading import Options, Page
+from tracker.model.value import digest
+
+A, B = '{"sku": "A", "name": "Café"}', '{"sku": "B", "name": "Pan"}'
+
+
+def reading(body, key=("sku",), **options):
+    return read(Page(body if isinstance(body, bytes) else body.encode()), Options(key=key, **options))
+
+
+FORMS = {
+    "list": f"[{A},\n{B}]",
+    "lines": f"{B}\r\n\r\n{A}\r\n",
+    "wrapped": f'{{"errors": [], "data": {{"tags": [{{"id": 1}}], "products": [{A}, {B}]}}}}',
+    "byte order mark": f"[{A},{B}]".encode("utf-8-sig"),
+    "utf-16": f"[{A},{B}]".encode("utf-16"),
+    "csv": "[Export]\nSKU;Name\nA;Café\nB;Pan\n",
+}
+
+
+@pytest.mark.parametrize("body", FORMS.values(), ids=FORMS)
+def test_every_form_gives_the_same_records(body):
+    assert reading(body).items == {"A": {"sku": "A", "name": "Café"}, "B": {"sku": "B", "name": "Pan"}}
+
+
+def test_one_line_is_one_record_and_an_empty_list_is_none():
+    assert [list(reading(body).items) for body in (A, "[]", '{"items": []}', "sku,name\n")] == [["A"], [], [], []]
+
+
+def test_the_spelling_of_a_number_does_not_reach_the_hash():
+    spellings = ('{"sku": 1, "x": 5, "y": null}', '{"y": NaN, "x": 5.00, "sku": 1.0}')
+    assert len({digest(reading(body).items) for body in spellings}) == 1
+
+
+@pytest.mark.parametrize("options", [{"ignore_fields": ("Seen",)}, {"only_fields": ("Price",)}])
+def test_fields_that_are_not_compared_are_not_stored(options):
+    assert reading("SKU,Price,Seen\nA,5,today", ("SKU",), **options).items == {"A": {"sku": "A", "price": "5"}}
+
+
+def test_keys_of_several_fields_never_collide():
+    items = reading("a,b\nx,y\nx / y,z\nx,y / z\nx /,y\nx,/ y", ("a", "b")).items
+    assert len(items) == 5
+    assert "x / y" in items
+
+
+@pytest.mark.parametrize(
+    ("body", "reason"),
+    [
+        (f"[{A},{B},{A}]", "record 3 has the same key as record 1"),
+        (f"{A}\n\n{A}", "line 3 has the same key as line 1"),
+        ("Title\nsku,name\nA,x\n,y", "line 4 has no sku"),
+        ('[{"sku": 7}, {"sku": "7"}]', "record 2 has the same key as record 1"),
+        ("[1, 2]", "record 1 is not a record"),
+        (f'{A}\n{{"sku": ', "not valid JSON at line 2"),
+        ('{"error": "try later"}', "no list of records with sku"),
+        (f'{{"new": [{A}], "old": [{B}]}}', "several places (new, old)"),
+        ("<!doctype html><title>Sign in</title>", "web page"),
+        (r'[{"sku": "\ud83d"}]', "surrogate"),
+        ("", "empty"),
+    ],
+)
+def test_a_refusal_names_the_row_or_the_cause(body, reason):
+    assert reason in reading(body).reason
