@@ -10,6 +10,7 @@ from itertools import islice
 from lxml import etree
 from lxml.html import HtmlElement
 
+from tracker.extract.money import find_money
 from tracker.extract.offers import words
 from tracker.model.text import fold, tidy
 
@@ -39,6 +40,7 @@ class Place(Flag):
     ASIDE = auto()  # a side column, which may or may not be the product's own
     HIDDEN = auto()
     STRUCK = auto()
+    FORMER = auto()  # named as an old price, which some themes call the only price too
     LINK = auto()
     CHOICE = auto()  # a picker of sizes or colours
 
@@ -205,7 +207,8 @@ class Layout:
         signs = (
             (Place.ASIDE, tag == "aside" or words.ASIDE.search(called)),
             (Place.HIDDEN, _is_hidden(element)),
-            (Place.STRUCK, _is_struck(element, called)),
+            (Place.STRUCK, tag in ("s", "del", "strike") or "line-through" in element.get("style", "")),
+            (Place.FORMER, _is_former(element, called)),
             (Place.LINK, tag == "a" and _leads_away(element)),
             (Place.CHOICE, tag == "label" or words.CHOICE.search(called)),
         )
@@ -219,11 +222,9 @@ def _is_hidden(element: HtmlElement) -> bool:
     return bool(by_class or "hidden" in element.attrib or words.HIDING_STYLE.search(element.get("style", "")))
 
 
-def _is_struck(element: HtmlElement, called: str) -> bool:
-    if element.tag in ("s", "del", "strike") or "line-through" in element.get("style", ""):
-        return True
+def _is_former(element: HtmlElement, called: str) -> bool:
     # A wrapper such as `price--has-old-price` holds both prices, and strikes neither.
-    return bool(words.STRUCK.search(called)) and len(set(re.findall(r"\d[\d., ]*\d", text_of(element)))) < 2
+    return bool(words.FORMER_PRICE.search(called)) and len(set(re.findall(r"\d[\d., ]*\d", text_of(element)))) < 2
 
 
 def _leads_away(link: HtmlElement) -> bool:
@@ -231,7 +232,9 @@ def _leads_away(link: HtmlElement) -> bool:
 
 
 def _is_card(element: HtmlElement) -> bool:
-    """Say whether this is one of several like boxes that each link to a product."""
+    """Say whether this is one of several like boxes that each link to a product, or a table of them."""
+    if element.tag == "table":  # one that compares products has a picture and a link atop each column
+        return len(element.xpath("(.//tr)[1]/*[.//img and .//a]")) > 2
     if element.tag not in ("li", "div", "article", "a", "td"):
         return False
     kind = element.get("class", "").split()[:1]
@@ -251,7 +254,9 @@ def _is_teaser(element: HtmlElement) -> bool:
         next(link.iter("img", "h2", "h3", "h4"), None) is not None or link.getparent().tag in ("h2", "h3", "h4")
         for link in links
     )
-    return bool(links) and (titled or element.tag in ("li", "article")) and bool(re.search(r"\d", text_of(element)))
+    if not links or not (titled or element.tag in ("li", "article")):
+        return False
+    return any(words.PRICE.search(names(each)) for each in inside) or bool(find_money(text_of(element)))
 
 
 def _is_shelf(element: HtmlElement) -> bool:
@@ -259,4 +264,7 @@ def _is_shelf(element: HtmlElement) -> bool:
     if element.tag in INLINE or not len(element):
         return False
     opening = next((text for text in islice(element.itertext(), 12) if not text.isspace()), "")
-    return len(opening) < 200 and bool(words.OTHER_PRODUCTS.search(opening))
+    if len(opening) > 200 or not words.OTHER_PRODUCTS.search(opening):
+        return False
+    # A column that merely begins with a shelf goes on with headings of its own.
+    return len(element.xpath(".//h2[not(ancestor::a or .//a)]")) <= 1

@@ -129,7 +129,7 @@ class _Reader:
         return Offer(
             title=_text(node.get("name")) or "",
             brand=self.name(node, "brand") or self.name(node, "manufacturer"),
-            sku=_text(node.get("sku")) or (number if scheme.lower() in ("", "sku") else None) or None,
+            sku=_code(node.get("sku")) or (number if scheme.lower() in ("", "sku") else None) or None,
             mpn=_text(node.get("mpn")),
             gtin=next(filter(None, map(values.gtin, codes)), None),
             variant=" / ".join(filter(None, (_text(node.get("color")), _text(node.get("size"))))) or None,
@@ -201,6 +201,12 @@ def _amount(value: Any, currency: str | None) -> Decimal | None:
     if not isinstance(value, Decimal) or not 0 <= value < 10**12:
         return None
     return round(value, 3)  # 19.989999999999998 was a float on the shop's side
+
+
+def _code(value: Any) -> str | None:
+    """Return a SKU without the label or the words that share its element: `SKU: AB-12`, `AB-12 Chair covers`."""
+    text = re.sub(r"^[^\d:]{2,24}: ", "", _text(value) or "")
+    return re.sub(r"^(\S*\d\S*) [^\W\d][a-zà-ÿ]{2}.*", r"\1", text) or None
 
 
 def _text(value: Any) -> str | None:

@@ -60,16 +60,25 @@ def shipping(layout: Layout, price: Shown) -> Decimal | None:
 
 
 def _amounts(layout: Layout, buttons: list[Line], currency: str | None) -> Iterator[Shown]:
+    language = (layout.root.get("lang") or "").lower().replace("_", "-")
+    expected = currency or words.HOME_CURRENCY.get(language) or words.HOME_CURRENCY.get(language[:2])
     for line in layout.nearby:
         if not re.search(r"\d", line.text):
             continue
-        found = find_money(line.text, currency) or _bare(line, currency)
+        found = [_retail(money) for money in find_money(line.text, expected)] or _bare(line, currency)
         for index, money in enumerate(found):
             start = found[index - 1].end if index else 0
             end = found[index + 1].start if index + 1 < len(found) else None
             around = line.text[start : money.start], line.text[money.end : end]
             if money.amount > 0 and (shown := _judge(layout, line, money, around, buttons)):
                 yield shown
+
+
+def _retail(money: Money) -> Money:
+    """No shop asks for a tenth of a cent: `$3.499` is thousands, of some peso that the page does not name."""
+    if money.amount.as_tuple().exponent == -3 and 1 <= money.amount < 1000:
+        return money._replace(amount=money.amount * 1000, currency=None if money.currency == "USD" else money.currency)
+    return money
 
 
 def _bare(line: Line, currency: str | None) -> list[Money]:
@@ -96,7 +105,8 @@ def _judge(layout: Layout, line: Line, money: Money, around: tuple[str, str], bu
     close = " | ".join((own, *outer[:1]))
     before, after = around
     label = before if before.strip() or len(layout.before(line)) > 24 else _label(layout.before(line))
-    if Place.STRUCK in place or (words.FORMER.search(label) and _has_successor(layout, line, money)):
+    dated = Place.FORMER in place or words.FORMER.search(label)
+    if Place.STRUCK in place or (dated and _has_successor(layout, line, money)):
         role = "former"
     elif words.OTHER_BEFORE.search(label) or words.OTHER_AFTER.match(after) or words.OTHER_PRICE.search(close):
         role = "other"
@@ -110,9 +120,8 @@ def _judge(layout: Layout, line: Line, money: Money, around: tuple[str, str], bu
         (1, any(abs(button.number - line.number) <= NEAR_BUTTON for button in buttons)),
         (1, len(before + after) <= 12),
         (-2, len(before + after) > 50),
-        (-2, words.WITHOUT_TAX.search(after[:24] or before[-24:])),
         (-2.5, Place.HIDDEN in place),
-        (-2.5, Place.LINK in place),
+        (-1.5, Place.LINK in place),
         (-1.5, Place.ASIDE in place),
         (-1, Place.CHOICE in place),
     )
@@ -133,6 +142,6 @@ def _has_successor(layout: Layout, line: Line, money: Money) -> bool:
         and not words.OTHER_BEFORE.search(near.text[: other.start])
         and not words.OTHER_AFTER.match(near.text, other.end)
         for near in lines
-        if len(near.text) < 200
+        if len(near.text) < 200 and not words.WITHOUT_TAX.search(near.text)
         for other in find_money(near.text, money.currency)
     )

@@ -45,7 +45,7 @@ def read_product(page: Page, options: Options) -> Reading:
     if blocked and not (marked.price and any(each.amount == marked.price for each in shown) and buttons):
         raise UnreadableError(blocked)
 
-    price = _visible_price(marked, shown)
+    price = _visible_price(marked, shown, {claim.price for claim in claims.values()})
     seen = _seen(layout, buttons, price, shown, marked)
     offer = _settle(marked, seen, buttons)
     chosen = selected(root, options, offer.currency or currency)
@@ -114,12 +114,14 @@ def _claim(declared: Declared, shown: list[Shown]) -> Offer:
     return filled(replace(product, variant=None), replace(lead, sku=None, gtin=None, mpn=None, variant=None, url=None))
 
 
-def _visible_price(marked: Offer, shown: list[Shown]) -> Shown | None:
+def _visible_price(marked: Offer, shown: list[Shown], claimed: set[Decimal | None]) -> Shown | None:
     """Return the amount on the page that is the price, if there is one to trust."""
     payable = [each for each in shown if each.role == "price" and each.score >= prices.PLAUSIBLE]
     if marked.price is None:
         return next(iter(payable), None)
     payable = [each for each in payable if marked.currency is None or each.currency in (None, marked.currency)]
+    if payable and payable[0].amount in claimed:  # where the syntaxes disagree, the page decides
+        return payable[0]
     same = [each for each in shown if each.amount == marked.price]
     for former in (each for each in same if each.role == "former"):
         beside = (each for each in payable if abs(each.line.number - former.line.number) <= prices.BESIDE)
@@ -134,7 +136,7 @@ def _seen(layout: Layout, buttons: list[Line], price: Shown | None, shown: list[
     offer = Offer(
         title="" if layout.heading is None else text_of(layout.heading),
         availability=visible.stock(layout, buttons, price.line if price else None),
-        seller=marked.seller or visible.seller(layout),
+        seller=marked.seller or visible.seller(layout, [*buttons[:1], *([price.line] if price else [])]),
         brand=marked.brand or visible.brand(layout),
         sku=visible.sku(layout, marked.sku),
         mpn=marked.mpn or visible.mpn(layout),
@@ -180,7 +182,8 @@ def _is_product(offer: Offer, layout: Layout, buttons: list[Line], price: Shown 
     if layout.heading is None and layout.root.tag == "html":
         return False
     if price is None or offer.price is None:
-        return bool(offer.sku and offer.availability) or offer.availability == "out_of_stock"
+        named = layout.likeness >= SAME_PRODUCT
+        return bool(offer.sku and (offer.availability or named)) or (named and offer.availability == "out_of_stock")
     return bool(price.marked or buttons or offer.availability or offer.sku)
 
 

@@ -18,6 +18,7 @@ STATES: dict[Availability, str] = {
     "backorder": "backorder onbackorder madetoorder buildtoorder",
 }
 AVAILABILITY = {word: state for state, words in STATES.items() for word in words.split()}
+RENAMED = {"RUR": "RUB", "RMB": "CNY", "NIS": "ILS", "BYR": "BYN"}
 WEB = ("http://", "https://")
 
 
@@ -42,7 +43,7 @@ def gtin(text: str | None) -> str | None:
 def currency_code(text: str | None, expected: str | None) -> str | None:
     """Read `EUR`, `eur` or `€`."""
     if text and re.fullmatch("[A-Za-z]{3}", text) and text.lower() != "lei":
-        return text.upper()
+        return RENAMED.get(text.upper(), text.upper())
     return next((money.currency for money in find_money(f"1 {text}", expected)), None) if text else None
 
 

@@ -19,8 +19,10 @@ STATEMENTS: tuple[tuple[re.Pattern[str], Availability], ...] = (
 )
 STOCK_REACH = 80  # lines from the title; a statement that is marked as one, or a button, may stand further off
 BUTTON_REACH = 300
+SELLER_REACH = 15
 LONGEST_STATEMENT = 90
 CODE = re.compile(r"[\s.:：#№°º–-]*((?=[\w./-]*\d)[A-Za-z0-9][A-Za-z0-9_./-]{1,38}[A-Za-z0-9])(?![\w%])")
+LABEL_END = re.compile(r"^(?: [^\W\d]+ ?:)?[ .:：#–-]*")  # a shop may put its name there
 UNSHOWN = Place.ELSEWHERE | Place.HIDDEN
 
 
@@ -86,9 +88,13 @@ def brand(layout: Layout) -> str | None:
     )
 
 
-def seller(layout: Layout) -> str | None:
-    named = (words.SELLER_END.split(text)[0].rstrip(" .") for text in _labelled(layout, words.SELLER_LABEL, UNSHOWN))
-    return next(filter(_is_name, islice(named, 1)), None)
+def seller(layout: Layout, beside: list[Line]) -> str | None:
+    """Return the seller named beside the price or the button. Those further off are rivals for the same product."""
+    for line, found in layout.matches(words.SELLER_LABEL, UNSHOWN | Place.ASIDE):
+        if any(abs(line.number - other.number) <= SELLER_REACH for other in beside):
+            name = words.SELLER_END.split(line.text[found.end() :].lstrip(" :") or layout.after(line))[0].rstrip(" .")
+            return name if _is_name(name) else None
+    return None
 
 
 def _is_name(text: str) -> bool:
@@ -98,8 +104,13 @@ def _is_name(text: str) -> bool:
 def _labelled(layout: Layout, label: re.Pattern[str], avoid: Place) -> Iterator[str]:
     """Yield what follows a label, on its own line or else on the next."""
     for line, found in layout.matches(label, avoid):
-        if label is not words.SKU_LABEL or not words.OTHER_PARTY.search(line.text[: found.start()]):
-            yield line.text[found.end() :].lstrip(" .:：#-–") or layout.after(line).lstrip(" :")
+        lead, rest = line.text[: found.start()], line.text[found.end() :]
+        if label is words.SKU_LABEL and words.OTHER_PARTY.search(lead):
+            continue
+        # A bare "code" is a label only where it opens its element, unlike that of "promo code".
+        if label is words.CODE_LABEL and re.search(r"\w", lead) and found.start() not in line.starts:
+            continue
+        yield LABEL_END.sub("", rest) or layout.after(line).lstrip(" :")
 
 
 def _codes(layout: Layout, label: re.Pattern[str]) -> Iterator[str]:
@@ -117,11 +128,14 @@ def _form_id(layout: Layout) -> str | None:
         for element in layout.root.xpath(".//*[@data-sku or @data-product-id or @data-productid or @data-pid]")
         for name, value in element.items()
     )
-    for element, name, value in (*fields, *attributes):
-        code = words.ID_FIELD.fullmatch(name) and CODE.fullmatch(tidy(value))
-        if code and Place.ELSEWHERE not in layout.place(element):
-            return code[1]
-    return None
+    codes = [
+        code[1]
+        for element, name, value in (*fields, *attributes)
+        if words.ID_FIELD.fullmatch(name) and (code := CODE.fullmatch(tidy(value)))
+        if Place.ELSEWHERE not in layout.place(element)
+    ]
+    address = " ".join(layout.root.xpath(".//link[@rel='canonical']/@href | .//meta[@property='og:url']/@content"))
+    return min(codes, key=lambda code: code not in address, default=None)
 
 
 def _with_wrappers(element: HtmlElement) -> list[HtmlElement]:

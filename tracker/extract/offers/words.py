@@ -14,14 +14,14 @@ def _words(*alternatives: str) -> re.Pattern[str]:
 # Class names and ids, as `layout.names` spells them.
 ELSEWHERE = _any(
     r"related|recommend|similar|up ?sell|cross ?sell|also (?:bought|like|viewed)|recently|bought together|sponsored",
-    r"carousel|mini ?(?:cart|basket|bag)|(?:cart|basket) (?:drawer|dropdown|popup|total|summary)|shopping ?cart\b",
+    r"carousel|mini ?(?:cart|basket|bag)|(?:cart|basket) (?:drawer|dropdown|popup|total)|header (?:cart|basket)",
     r"\b(?:mega ?menu|nav ?bar|navigation|breadcrumbs?|cookies?|consent|newsletter|announcement)\b",
     r"\b(?:site|page|global) footer|^\s*footer\b|\bproduct (?:card|tile|teaser|miniature)\b|\baccessor(?:y|ies)\b",
 )
 ASIDE = _any(r"side ?(?:bar|panel)|\b(?:modal|popup|popover|tooltip|dialog|drawer)\b")
 CHOICE = _any(r"swatch|\b(?:size|colou?r|variant|variation|option)s? (?:list|item|select|pick|button|value|choose)")
 NOT_THE_HEADING = _any(r"breadcrumb|sticky|modal|popup|\blogo\b|mini ?cart|related|recommend")
-STRUCK = _any(
+FORMER_PRICE = _any(
     r"strike|line through|crossed|\b(?:old|was|before|previous|original|list|retail|compare(?: at)?) ?price",
     r"price +(?:old|was|before|previous|original|compare|standard)\b|\b(?:rrp|msrp|uvp|was|old|barre|tachado)\b",
 )
@@ -59,7 +59,7 @@ BUY = _words(
 SOLD_OUT = _words(
     r"out[ -]of[ -]stock|sold[ -]?out|no longer (?:available|in stock|sold)|(?:currently|temporarily) (?:un|not )available",
     r"not in stock|^(?:un|not )available\W*$|(?:item|product) is (?:un|not )available|^discontinued|been discontinued",
-    r"(?:listing|auction) (?:has|was) ended|bidding has ended|ausverkauft|vergriffen|nicht (?:mehr )?(?:auf lager|lieferbar|vorrätig)",
+    r"ausverkauft|vergriffen|nicht (?:mehr )?(?:auf lager|lieferbar|vorrätig)",
     r"(?:^|derzeit |zurzeit |momentan |aktuell |leider |artikel (?:ist )?)nicht (?:mehr )?verfügbar|rupture de stock",
     r"en rupture|épuisée?|(?:^|actuellement |produit |article |temporairement )indisponible|n'est plus disponible",
     r"agotad[oa]|sin (?:stock|existencias)|fuera de stock|(?:^|producto |actualmente )no disponible|esgotado|sem estoque",
@@ -106,6 +106,13 @@ LOCAL_SIGNS = {
     "byn": "BYN", "р": None, "r": "ZAR", "ksh": "KES", "dh": "MAD", "đ": "VND", "₾": "GEL", "₼": "AZN", "৳": "BDT",
 }  # fmt: skip
 
+# What `$`, `kr` or `¥` means on a page in this language.
+HOME_CURRENCY = {
+    "en-ca": "CAD", "fr-ca": "CAD", "en-au": "AUD", "en-nz": "NZD", "en-sg": "SGD", "es-mx": "MXN", "es-ar": "ARS",
+    "es-cl": "CLP", "es-co": "COP", "es-uy": "UYU", "zh-tw": "TWD", "zh-hk": "HKD", "zh": "CNY", "sv": "SEK",
+    "da": "DKK", "nb": "NOK", "no": "NOK", "is": "ISK",
+}  # fmt: skip
+
 SHIPPING = r"(?:shipping|delivery|postage|versand(?:kosten)?|livraison|envío|spedizione|frete|verzending|verzendkosten)"
 FREE = r"(?:free|kostenlos\w*|gratuite?|gratuit[ao]|gr[aá]tis)"
 FREE_SHIPPING = _any(rf"^\W*(?:{FREE} (?:standard )?{SHIPPING}|{SHIPPING}:? {FREE}|versandkostenfrei)\W*$")
@@ -114,16 +121,16 @@ PAID_SHIPPING = _any(rf"^\W*(?:{SHIPPING}(?: costs?| fee)?:? ?§|§ (?:for |de |
 # Labels. A code follows on the same line or the next.
 _NUMBER = r"(?:code|number|num|no|nr|id|ref(?:erence)?|#)"
 SKU_LABEL = _any(
-    rf"(?<!\w)(?:sku(?: {_NUMBER})?|asin|(?:product|item|article|art|stock|catalog(?:ue)?|cat|web|style|ad|listing)\.? ?{_NUMBER}",
+    rf"(?<!\w)(?:sku(?: {_NUMBER})?|asin|(?:product|item|article|art|stock|catalog(?:ue)?|cat|web|style|ad|listing|post(?:ing)?)\.? ?{_NUMBER}",
     r"art(?:ikel)?\.?[ -]?(?:nummer|nr|code)|(?:bestell|produkt|vare|anzeigen)[ -]?(?:nummer|nr|id)|productcode|tuotenumero",
     r"r[eé]f(?:[eé]rence|er[eê]ncia)?\.? (?:du |de l'|del |do |de )?(?:produit|article|producto|produto)|ugs|code (?:produit|article)",
     r"(?:num[eé]ro|n[°º]) d(?:e l)?['’](?:article|objet|annonce)|n[uú]mero de(?:l)? art[ií]culo|numero (?:oggetto|articolo)",
-    r"c[oó]d(?:igo|ice)?\.? (?:del? |do )?(?:produ[ck]?to|prodotto|produs|art[ií]culo|articolo|artigo)|objectnummer",
+    r"(?:c[oó]d(?:igo|ice)?\.?|id) (?:del? |do |du )?(?:produit|produ[ck]?to|prodotto|produs|art[ií]culo|articolo|artigo)|objectnummer",
     r"k[oó]d (?:produktu|towaru|zboží|tovaru)|(?:nr|numer) katalogowy|katalogové číslo|cikkszám|šifra(?: artikla| izdelka)?",
     r"(?:ürün|stok) kodu|артикул|код (?:товара|товару|продукта)|κωδικός(?: προϊόντος)?|商品(?:番号|コード|编号)|品番|상품코드)(?![^\W\d])",
 )
 CODE_LABEL = _any(
-    r"^\W*(?:r[eé]f(?:[eé]rence|er[eê]ncia|erenz)?|riferimento|code?|c[oó]digo|codice|k[oó]d|код|арт|id|item|style|anzeige",
+    r"(?<!\w)(?:r[eé]f(?:[eé]rence|er[eê]ncia|erenz)?|riferimento|code?|c[oó]digo|codice|k[oó]d|код|арт|id|item|style|anzeige",
     r"indeks|symbol)(?![^\W\d])",
 )
 OTHER_PARTY = _any(r"(?:manufacturer|supplier|vendor|mfr|mfg|hersteller|original)\S*\W*$")
