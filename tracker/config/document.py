@@ -52,13 +52,19 @@ def each(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
 
 
 class Node:
-    """`value` is text, None for `null`, a list of nodes, or a dict of them. `line` is that of its key, if it has one."""
+    """`value` is text, None for `null`, a list of nodes, or a dict of them.
 
-    __slots__ = ("cut", "line", "size", "value")
+    `line` is that of its key, if it has one. `start` and `end` index the text, for edits.
+    """
+
+    __slots__ = ("cut", "end", "flow", "line", "size", "start", "value")
+    start: int
+    end: int
 
     def __init__(self, value: Any, line: int, cut: bool = False, size: int = 1) -> None:
         self.value, self.line, self.size = value, line, size
         self.cut = cut  # a `#word` follows, which YAML drops as a comment
+        self.flow = False  # written in brackets or braces
 
 
 def decode(data: bytes) -> str:
@@ -94,13 +100,15 @@ class Builder:
         self.lines = text.splitlines() if "#" in text else []
         self.anchors: dict[str, Node] = {}
         self.aliased = 0
+        self.end = 0  # of the last value: a block's own end event lies past the comments that follow it
+        self.closing: Any = None
 
     def document(self) -> Node:
         root = Node("", 1)
         self.next()
         while isinstance(self.next(), yaml.DocumentStartEvent):
             node = self.node(self.next(), 0)
-            if node.value:
+            if node.value or node.flow:
                 if root.value:
                     raise MistakeError.at(node.line, "a second document starts here; remove the --- above it")
                 root = node
@@ -110,17 +118,20 @@ class Builder:
     def node(self, event: Any, depth: int) -> Node:
         line = event.start_mark.line + 1
         if type(event) is yaml.AliasEvent:
-            return self.alias(event.anchor or "", line)
-        if event.tag:
+            node = self.alias(event.anchor or "", line)
+            self.end = event.end_mark.index
+        elif event.tag:
             raise MistakeError.at(line, "put quotes around a value that starts with !")
-        if type(event) is yaml.ScalarEvent:
+        elif type(event) is yaml.ScalarEvent:
             node = self.scalar(event, line)
+            self.end = event.end_mark.index
         elif depth > MAX_DEPTH:
             raise MistakeError.at(line, f"nested more than {MAX_DEPTH} levels deep")
-        elif type(event) is yaml.MappingStartEvent:
-            node = self.mapping(line, depth + 1)
         else:
-            node = self.sequence(line, depth + 1)
+            node = (self.mapping if type(event) is yaml.MappingStartEvent else self.sequence)(line, depth + 1)
+            if event.flow_style:
+                node.flow, self.end = True, self.closing.end_mark.index
+        node.start, node.end = event.start_mark.index, self.end
         if event.anchor:
             self.anchors[event.anchor] = node
         return node
@@ -145,6 +156,7 @@ class Builder:
         items = []
         while type(event := self.next()) is not yaml.SequenceEndEvent:
             items.append(self.node(event, depth))
+        self.closing = event
         return Node(items, line, size=1 + sum(item.size for item in items))
 
     def mapping(self, line: int, depth: int) -> Node:
@@ -160,6 +172,7 @@ class Builder:
             entries[key] = node = self.node(self.next(), depth)
             node.line = at
             size += node.size
+        self.closing = event
         return Node(merged(entries) if "<<" in entries else entries, line, size=size)
 
 
