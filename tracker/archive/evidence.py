@@ -51,15 +51,16 @@ def unpack(path: Path) -> tuple[Recipe | None, bytes]:
         raise DamageError(f"{path} is altered: it cannot be unpacked") from None
 
 
-def read(path: Path) -> bytes:
-    """Return the whole bytes, checked against the file's name."""
+def read(path: Path, at_hand: bytes = b"") -> bytes:
+    """Return the whole bytes, checked against the file's name. `at_hand` saves rebuilding a base just read."""
     chain: list[tuple[Recipe, bytes]] = []
     recipe, data = unpack(path)
+    known = sha256(at_hand) if recipe else None
     while recipe:
         if not recipe.base.isalnum() or len(chain) > LONGEST_CHAIN:
             raise DamageError(f"{path} is altered: its rows lead to no base")
         chain.append((recipe, data))
-        recipe, data = unpack(locate(path.parent, recipe.base))
+        recipe, data = (None, at_hand) if recipe.base == known else unpack(locate(path.parent, recipe.base))
     for recipe, rows in reversed(chain):
         data = b"".join(pieces(recipe, memoryview(data), memoryview(rows)))
     if sha256(data) != hash_of(path):

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from tracker.archive.chain import Ancestry
 from tracker.detect.facts import as_json
 from tracker.detect.ledger import signature
-from tracker.model.changes import Change, Move, Moved, Opened
+from tracker.model.changes import Change, Event, Move, Moved, Opened, Regraded
 from tracker.model.errors import DamageError
 from tracker.model.runs import Observation, Run, Source
 from tracker.model.state import Memory, SourceState, State
@@ -67,12 +67,7 @@ class Views:
         try:
             self.fold_sources(run)
             for event in run.events:
-                if isinstance(event, Opened):
-                    self.open(event.change, Move(event.change.status, run.time, hash, event.change.confidence))
-                elif isinstance(event, Moved):
-                    self.move(
-                        event.vendor, event.id, Move(event.status, run.time, hash, event.confidence, event.reason)
-                    )
+                self.fold_event(event, hash, run)
         except (KeyError, msgspec.ValidationError) as error:
             raise DamageError(f"the run {hash} is forged: it names {error}, which no run before it does") from None
 
@@ -91,6 +86,22 @@ class Views:
         for id, patch in run.patches.items():
             self.sources[id] = replace(self.sources[id], memory=patched(self.sources[id].memory, patch))
 
+    def fold_event(self, event: Event, hash: str, run: Run) -> None:
+        if isinstance(event, Opened):
+            self.open(event.change, Move(event.change.status, run.time, hash, event.change.confidence))
+        elif isinstance(event, Moved):
+            self.move(event.vendor, event.id, Move(event.status, run.time, hash, event.confidence, event.reason))
+        elif isinstance(event, Regraded):
+            change = self.get(event.vendor, event.id)
+            self.changes[change.id] = replace(
+                change, severity=event.severity, summary=event.summary, detail=event.detail
+            )
+
+    def get(self, vendor: str, id: str) -> Change:
+        if (change := self.find(vendor, id)) is None:
+            raise KeyError(id)
+        return change
+
     def find(self, vendor: str, id: str) -> Change | None:
         id = self.aliases.get(id, id)
         return self.changes.get(id) or self.earlier(vendor, id)
@@ -103,9 +114,7 @@ class Views:
             self.move(change.vendor, change.id, move)
 
     def move(self, vendor: str, id: str, move: Move) -> None:
-        change = self.find(vendor, id)
-        if change is None:
-            raise KeyError(id)
+        change = self.get(vendor, id)
         if change.status not in (move.status, "retracted"):
             history = (*change.history, move)
             self.changes[change.id] = replace(change, status=move.status, confidence=move.confidence, history=history)

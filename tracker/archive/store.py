@@ -160,10 +160,14 @@ class Archive:
         """Write the views again if they are stale, as after a merge or an interrupted run."""
         self.state()
         if self._rebuilt:
-            kept = {self.change_path(change.vendor, change.id) for change in self._rebuilt.changes.values()}
-            for path in set(self.change_files()) - kept:
-                path.unlink()
-            self.write_views(self._rebuilt)
+            self.rewrite_views()
+
+    def rewrite_views(self) -> None:
+        views = self.rebuild()
+        kept = {self.change_path(change.vendor, change.id) for change in views.changes.values()}
+        for path in set(self.change_files()) - kept:
+            path.unlink()
+        self.write_views(views)
 
     def append(self, run: Run) -> list[Change]:
         """Commit a run whose snapshots and evidence are written, and return the changes that it touched."""
@@ -178,7 +182,7 @@ class Archive:
             views.fold(hash, run)
         except DamageError:  # the file of a change that this run moves is lost
             self.notes.append(f"a file in {self.root / 'changes'} was damaged; it is rebuilt from the runs")
-            self.write_views(self.rebuild())
+            self.rewrite_views()
             views = Views(self.state(), self.find_change)
             views.fold(hash, run)
         write_atomic(chain.path_for(self.root, run, hash), data)

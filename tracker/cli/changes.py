@@ -1,10 +1,9 @@
-from pathlib import Path
 from typing import get_args
 
 import click
 
-from tracker.archive.store import Archive
 from tracker.cli.console import emit, json_option, parse_time, say, table
+from tracker.cli.folder import existing_archive
 from tracker.model.changes import Status
 from tracker.model.findings import SEVERITIES, ChangeType, Severity
 from tracker.model.text import fold
@@ -26,7 +25,7 @@ def command(
     as_json: bool,
 ) -> None:
     """List the changes of every status, oldest first."""
-    archive = Archive(Path("data"))
+    archive = existing_archive()
     names = {known.source.vendor: known.source.vendor_name for known in archive.state().sources.values()}
     ids = {fold(name): id for id, shown in names.items() for name in (shown, id)}
     if unknown := [vendor for vendor in vendors if fold(vendor) not in ids]:

@@ -15,7 +15,7 @@ class Task(Value, frozen=True):
     settings: SourceSettings
     rules: str
     vantage: str
-    previous: Observation | None = None  # stands again on a 304 or on equal bytes
+    previous: Observation | None = None  # stands again on a 304 or equal bytes, unless rules or settings are new
     known: str | None = None  # the last snapshot that was believed
     unsettled: bool = False  # a change is pending or a price is under test
 
@@ -42,15 +42,20 @@ def task_for(watched: Watched, known: SourceState | None) -> Task:
     if known is None:
         return Task(source, settings, rules, vantage)
     latest, memory = known.latest, known.memory
-    # New rules or settings void the ETag and the shortcut for equal bytes.
-    stands = latest and latest.body and (latest.rules, latest.vantage, known.source.url) == (rules, vantage, source.url)
+    last = memory.last.snapshot if memory.last else None
+    stands = (
+        latest
+        and latest.body
+        and (latest.rules, latest.vantage, known.source.url) == (rules, vantage, source.url)
+        and (latest.outcome != "read" or (latest.sighting and latest.sighting.snapshot == last))  # a replay may differ
+    )
     return Task(
         source,
         settings,
         rules,
         vantage,
         previous=latest if stands else None,
-        known=memory.last.snapshot if memory.last else None,
+        known=last,
         unsettled=bool(memory.pending or memory.testing or (latest and latest.dissent)),
     )
 

@@ -5,6 +5,7 @@ import gc
 import pickle
 import sys
 from contextlib import suppress
+from typing import BinaryIO
 
 from tracker.crawl.takes import take
 from tracker.kinds import KINDS
@@ -20,12 +21,16 @@ def serve() -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, MEMORY_LIMIT))
     gc.set_threshold(50_000)  # readers make many small objects and few cycles
     requests, replies, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
-    while requests.peek(1):
-        seconds, definition, kind, *arguments = pickle.load(requests)
-        KINDS[kind] = definition
-        # This watchdog runs outside the interpreter, so it also ends a reader that is stuck in C code.
-        faulthandler.dump_traceback_later(seconds, exit=True)
-        pickle.dump(take(kind, *arguments), replies)
-        replies.flush()
-        faulthandler.cancel_dump_traceback_later()
-        del arguments
+    with suppress(EOFError):
+        while True:
+            answer(requests, replies)
+
+
+def answer(requests: BinaryIO, replies: BinaryIO) -> None:
+    seconds, definition, kind, *arguments = pickle.load(requests)
+    KINDS[kind] = definition
+    # This watchdog runs outside the interpreter, so it also ends a reader that is stuck in C code.
+    faulthandler.dump_traceback_later(seconds, exit=True)
+    pickle.dump(take(kind, *arguments), replies)
+    replies.flush()
+    faulthandler.cancel_dump_traceback_later()

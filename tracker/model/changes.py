@@ -78,6 +78,16 @@ class Moved(Value, frozen=True, tag="moved", tag_field="event"):
     reason: str = ""
 
 
+class Regraded(Value, frozen=True, tag="regraded", tag_field="event"):
+    """A replay found the same change, and weighs it differently."""
+
+    id: str
+    vendor: str
+    severity: Severity
+    summary: str
+    detail: Any
+
+
 class Corrected(Value, frozen=True, tag="corrected", tag_field="event"):
     """Today's rules read old evidence differently. `after` is None where they refuse it."""
 
@@ -94,4 +104,4 @@ class Noted(Value, frozen=True, tag="noted", tag_field="event"):
     text: str
 
 
-Event = Opened | Moved | Corrected | Noted
+Event = Opened | Moved | Regraded | Corrected | Noted

@@ -56,7 +56,7 @@ class Hold(Value, frozen=True):
     """A difference that is no news, and must not become the reference either.
 
     `small`: a move under the threshold, kept so that creep adds up. `unseen`: the page does not say this time.
-    `currency`: shown in another currency, which becomes the baseline if it lasts. `unlisted`: the listing was cut short.
+    `currency`: shown in another currency, which becomes the baseline if it lasts. `unlisted`: a listing was cut short.
     """
 
     fact: Fact
@@ -68,7 +68,7 @@ class Comparison(Value, frozen=True):
 
     findings: tuple[Finding, ...] = ()
     holds: tuple[Hold, ...] = ()
-    # Why the newer page looks broken rather than changed. It is a failed reading, and the findings wait, until it lasts.
+    # Why the newer page looks broken rather than changed. Unless that lasts, it is a failed reading.
     doubt: str | None = None
 
 

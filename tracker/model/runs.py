@@ -67,6 +67,8 @@ class Run(Value, frozen=True):
     retired: tuple[str, ...] = ()  # sources taken off the list
     observations: tuple[Observation, ...] = ()
     events: tuple[Event, ...] = ()
+    # From `replay --reread --apply`: source → evidence → its snapshot from now on, or None if it is refused.
+    rereads: dict[str, dict[str, str | None]] = {}  # noqa: RUF012
     # What the run altered in each source's Memory, so that state is rebuilt without the rules of that day.
     patches: dict[str, dict[str, Any]] = {}  # noqa: RUF012
 

@@ -1,0 +1,208 @@
+"""Checking every hash and link of the archive, and the views against the runs."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from tracker.archive import chain, evidence, snapshots
+from tracker.archive.fold import WholeViews
+from tracker.archive.store import Archive, read_change
+from tracker.detect.ledger import change_id
+from tracker.model.changes import Change, Moved, Opened, Regraded
+from tracker.model.errors import DamageError
+from tracker.model.findings import PRICE_MOVES
+from tracker.model.runs import Run
+from tracker.model.state import State
+from tracker.model.value import Value, canonical, pretty
+
+
+class Verdict(Value, frozen=True, omit_defaults=False):
+    heads: tuple[str, ...]
+    runs: int
+    snapshots: int
+    evidence: int
+    changes: int
+    damage: list[str]
+    notes: list[str]
+
+
+def verify(archive: Archive, head: str | None = None) -> Verdict:
+    """`head` is the hash, or the start of the hash, of a run that was once cited."""
+    audit = Audit(archive)
+    whole = audit.check_runs()
+    audit.check_files()
+    if whole:
+        audit.check_views()
+    if head and not any(hash.startswith(head) for hash in audit.files):
+        audit.damage.append(f"no run has the hash {head}: the history was rewritten, or this copy is older than it")
+    state = audit.views.state
+    damage = list(dict.fromkeys(audit.damage))
+    return Verdict(
+        state.heads, state.runs, len(audit.snapshots), len(audit.evidence), state.changes, damage, audit.notes
+    )
+
+
+class Audit:
+    def __init__(self, archive: Archive) -> None:
+        self.archive = archive
+        self.files = chain.listing(archive.root)
+        self.views = WholeViews()
+        self.damage: list[str] = []
+        self.notes: list[str] = []
+        self.snapshots: dict[tuple[str, str], None] = {}  # (vendor, hash), in the order of first mention
+        self.evidence: dict[tuple[str, str], None] = {}
+        self.touched: dict[str, set[str]] = {}  # run → the changes that it opened or moved
+        self.snapshot_data = lru_cache(4)(lambda vendor, hash: snapshots.read(archive.snapshot_path(vendor, hash)))
+
+    @contextmanager
+    def noting_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except DamageError as damage:
+            self.damage.append(str(damage))
+
+    def check_runs(self) -> bool:
+        """Return whether all the runs could be folded."""
+        links = {}
+        for hash, file in self.files.items():
+            with self.noting_damage():
+                links[hash] = chain.read(file, chain.Link)
+        listed = set(self.files.values())
+        strays = [path for path in files_in(self.archive.root / "runs") if str(path) not in listed]
+        self.damage += [f"{path} is forged: it is not one of the runs" for path in strays]
+        if len(links) == len(self.files):
+            with self.noting_damage():
+                for hash in chain.order(links, self.files):
+                    self.check_run(hash, chain.read(self.files[hash], Run), links)
+                return True
+        return False
+
+    def check_run(self, hash: str, run: Run, links: dict[str, chain.Link]) -> None:
+        file = self.files[hash]
+        if Path(file) != chain.path_for(self.archive.root, run, hash):
+            self.damage.append(f"{file} is forged or was moved: its name does not give its time")
+        if any(links[parent].time >= run.time for parent in run.parents):
+            self.damage.append(f"{file} is forged: it is no later than a run that it follows")
+        try:
+            self.views.fold(hash, run)
+        except DamageError as damage:
+            raise DamageError(f"{file}: {damage}") from None
+        self.collect(run)
+        for event in run.events:
+            if isinstance(event, Opened):
+                with self.noting_damage():
+                    if fault := self.fault_of(event.change):
+                        self.damage.append(f"{file} is forged: the change {event.change.id} {fault}")
+        ids = {event.change.id for event in run.events if isinstance(event, Opened)}
+        self.touched[hash] = ids | {event.id for event in run.events if isinstance(event, Moved | Regraded)}
+
+    def collect(self, run: Run) -> None:
+        """Note the snapshots and evidence that a run names."""
+        for seen in run.observations:
+            vendor = seen.source.partition("/")[0]
+            for sighting in filter(None, (seen.sighting, seen.dissent)):
+                self.snapshots[vendor, sighting.snapshot] = self.evidence[vendor, sighting.evidence] = None
+            self.snapshots |= {(vendor, hash): None for hash in seen.rereads.values() if hash}
+        for source, rereads in run.rereads.items():
+            self.snapshots |= {(source.partition("/")[0], hash): None for hash in rereads.values() if hash}
+
+    def fault_of(self, change: Change) -> str | None:
+        if change.id != change_id(change.source, change, change.first_seen):
+            return "has an id that does not follow from what it says"
+        for sighting in (change.before, change.after):
+            if (change.vendor, sighting.snapshot) not in self.snapshots or (
+                change.vendor,
+                sighting.evidence,
+            ) not in self.evidence:
+                return "cites a page that no run observed"
+        if change.type in PRICE_MOVES:
+            for price, sighting in ((change.old, change.before), (change.new, change.after)):
+                amount = canonical(price.get("amount") if isinstance(price, dict) else price)
+                if b":" + amount not in self.snapshot_data(change.vendor, sighting.snapshot):
+                    return f"reports {amount.decode()}, which its snapshot does not hold"
+        return None
+
+    def check_files(self) -> None:
+        """Every named file must be there. One that no run names is no damage, as long as it is what its name says."""
+        archive, at_hand = self.archive, {}
+        named = [archive.snapshot_path(*key) for key in self.snapshots]
+        for path in dict.fromkeys([*named, *files_in(archive.root / "snapshots")]):
+            with self.noting_damage():
+                snapshots.read(path)
+                if pretty(snapshots.read_file(path)[0]) != path.read_bytes():
+                    self.damage.append(f"{path} is altered: its data is whole, but not as it was written")
+        named = sorted((archive.evidence_path(*key) for key in self.evidence), key=lambda path: path.parent.name)
+        for path in dict.fromkeys([*named, *files_in(archive.root / "evidence")]):
+            with self.noting_damage():
+                at_hand = {path.parent: evidence.read(path, at_hand.get(path.parent, b""))}
+
+    def check_views(self) -> None:
+        behind, merged = self.unreflected_runs()
+        loose = {id for hash in behind for id in self.touched[hash]}
+        expected = {
+            self.archive.change_path(change.vendor, change.id): change for change in self.views.changes.values()
+        }
+        for path in sorted({*expected, *self.archive.change_files()}):
+            change = expected.get(path)
+            if merged and (path.stem in loose or (change and loose.intersection(change.aliases))):
+                continue  # both branches wrote it
+            if change is None:
+                self.damage.append(f"{path} is forged: no run opened this change")
+            elif not path.exists():
+                if change.id not in loose:
+                    self.damage.append(f"{path} is missing")
+            elif path.read_bytes() != pretty(change) and not (
+                change.id in loose and is_earlier(read_change(path), change)
+            ):
+                self.damage.append(f"{path} is altered: it does not say what the runs recorded")
+
+    def unreflected_runs(self) -> tuple[set[str], bool]:
+        """Check the state. Return the runs that the views may lack, and whether that is owed to a merge."""
+        state, path, knows = self.views.state, self.archive.state_path, self.views.ancestry.knows
+        merged = len(state.heads) > 1
+        try:
+            stored = self.archive.stored_state()
+        except DamageError as damage:
+            if merged:
+                self.notes.append("two histories were merged; the next run joins them and rebuilds the views")
+                return {hash for hash in self.files if not all(knows(head, hash) for head in state.heads)}, True
+            self.damage.append(f"{damage}; `tracker verify --rebuild` writes it again from the runs")
+            return set(self.files), False
+        if stored is None:
+            self.notes += [f"{path} is absent; the next run rebuilds it"] if self.files else []
+            return set(self.files), merged
+        if missing := [head for head in stored.heads if head not in self.files]:
+            self.damage += [f"the run {head} is missing: {path} names it" for head in missing]
+            return set(self.files), False
+        behind = {hash for hash in self.files if not any(knows(head, hash) for head in stored.heads)}
+        self.check_state(stored, behind)
+        return behind, merged and bool(behind)
+
+    def check_state(self, stored: State, behind: set[str]) -> None:
+        """A killed writer leaves at most one run that the state lacks, and that run follows the state's heads."""
+        if not behind and msgspec.json.decode(canonical(stored)) != msgspec.json.decode(canonical(self.views.state)):
+            self.damage.append(f"{self.archive.state_path} is altered: it does not say what the runs recorded")
+        for file in sorted(self.files[hash] for hash in behind):
+            if len(behind) == 1 and chain.read(file, chain.Link).parents == stored.heads:
+                self.notes.append(f"the views lack {file}, as after an interrupted run; the next run rebuilds them")
+            else:
+                self.damage.append(
+                    f"{file} is forged, or was merged by hand: the views know nothing of it. "
+                    "If you merged it, run `tracker verify --rebuild`"
+                )
+
+
+def is_earlier(stored: Change | None, change: Change) -> bool:
+    """Say whether a file holds the change as it stood before its latest moves."""
+    return any(
+        stored == replace(change, history=change.history[:length], status=move.status, confidence=move.confidence)
+        for length, move in enumerate(change.history, 1)
+    )
+
+
+def files_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("[!.]*") if path.is_file())
