@@ -1,7 +1,8 @@
 """Knowing vendors and sources across edits of the settings, so that history outlives them."""
 
+import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from pathlib import PurePosixPath
 from typing import TypeVar
 from urllib.parse import urlsplit
@@ -42,15 +43,17 @@ def group(values: Iterable[T], key: Callable[[T], Hashable]) -> dict[Hashable, l
     return groups
 
 
-def identify(settings: Settings, state: State) -> list[Watched]:
+def identify(settings: Settings, state: State, found: Mapping[str, list[str]] = {}) -> list[Watched]:
+    """Return what is watched. `found` has the pages that sitemaps have just led to, by the sitemap's id."""
     live = [known for known in state.sources.values() if not known.source.backfilled]
     archived = group(live, lambda known: known.source.vendor)
     ids = vendor_ids(settings.vendors, live)
-    return [
-        watched
-        for vendor in settings.vendors
-        for watched in identify_sources(vendor, ids[vendor.id], archived.get(ids[vendor.id], []))
-    ]
+    watched = []
+    for vendor in settings.vendors:
+        own = archived.get(ids[vendor.id], [])
+        written = identify_sources(vendor, ids[vendor.id], own)
+        watched += [*written, *sitemap_pages(written, own, found)]
+    return watched
 
 
 def vendor_ids(vendors: tuple[VendorSettings, ...], live: list[SourceState]) -> dict[str, str]:
@@ -76,8 +79,14 @@ def vendor_ids(vendors: tuple[VendorSettings, ...], live: list[SourceState]) -> 
 
 def identify_sources(vendor: VendorSettings, vendor_id: str, archived: list[SourceState]) -> list[Watched]:
     ids: dict[int, str] = {}
-    for kind, entries in group(enumerate(vendor.sources), lambda entry: entry[1].kind).items():
-        ids |= pair(vendor, dict(entries), [known for known in archived if known.source.kind == kind])
+    # A sitemap continues only a sitemap, and a page that one led to is continued only by its own URL.
+    urls = {entry.url for entry in vendor.sources}
+    free = (known for known in archived if not known.source.sitemap or known.source.url in urls)
+    alike = group(free, lambda known: (known.source.kind, bool(known.source.pattern)))
+    for sort, entries in group(
+        enumerate(vendor.sources), lambda entry: (entry[1].kind, bool(entry[1].pattern))
+    ).items():
+        ids |= pair(vendor, dict(entries), alike.get(sort, []))
     taken = {known.source.id for known in archived}
     for number, entry in enumerate(vendor.sources):
         if number not in ids:
@@ -87,6 +96,33 @@ def identify_sources(vendor: VendorSettings, vendor_id: str, archived: list[Sour
         Watched(describe(ids[number], vendor_id, vendor, entry), entry, vendor)
         for number, entry in enumerate(vendor.sources)
     ]
+
+
+def sitemap_pages(written: list[Watched], archived: list[SourceState], found: Mapping[str, list[str]]) -> list[Watched]:
+    """Return a vendor's pages that its sitemaps have led to, now or ever, while they match the pattern."""
+    claimed = {entry.source.id for entry in written}
+    taken = claimed | {known.source.id for known in archived}
+    earlier = [known.source for known in archived if known.source.kind == "offers" and known.source.id not in claimed]
+    ids = {source.url: source.id for source in earlier}
+    seen = {entry.source.url for entry in written}
+    pages = []
+    for entry in (entry for entry in written if entry.source.pattern):
+        sitemap = entry.source
+        for url in [source.url for source in earlier if source.sitemap == sitemap.id] + found.get(sitemap.id, []):
+            if url not in seen and re.search(sitemap.pattern, url):
+                page = page_of(entry.settings, url)
+                id = ids.get(url) or fresh_id(sitemap.vendor, page, taken)
+                source = replace(sitemap, id=id, url=url, name="", label="", pattern="", sitemap=sitemap.id)
+                pages.append(Watched(source, page, entry.vendor))
+                seen.add(url)
+                taken.add(id)
+    return pages
+
+
+def page_of(sitemap: SourceSettings, url: str) -> SourceSettings:
+    """Return a sitemap's settings for an address that it lists. Headers may be secret, and stay with their origin."""
+    headers = sitemap.headers if urlsplit(url)[:2] == urlsplit(sitemap.url)[:2] else {}
+    return replace(sitemap, url=url, id=None, name="", pattern=None, headers=headers)
 
 
 def pair(vendor: VendorSettings, entries: dict[int, SourceSettings], archived: list[SourceState]) -> dict[int, str]:
@@ -130,5 +166,15 @@ def describe(id: str, vendor_id: str, vendor: VendorSettings, entry: SourceSetti
     policy = replace(KINDS[entry.kind].policy, **overrides)
     every = int(entry.every.total_seconds())
     return Source(
-        id, vendor_id, vendor.name, vendor.category, entry.kind, entry.url, entry.name, every, policy, entry.id or ""
+        id,
+        vendor_id,
+        vendor.name,
+        vendor.category,
+        entry.kind,
+        entry.url,
+        entry.name,
+        every,
+        policy,
+        entry.id or "",
+        entry.pattern or "",
     )

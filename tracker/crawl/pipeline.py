@@ -11,6 +11,7 @@ from tracker.archive.store import Archive
 from tracker.config.settings import Settings
 from tracker.crawl.due import is_due
 from tracker.crawl.pool import take_isolated
+from tracker.crawl.products import match_offers
 from tracker.crawl.record import Recorder
 from tracker.crawl.tasks import Look, Task, Visit, task_for
 from tracker.model.changes import Change
@@ -52,12 +53,15 @@ def crawl(
 ) -> Summary:
     archive = Archive(folder / "data")
     with Recorder(archive, now, "crawl", take_isolated) as recorder:
-        known = recorder.state.sources
         watched = identify(settings, recorder.state)
-        tasks = [task_for(entry, known.get(entry.source.id)) for entry in chosen(watched, vendors)]
-        tasks = [
-            task for task in tasks if everything or is_due(task.source, task.rules, known.get(task.source.id), now)
-        ]
+        tasks = due(chosen(watched, vendors), recorder.state, now, everything)
+        sitemaps: list[Visit] = []
+        if maps := [task for task in tasks if task.source.pattern]:
+            from tracker.crawl.sitemaps import expand
+
+            sitemaps, found = expand(maps, watched, recorder.state, settings, recorder.time)
+            watched = identify(settings, recorder.state, found)
+            tasks = due(chosen(watched, vendors), recorder.state, now, everything)
         recorder.enlist(entry.source for entry in watched)
         recorder.retired = unlisted(watched, recorder.state)
 
@@ -66,17 +70,36 @@ def crawl(
             if report:
                 report(len(recorder.observations), len(tasks), observation)
 
-        hosts = group(longest_waiting_first(tasks, recorder.state), lambda task: urlsplit(task.source.url).hostname)
+        for visit in sitemaps:
+            deliver(visit)
+        # A host that asked us to stay away from its sitemap means its pages too.
+        closed = {
+            visit.task.source.id for visit in sitemaps if isinstance(visit.result, Failure) and visit.result.retry_at
+        }
+        pages = [task for task in tasks if not task.source.pattern and task.source.sitemap not in closed]
+        hosts = group(longest_waiting_first(pages, recorder.state), lambda task: urlsplit(task.source.url).hostname)
         for task in hosts.pop(None, []):
             deliver(visit_file(task, folder))
         if hosts:
             dispatch(list(hosts.values()), settings, recorder.time, deliver, budget, cluster)
+    match_offers(archive, settings, recorder.time)
     notes = list(archive.notes)
     if recorder.time - now > CLOCK_SLACK:
         notes.append(
             f"the clock is behind the archive's latest run, so runs are dated {recorder.time:%Y-%m-%d %H:%M} UTC"
         )
     return Summary(recorder.run, recorder.changes, archive.state(), all_failing(watched, archive.state()), notes)
+
+
+def due(watched: list[Watched], state: State, now: datetime, everything: bool) -> list[Task]:
+    tasks = [task_for(entry, state.sources.get(entry.source.id)) for entry in watched]
+    return [
+        task
+        for task in tasks
+        if everything
+        or is_due(task.source, task.rules, state.sources.get(task.source.id), now)
+        or task.source.pattern != state.sources[task.source.id].source.pattern
+    ]
 
 
 def dispatch(

@@ -27,6 +27,8 @@ class Source(Value, frozen=True):
     every: int  # seconds
     policy: Policy
     label: str = ""  # its `id` as the settings write it
+    pattern: str = ""  # set on a sitemap, which holds no offers itself: its product pages match this
+    sitemap: str = ""  # set on a page that a sitemap led to: that source's id
 
     @property
     def backfilled(self) -> bool:

@@ -1,0 +1,41 @@
+"""The addresses in one sitemap file, as sitemaps.org defines it."""
+
+import io
+from typing import NamedTuple
+
+from lxml import etree
+
+from tracker.extract.packed import unpack
+from tracker.model.reading import UnreadableError
+
+SITEMAP_LIMIT = 52_428_800  # unpacked bytes: the protocol's own limit
+
+
+class Sitemap(NamedTuple):
+    pages: list[str]
+    sitemaps: list[str]  # an index lists these, and no pages
+
+
+def read_sitemap(body: bytes) -> Sitemap:
+    """Read an XML sitemap, a sitemap index, or a text file with a URL on each line. Any may be gzipped."""
+    content, whole = unpack(body, SITEMAP_LIMIT)
+    if not whole:
+        raise UnreadableError("the gzip file is cut short")
+    if len(content) > SITEMAP_LIMIT:
+        raise UnreadableError(f"it is larger than the {SITEMAP_LIMIT >> 20} MB that a sitemap may be")
+    content = content.removeprefix(b"\xef\xbb\xbf").lstrip()
+    if content.startswith(b"http"):
+        return Sitemap(content.decode(errors="replace").split(), [])
+    found = Sitemap([], [])
+    # Only an entry's own `loc` counts: its images and translations have theirs too.
+    entries = etree.iterparse(io.BytesIO(content), tag=("{*}url", "{*}sitemap"), resolve_entities=False)
+    try:
+        for _, entry in entries:
+            if address := (entry.findtext("{*}loc") or "").strip():
+                (found.pages if entry.tag.endswith("url") else found.sitemaps).append(address)
+            entry.clear()
+    except etree.XMLSyntaxError as error:
+        raise UnreadableError(f"it is not a sitemap, or is cut short ({error.msg}); check the URL") from None
+    if not (found.pages or found.sitemaps or str(entries.root.tag).endswith(("urlset", "sitemapindex"))):
+        raise UnreadableError("it is not a sitemap; check the URL")
+    return found
