@@ -6,8 +6,11 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from tracker.archive import chain
 from tracker.archive.identity import identify
+from tracker.archive.register import product_concerns
 from tracker.archive.store import Archive
 from tracker.config.settings import Settings
 from tracker.detect.health import assess
@@ -41,7 +44,8 @@ class Growth(Value, frozen=True, omit_defaults=False):
 def health(archive: Archive, settings: Settings, now: datetime) -> Health:
     state = archive.state()
     watched = [entry.source for entry in identify(settings, state)]
-    return assess((run for _, run in archive.runs()), state, archive.changes(), watched, now)
+    found = assess((run for _, run in archive.runs()), state, archive.changes(), watched, now)
+    return replace(found, concerns=(*found.concerns, *product_concerns(archive.root, now)))
 
 
 def growth(archive: Archive) -> Growth:

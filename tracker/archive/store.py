@@ -29,7 +29,7 @@ FIXTURES = {
     ".gitattributes": (
         b"# Files are named by their bytes, so git must leave line ends alone.\n* -text\n"
         b"# Views are rebuilt from the runs after a merge, so they need not conflict.\n"
-        b"state/** merge=union\nchanges/** merge=union\n"
+        b"state/** merge=union\nchanges/** merge=union\nproducts/** merge=union\n"
     ),
 }
 

@@ -1,12 +1,15 @@
 """`tracker match`: pair the products of two catalogues, or review the archive's doubtful pairs."""
 
+import json
 from pathlib import Path
 
 import click
 
-from tracker.cli.console import emit, json_option, table, warn
+from tracker.cli.console import emit, json_option, now, say, table, warn
 from tracker.match.listings import Listing, traits_of
 from tracker.match.pairs import NO_EXTRA, can_compare_titles, find_pairs
+from tracker.model.errors import UsageError
+from tracker.model.money import format_amount
 from tracker.model.text import count
 
 FAULTS_SHOWN = 20
@@ -26,6 +29,8 @@ def command(files: tuple[Path, ...], as_json: bool) -> None:
     """
     if len(files) == 2:
         match_files(files[0], files[1], as_json)
+    elif not files:
+        review(Path(), as_json)
     else:
         raise click.UsageError("give two catalogues, or none for the archive's review list")
 
@@ -52,6 +57,38 @@ def match_files(first: Path, second: Path, as_json: bool) -> None:
         f"{count(matched, 'pair')} matched and {len(pairs) - matched:,} to review, "
         f"among {len(ours):,} and {count(len(theirs), 'product')}."
     )
+
+
+def review(folder: Path, as_json: bool) -> None:
+    from tracker.archive.grouping import current_register
+    from tracker.archive.offers import current_offers
+    from tracker.archive.store import Archive
+
+    archive = Archive(folder / "data")
+    if not (offers := current_offers(archive, now())):
+        raise UsageError(
+            "the archive here has no offers; crawl some, or give two catalogues: tracker match A.csv B.csv"
+        )
+    register = current_register(archive, offers)
+    listed = {offer.id: offer for offer in offers}
+    for line in (*register.status.faults, *([] if register.status.titles else [NO_EXTRA])):
+        warn(f"Warning: {line}")
+    for doubt in register.notes.review:
+        both = (listed[doubt.a], listed[doubt.b])
+        if as_json:
+            shown = {"titles": [one.name for one in both], "urls": [one.url for one in both]}
+            emit({"a": doubt.a, "b": doubt.b, "score": doubt.score, "status": "review", "doubt": doubt.why, **shown})
+            continue
+        say(f"{doubt.score:.2f}: {doubt.why}")
+        for one in both:
+            price = format_amount(one.offer.price, one.offer.currency) if one.offer.price else "no price"
+            say(f"{one.source.vendor_name}: {one.name}, {price} {one.url or ''}", indent=1)
+        say(f"- {json.dumps([doubt.a, doubt.b], ensure_ascii=False)}", indent=1)
+        say()
+    doubts = len(register.notes.review)
+    warn(f"{count(len(offers), 'offer')}, with {count(doubts, 'pair')} to review.")
+    if doubts:
+        warn("To decide a pair, copy its last line under `same:` or `different:` in matches.yaml.")
 
 
 def read(path: Path, shop: str) -> list[Listing]:

@@ -57,11 +57,11 @@ def parse(text: str, folder: Path) -> Settings:
 
 
 @contextmanager
-def reported() -> Iterator[None]:
+def reported(file: str = FILE) -> Iterator[None]:
     try:
         yield
     except MistakeError as error:
-        lines = [tidy(f"{FILE}, line {line}: {message}")[:600] for line, message in sorted(set(error.args))]
+        lines = [tidy(f"{file}, line {line}: {message}")[:600] for line, message in sorted(set(error.args))]
         more = [f"and {count(len(lines) - MAX_MISTAKES, 'more mistake')}"] if len(lines) > MAX_MISTAKES else []
         raise UsageError("\n".join(lines[:MAX_MISTAKES] + more)) from None
 

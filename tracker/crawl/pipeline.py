@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from tracker.archive.identity import Watched, group, identify
 from tracker.archive.store import Archive
+from tracker.config.decisions import load_decisions
 from tracker.config.settings import Settings
 from tracker.crawl.due import is_due
 from tracker.crawl.pool import take_isolated
@@ -52,6 +53,7 @@ def crawl(
     cluster: str | None = None,
 ) -> Summary:
     archive = Archive(folder / "data")
+    decisions = load_decisions(folder)
     with Recorder(archive, now, "crawl", take_isolated) as recorder:
         watched = identify(settings, recorder.state)
         tasks = due(chosen(watched, vendors), recorder.state, now, everything)
@@ -82,7 +84,7 @@ def crawl(
             deliver(visit_file(task, folder))
         if hosts:
             dispatch(list(hosts.values()), settings, recorder.time, deliver, budget, cluster)
-    match_offers(archive, settings, recorder.time)
+    match_offers(archive, settings, decisions, recorder.time)
     notes = list(archive.notes)
     if recorder.time - now > CLOCK_SLACK:
         notes.append(

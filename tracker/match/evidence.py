@@ -137,7 +137,7 @@ def coverage(a: Traits, b: Traits, rarity: Rarity) -> tuple[float, list[str]]:
     own = []
     for word in a.words:
         total += (weight := rarity[word])
-        if word in b.words or (len(word) > 3 and word in b.text):
+        if word in b.words or (len(word) > 3 and word in b.text and (word.isalpha() or within(word, b))):
             found += weight
         elif len(word) > 3 and (word in b.more or (word.isalpha() and word[:4] in b.text)):
             found += weight * 0.7

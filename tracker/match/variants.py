@@ -10,7 +10,9 @@ Variant = dict[str, tuple[str | Amount, ...]]  # the kind of trait → the value
 # The kind of trait → its units → how many of the kind's first unit each holds.
 UNITS: dict[str, dict[str, float]] = {
     "capacity": {"mb": 1, "gb|go": 1e3, "tb": 1e6},
-    "volume": {"ml": 1, "cl": 10, "l|ltr|lit(?:re|er)s?": 1e3, r"fl\.? ?oz": 29.57, "qt|quarts?": 946, "gal(?:lons?)?": 3785},
+    "volume": {
+        "ml": 1, "cl": 10, "l|ltr|lit(?:re|er)s?": 1e3, r"fl\.? ?oz": 29.57, "qt|quarts?": 946, "gal(?:lons?)?": 3785,
+    },
     "weight": {"g|gr|grams?": 1, "kg": 1e3, "oz|ounces?": 28.35, "lbs?|pounds?": 453.6},
     "dose": {"mg": 1, "mcg|μg": 1e-3},
     "length": {

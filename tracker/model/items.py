@@ -92,6 +92,10 @@ class Offer(Value, frozen=True, gc=False):
             if (amount := getattr(self, name)) is not None:
                 force_setattr(self, name, exact(amount))
 
+    @property
+    def name(self) -> str:
+        return f"{self.title} ({self.variant})" if self.variant else self.title
+
 
 # A product page's keys. The main offer's never depends on what the page says; each variant's starts with VARIANT.
 MAIN_OFFER = "offer"

@@ -1,0 +1,85 @@
+"""The offers that the archive reports today, each with its shop and its age."""
+
+from datetime import datetime, timedelta
+from decimal import Decimal
+
+from tracker.archive.history import MISSED
+from tracker.archive.store import Archive
+from tracker.model.items import MAIN_OFFER, VARIANT, Offer
+from tracker.model.runs import Source
+from tracker.model.state import SourceState, State
+from tracker.model.value import Value
+
+
+class ShopOffer(Value, frozen=True, gc=False):
+    source: Source
+    key: str
+    offer: Offer
+    read: datetime  # when the shop last showed this price
+    stale: bool
+
+    @property
+    def id(self) -> str:
+        return offer_id(self.source.id, self.key)
+
+    @property
+    def shop(self) -> str:
+        return self.source.vendor
+
+    @property
+    def url(self) -> str | None:
+        """A catalogue's own address is no place to send a buyer."""
+        on_page = self.key == MAIN_OFFER or self.key.startswith(VARIANT)
+        return self.source.url if self.key == MAIN_OFFER else self.offer.url or (self.source.url if on_page else None)
+
+    @property
+    def name(self) -> str:
+        return self.offer.name
+
+    @property
+    def buyable(self) -> bool:
+        offer = self.offer
+        return not (self.stale or offer.nominal or offer.price is None or offer.availability == "out_of_stock")
+
+    @property
+    def total(self) -> Decimal | None:
+        """Return price plus shipping, where both are known."""
+        price, shipping = self.offer.price, self.offer.shipping
+        return None if price is None or shipping is None else price + shipping
+
+
+def offer_id(source: str, key: str) -> str:
+    return source if key == MAIN_OFFER else f"{source}/{key}"
+
+
+def split_id(id: str) -> tuple[str, str]:
+    """Return an offer's source and key."""
+    vendor, name, *key = id.split("/", 2)
+    return f"{vendor}/{name}", key[0] if key else MAIN_OFFER
+
+
+def offer_sources(state: State) -> list[SourceState]:
+    known = (state.sources[id] for id in sorted(state.sources))
+    return [one for one in known if one.source.kind == "offers" and one.memory.last and not one.source.backfilled]
+
+
+def current_offers(archive: Archive, now: datetime) -> list[ShopOffer]:
+    """Return every reported offer, also those of shops that are no longer watched."""
+    found = []
+    for known in offer_sources(archive.state()):
+        source, memory = known.source, known.memory
+        assert memory.last
+        items = archive.reported(source.id)
+        # A page's main offer only repeats whichever variant it opens on.
+        if any(key.startswith(VARIANT) and offer.price for key, offer in items.items()):
+            items.pop(MAIN_OFFER, None)
+        else:
+            items = {key: offer for key, offer in items.items() if not key.startswith(VARIANT)}
+        held = (one for one in memory.held.values() if one.fact.field in ("", "price") and one.why != "small")
+        earlier = {one.fact.item: one.seen.time for one in held}
+        closed = known.retired or (known.latest is not None and known.latest.outcome in ("gone", "opted_out"))
+        oldest = now - timedelta(seconds=source.every * MISSED)
+        for key in sorted(items):
+            read = earlier.get(key, memory.last.time)
+            found.append(ShopOffer(source, key, items[key], read, closed or read < oldest))
+    return found
