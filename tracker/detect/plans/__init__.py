@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tracker.detect.plans.lines import Edit, compare_features, edit_of
+from tracker.detect.plans.lines import Edit, compare_features, condensed, edit_of
 from tracker.detect.plans.pairing import Pair, Plans, cost, pair_up
 from tracker.detect.plans.prices import compare_prices, quote
 from tracker.detect.plans.seats import compare_seats
@@ -32,7 +32,8 @@ def compare_plan(edit: Edit, edits: Sequence[Edit], plans: Plans) -> list[Findin
     pair = edit.pair
     others = [] if pair.renamed else [other for other in edits if not other.pair.renamed]
     prices = list(compare_prices(pair))
-    content: list[Finding | Hold] = [*edit.limits, *compare_features(edit, others, plans)]
+    features = list(compare_features(edit, others, plans))
+    content: list[Finding | Hold] = [*edit.limits, *(features if pair.renamed else condensed(pair, features))]
     content += compare_seats(pair, findings_in([*prices, *content]))
     if not pair.renamed:
         return [*prices, *content]

@@ -1,11 +1,14 @@
 """What happened to a plan's quotas, compared across units."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import product
 from typing import NamedTuple
 
 from tracker.detect.plans.pairing import Pair, headline
+from tracker.detect.plans.terms import basis
 from tracker.detect.plans.wording import quoted, stems, words
 from tracker.model.findings import Fact, Finding, Severity
 from tracker.model.items import Limit, Plan
@@ -67,14 +70,15 @@ def comparable(old: Quota, new: Quota) -> bool:
 
 def pair_limits(gone: Sequence[Limit], came: Sequence[Limit]) -> list[tuple[Quota, Quota]]:
     """Pair the limits that count the same thing, where each has only one such partner."""
-    pairs = []
-    links = [(old, new) for old in map(quota, gone) for new in map(quota, came) if comparable(old, new)]
-    for exact in (True, False):
-        fitting = [(old, new) for old, new in links if not exact or (old.topic, old.period) == (new.topic, new.period)]
-        sure = [link for link in fitting if sum(old == link[0] or new == link[1] for old, new in fitting) == 1]
-        pairs += sure
-        links = [(old, new) for old, new in links if not any(old == a or new == b for a, b in sure)]
-    return pairs
+    pairs: dict[Quota, Quota] = {}
+    links = [link for link in product(map(quota, gone), map(quota, came)) if comparable(*link)]
+    exact = [(old, new) for old, new in links if (old.topic, old.period) == (new.topic, new.period)]
+    for candidates in (exact, links):
+        taken = {*pairs, *pairs.values()}
+        free = [link for link in candidates if taken.isdisjoint(link)]
+        partners = Counter(side for link in free for side in link)
+        pairs |= {old: new for old, new in free if partners[old] == partners[new] == 1}
+    return list(pairs.items())
 
 
 def line_facts(key: str, plan: Plan, line: str, *, restore: bool) -> tuple[Fact, ...]:
@@ -113,19 +117,16 @@ def limit_moved(pair: Pair, old: Quota, new: Quota) -> Finding | None:
 
 
 def same_price_for_less(pair: Pair, limit: Limit, before: Decimal, after: Decimal) -> str:
-    """Return ` at the same price: $0.10 → $0.20 per GB`, or nothing where the price moved too."""
+    """Return the price per unit before and after, in words; nothing where the plan's price moved too."""
     price = headline(pair.new)
     if price is None or price not in pair.old.prices or not price.amount or not after:
         return ""
-    units = 1
-    while (now := (price.monthly or price.amount) * units / Decimal(limit.value)) * after / before < CENT:
+    now = basis(price) / Decimal(limit.value)
+    was, units = now * after / before, 1
+    while was * units < CENT:
         units *= 1000
-    step = CENT if now - now * after / before >= 10 * CENT else CENT / 10
-    was, is_now = (format_amount(cost.quantize(step), price.currency) for cost in (now * after / before, now))
-    noun = limit.unit or limit.subject or "unit"
-    per = f"{units:,} {noun}" if units > 1 else singular(noun)
-    return f" at the same price, so the cost per {per} rose from {was} to {is_now}{' a month' if price.monthly else ''}"
-
-
-def singular(noun: str) -> str:
-    return re.sub(r"(?<![siup])s$", "", re.sub(r"ies$", "y", re.sub(r"(?<=x|h)es$", "", noun)))
+    step = CENT if (now - was) * units >= 10 * CENT else CENT / 10
+    first, second = (format_amount((cost * units).quantize(step), price.currency) for cost in (was, now))
+    per = f"{units:,} {limit.unit}".strip() if units > 1 else limit.unit or limit.subject.partition(" per ")[0]
+    what = f"{'monthly ' if price.monthly else ''}price per {per or 'unit'}"
+    return f" at the same price, so the {what} rose from {first} to {second}"

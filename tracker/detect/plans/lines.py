@@ -8,11 +8,19 @@ from tracker.detect.plans.limits import limit_moved, line_facts, pair_limits
 from tracker.detect.plans.pairing import Pair, Plans, cost, dearer, inherited
 from tracker.detect.plans.prices import quote
 from tracker.detect.plans.wording import listed, quoted, reworded, words
-from tracker.model.findings import Fact, Finding
+from tracker.model.findings import Fact, Finding, Severity
 from tracker.model.items import Limit, Plan
 
-# Lines that restate a price, a usage rate or a seat minimum are compared as such, or not at all.
-NOT_A_FEATURE = re.compile(r"[$€£¥₹]\s?\d|\d\s?[$€£¥₹]|\bmin(?:imum|\.)\s(?:of )?\d+ (?:user|seat)|s? minimum\b", re.I)
+NOT_A_FEATURE = re.compile(
+    r"[$€£¥₹]\s?\d|\d\s?[$€£¥₹]"  # a price or a usage rate
+    r"|\bmin(?:imum|\.)\s(?:of )?\d+ (?:user|seat)|(?:user|seat)s? minimum\b"  # compared as seats
+    r"|^everything (?:in|from)\b|coming soon",
+    re.I,
+)
+REWRITE_LOST = 3  # a card that loses this many lines,
+REWRITE_EDITS = 5  # and loses and gains this many in all, was rewritten: one finding, not one a line
+BARE_CARD = 3  # this many lines that come to an empty card, or leave it empty, have only moved on the page
+NAMED_LINES = 3  # in the summary of a rewrite
 
 
 class Edit(NamedTuple):
@@ -26,6 +34,8 @@ class Edit(NamedTuple):
 
 def edit_of(pair: Pair) -> Edit:
     old, new = pair.old, pair.new
+    if not (old.features and new.features) and len(old.features + new.features) >= BARE_CARD:
+        return Edit(pair, [], [], [])
     gone, came = only_in(old, new), only_in(new, old)
     quotas = pair_limits(limits_on(old, gone), limits_on(new, came))
     paired = {side.limit.text for sides in quotas for side in sides}
@@ -59,11 +69,26 @@ def compare_features(edit: Edit, edits: Sequence[Edit], plans: Plans) -> Iterato
     for line in edit.lost:
         if not (listed(line, through_parent) or counterparts(line, below, gained=True)):
             facts = line_facts(pair.key, pair.old, line, restore=True) + counterparts(line, above, gained=True)
-            yield Finding("feature_removed", "major", plan.name, loss(line, pair, plans), facts, old=line)
+            yield feature_removed(line, pair, plans, facts)
     for line in edit.gained:
         if not (listed(line, through_parent) or counterparts(line, below, gained=False)):
             facts = line_facts(pair.key, plan, line, restore=False) + counterparts(line, above, gained=False)
             yield Finding("feature_added", "minor", plan.name, f"added {quoted(line)} to {plan.name}", facts, new=line)
+
+
+def condensed(pair: Pair, findings: list[Finding]) -> list[Finding]:
+    """Tell a rewritten card as that. No line-by-line claim would be safe, unless the line went to another plan."""
+    plain = [found for found in findings if not found.detail]
+    lost, gained = [found.old for found in plain if found.old], [found.new for found in plain if found.new]
+    if len(lost) < REWRITE_LOST or len(plain) < REWRITE_EDITS:
+        return findings
+    named = ", ".join(map(quoted, lost[:NAMED_LINES])) + (", …" if len(lost) > NAMED_LINES else "")
+    summary = f"rewrote the feature list of {pair.new.name}: {len(lost)} lines are gone ({named}) and "
+    summary += f"{len(gained) or 'none'} {'are' if len(gained) > 1 else 'is'} new"
+    facts = tuple(fact for found in plain for fact in found.facts)
+    severity: Severity = "major" if len(lost) >= 2 * len(gained) else "minor"
+    rewrite = Finding("plan_repackaged", severity, pair.new.name, summary, facts, lost, gained)
+    return [rewrite, *(found for found in findings if found.detail)]
 
 
 def counterparts(line: str, edits: Sequence[Edit], *, gained: bool) -> tuple[Fact, ...]:
@@ -77,10 +102,12 @@ def counterparts(line: str, edits: Sequence[Edit], *, gained: bool) -> tuple[Fac
     )
 
 
-def loss(line: str, pair: Pair, plans: Plans) -> str:
+def feature_removed(line: str, pair: Pair, plans: Plans, facts: tuple[Fact, ...]) -> Finding:
     plan = pair.new
-    holders = [other for other in plans.values() if listed(line, other.features)]
+    summary, detail = f"no longer lists {quoted(line)} in {plan.name}", None
+    holders = [other for other in plans.values() if any(words(line) == words(each) for each in other.features)]
     if holders and all(dearer(other, plan) for other in holders) and not limits_on(pair.old, [line]):
         nearest = min(holders, key=lambda other: cost(other) or 0)
-        return f"moved {quoted(line)} from {plan.name} ({quote(plan)}) to the dearer {nearest.name} ({quote(nearest)})"
-    return f"no longer lists {quoted(line)} in {plan.name}"
+        summary = f"moved {quoted(line)} from {plan.name} to a dearer plan, {nearest.name} ({quote(nearest)})"
+        detail = {"moved_to": nearest.name}
+    return Finding("feature_removed", "major", plan.name, summary, facts, old=line, detail=detail)

@@ -71,7 +71,7 @@ def to_or_from_free(pair: Pair) -> Results:
 
 
 def compare_amounts(pair: Pair) -> Results:
-    old, new = pair.old.prices, pair.new.prices
+    old, new = pair.old.prices, real_prices(pair.new)
     if old and new and {price.currency for price in old}.isdisjoint(price.currency for price in new):
         yield from (Hold(pair.fact("prices", price.key, price), "currency") for price in old)
         yield from (Hold(pair.fact("prices", price.key), "currency") for price in new)
@@ -87,6 +87,16 @@ def compare_amounts(pair: Pair) -> Results:
         # A promotion is over once its term is shown without it; a list price can hide behind a promotion.
         if not on_term(price, new if price.role == "promo" else with_role(new, "list")):
             yield Hold(pair.fact("prices", price.key, price), "unseen")
+
+
+def real_prices(plan: Plan) -> list[Price]:
+    """Leave out a promotion that saves nothing."""
+    usual = with_role(plan.prices, "list")
+    return [
+        price
+        for price in plan.prices
+        if price.role == "list" or not (other := on_term(price, usual)) or basis(price) < basis(other)
+    ]
 
 
 def with_role(prices: Sequence[Price], role: str) -> list[Price]:
@@ -161,7 +171,7 @@ def term_changed(pair: Pair, old: Price, new: Price) -> Finding:
 
 def promotions(pair: Pair, gone: list[Price], came: list[Price]) -> Results:
     """A promotion starts or ends only on a term that both pages show."""
-    name, old, new = pair.new.name, pair.old.prices, pair.new.prices
+    name, old, new = pair.new.name, pair.old.prices, real_prices(pair.new)
     for promo, twins in by_term(with_role(came, "promo")):
         before = on_term(promo, with_role(old, "list"))
         if before and not on_term(promo, with_role(old, "promo")):
@@ -171,7 +181,7 @@ def promotions(pair: Pair, gone: list[Price], came: list[Price]) -> Results:
                 facts = tuple(pair.fact("prices", price.key) for price in twins)
                 percent = percent_change(basis(usual), basis(promo))
                 yield Finding("promotion_started", "minor", name, summary, facts, usual, promo, percent)
-    for promo, twins in by_term(with_role(gone, "promo")):
+    for promo, twins in by_term([price for price in with_role(gone, "promo") if price in real_prices(pair.old)]):
         after = on_term(promo, with_role(new, "list"))
         if after and basis(after) > basis(promo) and not on_term(promo, with_role(new, "promo")):
             summary = f"ended a promotion on {name}, which goes {from_to(promo, after)}"

@@ -64,11 +64,13 @@ def resembles(line: str, other: str) -> bool:
     mine, theirs = words(line), words(other)
     if (mine & GRADES) and not (theirs & GRADES):
         return False
+    if mine & GRADES:  # both have one, and which is the higher cannot be told
+        mine, theirs = mine - GRADES, theirs - GRADES
     if mine <= theirs or (theirs and theirs <= mine) or squeezed(line) == squeezed(other):
         return True
     if mine & theirs & GENERIC and not (mine - GENERIC and theirs - GENERIC):
         return True
-    mine, theirs = mine - GENERIC - GRADES, theirs - GENERIC - GRADES
+    mine, theirs = mine - GENERIC, theirs - GENERIC - GRADES
     return bool(shared := mine & theirs) and 2 * len(shared) >= min(len(mine), len(theirs))
 
 
