@@ -2,10 +2,9 @@
 
 import re
 from collections import defaultdict
-from itertools import groupby
 
 from tracker.detect.terms.align import Passage, Sentence, align, relisted, sentences_of
-from tracker.detect.terms.redline import Redline, redline
+from tracker.detect.terms.redline import redline
 from tracker.detect.terms.vocabulary import TOPICS
 from tracker.detect.terms.weigh import MOST_WORDS, Verdict, differences, weigh, weigh_move
 from tracker.detect.terms.words import MASKED, key_of
@@ -60,7 +59,7 @@ def _with_lead(item: Sentence) -> Sentence:
 def _finding(before: Document, after: Document, edits: list[Edit]) -> Finding:
     paragraphs: defaultdict[tuple[bool, int], list[Edit]] = defaultdict(list)
     for passage, verdict in edits:
-        paragraphs[bool(passage.new), (passage.new or passage.old)[0].paragraph].append((passage, verdict))
+        paragraphs[bool(passage.new), passage.first.paragraph].append((passage, verdict))
     clauses = sorted(paragraphs.values(), key=lambda clause: min(_gravity(verdict) for _, verdict in clause))
     detail = [_clause_edit(clause) for clause in clauses[:MOST_CLAUSES]]
     if rest := len(clauses) - len(detail):
@@ -118,21 +117,5 @@ def _clause_edit(edits: list[Edit]) -> ClauseEdit:
         verdicts[0].severity,
         verdicts[0].topic.name if verdicts[0].topic else None,
         tuple(dict.fromkeys(word for verdict in verdicts for word in verdict.words))[:MOST_WORDS],
-        _redline(passages),
+        redline(passages),
     )
-
-
-def _redline(passages: list[Passage]) -> Redline:
-    """Return the passages one after another; an item of a list comes after the words that introduce it."""
-    first = (passages[0].new or passages[0].old)[0]
-    runs = [(kind, f"{text} … ") for kind, text in redline(first.lead, first.lead)]
-    following = first.place
-    for passage in passages:
-        sentences = passage.new or passage.old
-        if sentences[0].place > following:
-            runs.append(("same", "… "))
-        following = sentences[-1].place + 1
-        *most, (kind, text) = redline(*(" ".join(s.text for s in side) for side in (passage.old, passage.new)))
-        runs += [*most, (kind, text + " ")]
-    merged = [(kind, "".join(text for _, text in group)) for kind, group in groupby(runs, key=lambda run: run[0])]
-    return (*merged[:-1], (merged[-1][0], merged[-1][1].rstrip()))

@@ -18,11 +18,14 @@ NO_END = re.compile(
     r"(?:^[•\s\d.]*|\b(?:[A-Za-z]|[IVX]+|Inc|Ltd|Co|Corp|No|St|Ste|Ave|Blvd|Dr|Mr|Ms|Art|Sec|vs|Attn))\.$"
 )
 LISTED = re.compile(r"•|\(?[a-z]{1,4}\)|[a-z]|\d{1,2}[.)] ")
+INTRODUCES = re.compile(r"[^.!?]$|\b(following|follows|below|these|includes?)\b")
 LONGEST_SENTENCE = 3000  # characters; text without full stops is cut, which keeps every word diff small
 LONGEST_PASSAGE = 4000  # words
 PROBES = 6  # a sentence's rarest word pairs, which find its candidates
 COMMONEST = 40  # sentences that may share a word pair before it says nothing
-LIKENESS = 0.5
+LIKENESS = 0.5  # the share of a sentence that its partner must hold
+PIECE_LIKENESS = 0.65  # the same, for a further piece of a passage
+STRAY = 8  # words and pairs
 
 
 @dataclass(slots=True, eq=False)
@@ -45,6 +48,10 @@ class Passage:
 
     old: list[Sentence]
     new: list[Sentence]
+
+    @property
+    def first(self) -> Sentence:
+        return (self.new or self.old)[0]
 
 
 def sentences_of(document: Document, known: dict[str, tuple[list[str], str]]) -> list[Sentence]:
@@ -70,8 +77,10 @@ def _paragraphs(document: Document) -> Iterator[tuple[str, str, str, bool, bool]
         for line in clause.text.split("\n"):
             listed = bool(LISTED.match(line)) or (introduced and len(line) < 200 and not line.endswith(":"))
             yield line.removeprefix("• "), clause.heading, lead if listed else "", listed, False
-            if not listed or (not lead and " | " in line):
-                lead, introduced = SENTENCE_END.split(line[-400:])[-1], line.endswith(":")
+            if not listed or (" | " in line and " | " not in lead):  # a table's first row leads the others
+                last = SENTENCE_END.split(line[-400:])[-1]
+                lead = f"{lead} {last}" if listed else last if INTRODUCES.search(last) else ""
+                introduced = line.endswith(":")
             elif line.startswith("•"):
                 introduced = False
 
@@ -96,7 +105,7 @@ def align(old: list[Sentence], new: list[Sentence]) -> list[Passage]:
     passages = _tied(gone, come)
     passages += _untied(old, new, {*gone, *come}, passages)
     differing = [passage for passage in passages if _key(passage.old) != _key(passage.new)]
-    return sorted(differing, key=lambda passage: (passage.new or passage.old)[0].place)
+    return sorted(differing, key=lambda passage: passage.first.place)
 
 
 def _key(sentences: list[Sentence]) -> str:
@@ -135,7 +144,8 @@ def _tied(gone: list[Sentence], come: list[Sentence]) -> list[Passage]:
     for _, one, other in ties:
         ours, theirs = group[one], group[other]
         shared = unspent[one] & unspent[other]
-        if ours is theirs or len(shared) < 0.6 * LIKENESS * min(len(features[one]), len(features[other])):
+        least = LIKENESS if len(ours) == len(theirs) == 1 else PIECE_LIKENESS
+        if ours is theirs or len(shared) < least * min(_stake(one, group, unspent), _stake(other, group, unspent)):
             continue
         if sum(len(sentence.words) for sentence in ours + theirs) <= LONGEST_PASSAGE:
             unspent[one], unspent[other] = unspent[one] - shared, unspent[other] - shared
@@ -150,6 +160,11 @@ def _tied(gone: list[Sentence], come: list[Sentence]) -> list[Passage]:
     ]
 
 
+def _stake(sentence: Sentence, group: dict[Sentence, list[Sentence]], unspent: dict[Sentence, set[str]]) -> int:
+    """Return how much of a sentence is still to be accounted for. A few stray words of a tied one tie nothing."""
+    return max(len(unspent[sentence]), STRAY if len(group[sentence]) > 1 else 0)
+
+
 def _features(sentence: Sentence) -> set[str]:
     """Return its words and pairs of words. Scripts without spaces give pairs of characters."""
     words = " ".join(sentence.words).casefold().split()
@@ -161,7 +176,7 @@ def _features(sentence: Sentence) -> set[str]:
 def _likest(
     ours: list[Sentence], theirs: list[Sentence], features: dict[Sentence, set[str]]
 ) -> Iterator[tuple[float, Sentence, Sentence]]:
-    """Yield for each sentence the one that holds most of it, if any holds enough."""
+    """Yield for each sentence those that hold enough of it, with how alike the two are."""
     wanted = set().union(*(features[sentence] for sentence in ours))
     index: defaultdict[str, list[Sentence]] = defaultdict(list)
     for sentence in theirs:
@@ -172,11 +187,10 @@ def _likest(
         own = features[sentence]
         probes = sorted(rarity[feature] for feature in own if feature in rarity)[:PROBES]
         votes = Counter(chain.from_iterable(index[feature] for _, feature in probes))
-        scores = [(len(own & features[other]), other) for other, _ in votes.most_common(PROBES)]
-        if scores:
-            shared, other = max(scores, key=lambda score: (score[0], -len(features[score[1]])))
-            if shared >= LIKENESS * len(own):
-                yield shared / len(own | features[other]), sentence, other
+        for other, _ in votes.most_common(PROBES):
+            if (shared := len(own & features[other])) >= LIKENESS * len(own):
+                likeness = shared / (len(own) + len(features[other]) - shared)
+                yield likeness + (sentence.heading == other.heading) / 100, sentence, other
 
 
 def _untied(old: list[Sentence], new: list[Sentence], unmatched: set[Sentence], tied: list[Passage]) -> list[Passage]:

@@ -7,7 +7,8 @@ from tracker.detect.terms.vocabulary import GLUE, NUMBERS, ROLES, SYNONYMS, TOPI
 from tracker.detect.terms.words import stem
 
 Tag = str | tuple[str, int]  # a role; or "terms", "acts" or "objects" with the place of a topic
-Marks = dict[Tag, list[tuple[int, int]]]  # where each tag's phrases start and end
+Span = tuple[int, int]  # where a phrase starts and ends
+Marks = dict[Tag, list[Span]]
 
 
 def _phrases(table: str) -> list[tuple[str, ...]]:
@@ -51,13 +52,12 @@ def marks_in(words: list[str]) -> Marks:
     return dict(marks)
 
 
-def topics_in(marks: Marks, around: Marks) -> dict[Topic, list[tuple[int, int]]]:
+def topics_in(marks: Marks, around: Marks) -> dict[Topic, list[Span]]:
     """Return each topic that is spoken of, with its phrases. The words `around` may supply what is acted upon."""
-    found = {}
-    for place, topic in enumerate(TOPICS):
-        spans = marks.get(("terms", place), [])
-        if ("acts", place) in marks and (("objects", place) in marks or ("objects", place) in around):
-            spans = spans + marks["acts", place]
-        if spans:
-            found[topic] = spans
+    found: dict[Topic, list[Span]] = {}
+    for tag, spans in marks.items():
+        if isinstance(tag, tuple):
+            part, place = tag
+            if part == "terms" or (part == "acts" and (("objects", place) in marks or ("objects", place) in around)):
+                found.setdefault(TOPICS[place], []).extend(spans)
     return found

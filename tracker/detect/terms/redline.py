@@ -1,50 +1,80 @@
 """Show an edit word by word, with a little of the text around it."""
 
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import Literal
 
 from rapidfuzz.distance import Indel
 
+from tracker.detect.terms.align import Passage
+
 Kind = Literal["same", "removed", "added"]
-Redline = tuple[tuple[Kind, str], ...]
+Run = tuple[Kind, str]
 
 CONTEXT = 14  # words kept on each side of an edit
 LONGEST_RUN = 400  # words of one removal or addition
-PUNCTUATION = ".,;:!?\"'“”‘’()[]"
+TOKEN = re.compile(r"(?:[$€£]?\w+(?:['’.,@/-]\w+)*%?|\S) ?")
+QUOTES = str.maketrans("“”‘’", "\"\"''")
 
 
-def redline(old: str, new: str) -> Redline:
-    """Return runs that, joined, read as the text. Words that differ only in case or punctuation are the same."""
-    before, after = old.split(), new.split()
-    runs: list[tuple[Kind, list[str]]] = []
-    taken: list[str] = []
-    put: list[str] = []
-    codes = Indel.opcodes(list(map(_bare, before)), list(map(_bare, after)))
-    for place, (tag, a, b, c, d) in enumerate(codes):
-        # A lone "the" between two rewritten stretches is easier to read as part of both.
-        chance = b - a == 1 and len(before[a]) <= 3 and len(taken) > 1 and len(put) > 1 and place < len(codes) - 1
-        if tag == "equal" and not chance:
-            runs += [("removed", taken), ("added", put), ("same", after[c:d])]
-            taken, put = [], []
-        else:
-            taken += before[a:b]
-            put += after[c:d]
-    runs += [("removed", taken), ("added", put)]
-    runs = [run for run in runs if run[1]]
-    last = len(runs) - 1
+def redline(passages: list[Passage]) -> tuple[Run, ...]:
+    """Return the passages of one paragraph in a row. An item of a list comes after the words that introduce it."""
+    first = passages[0].first
+    runs: list[Run] = [("same", f"{first.lead} … ")] if first.lead.endswith(":") else []
+    following = first.place
+    for passage in passages:
+        if passage is not passages[0]:
+            runs.append(("same", " … " if passage.first.place > following else " "))
+        following = (passage.new or passage.old)[-1].place + 1
+        runs += _diff(*(" ".join(sentence.text for sentence in side) for side in (passage.old, passage.new)))
+    joined = _joined(runs)
     return tuple(
-        (kind, " ".join(_trim(kind, words, first=place == 0, last=place == last)) + ("" if place == last else " "))
-        for place, (kind, words) in enumerate(runs)
+        (kind, _trim(kind, text, first=place == 0, last=place == len(joined) - 1))
+        for place, (kind, text) in enumerate(joined)
     )
 
 
-def _bare(word: str) -> str:
-    return word.strip(PUNCTUATION).replace("’", "'").casefold()
+def _diff(old: str, new: str) -> Iterator[Run]:
+    before, after = TOKEN.findall(old), TOKEN.findall(new)
+    codes = Indel.opcodes(list(map(_bare, before)), list(map(_bare, after)))
+    taken = put = ""
+    for place, (tag, a, b, c, d) in enumerate(codes):
+        was, now = "".join(before[a:b]), "".join(after[c:d])
+        # A lone "the" between two rewritten stretches is easier to read as part of both.
+        chance = len(now) <= 4 and " " in taken.strip() and " " in put.strip() and place < len(codes) - 1
+        if tag != "equal" or chance:
+            taken, put = taken + was, put + now
+            continue
+        yield from _exchange(taken, put)
+        # A space that only one version has belongs to that version's next words.
+        shared = now if was.endswith(" ") else now.rstrip()
+        taken, put = " " if was.endswith(" ") and not now.endswith(" ") else "", now[len(shared) :]
+        yield "same", shared
+    yield from _exchange(taken, put)
 
 
-def _trim(kind: Kind, words: list[str], *, first: bool, last: bool) -> list[str]:
+def _exchange(taken: str, put: str) -> list[Run]:
+    """Return what went and what came, with a space that ends both left outside."""
+    if taken.endswith(" ") and put.endswith(" "):
+        return [("removed", taken[:-1]), ("added", put[:-1]), ("same", " ")]
+    return [("removed", taken), ("added", put)]
+
+
+def _bare(token: str) -> str:
+    return token.rstrip().translate(QUOTES).casefold()
+
+
+def _joined(runs: Iterable[Run]) -> list[Run]:
+    worded = (("same", text) if text.isspace() else (kind, text) for kind, text in runs if text)
+    return [(kind, "".join(text for _, text in group)) for kind, group in groupby(worded, key=lambda run: run[0])]
+
+
+def _trim(kind: Kind, text: str, *, first: bool, last: bool) -> str:
+    words = text.split(" ")
     keep = CONTEXT if kind == "same" else LONGEST_RUN // 2
-    head = 0 if first and kind == "same" and not last else keep
-    tail = 0 if last and kind == "same" and not first else keep
-    if len(words) <= head + tail + 3:
-        return words
-    return [*words[:head], "…", *words[len(words) - tail :]]
+    head = 0 if first and kind == "same" else keep
+    tail = 0 if last and kind == "same" else keep
+    return (
+        text if len(words) <= head + tail + keep // 2 else " ".join([*words[:head], "…", *words[len(words) - tail :]])
+    )

@@ -12,6 +12,8 @@ class Topic(Value, frozen=True):
     terms: str  # phrases that bring up the topic by themselves
     acts: str = ""  # phrases that bring it up where `objects` are spoken of too
     objects: str = ""
+    weight: int = 3  # how telling its phrases are, where a sentence speaks of several topics
+    names: bool = False  # whether it matters who or where: a court, a country, a recipient
 
 
 DATA = (
@@ -31,13 +33,16 @@ TOPICS = (
         "model training, training data, fine tune, machine learning, train our, train ai, ai training",
         "train, artificial intelligence, ai, language model, llm, generative, our models, neural network, algorithm",
         f"{CONTENT}, model, improve, develop",
+        weight=6,
     ),
     Topic(
         "Arbitration, class waiver and governing law", "disputes",
         "arbitration, arbitrator, class action, class wide, collective action, representative action, jury, governing law,"
-        "governed by the laws, laws of, jurisdiction, venue, court, small claims, dispute, lawsuit, sue, litigation,"
+        "laws of, jurisdiction, venue, court, small claims, dispute, lawsuit, sue, litigation,"
         "mediation, tribunal, injunctive, statute of limitations, cause of action, legal action, attorneys fees, waive,"
         "waiver, barred",
+        "governed by, construed", "law",
+        weight=4, names=True,
     ),
     Topic(
         "Liability, warranty and indemnity", "liability",
@@ -49,15 +54,15 @@ TOPICS = (
         "Sale and sharing of data", "data sharing",
         "subprocessor, sub processor, data broker, advertising partner, law enforcement, data sharing",
         "share, sharing, sell, sold, sale, rent, disclose, disclosure, third party, recipient, partner, affiliate,"
-        "service provider, advertiser, make available, made available, visible, processor, vendor, provide to, exchange",
-        DATA,
+        "service provider, advertiser, make available, made available, visible, processor, vendor, exchange",
+        DATA, weight=4, names=True,
     ),
     Topic(
         "Licence to users' content", "content rights",
         "royalty free, sublicense, sublicensable, sublicence, sub licensable, moral rights, derivative works, you grant,"
-        "you hereby grant, intellectual property, ownership, title and interest, you own, publicity",
-        "license, licence, grant, assign, reproduce, publish, distribute, display, exploit, adapt, belong, property, owns",
-        CONTENT,
+        "you hereby grant, intellectual property, ownership, title and interest, you own, we own, publicity",
+        "license, licence, grant, assign, reproduce, publish, distribute, display, exploit, adapt, belong, property",
+        CONTENT, weight=4,
     ),
     Topic(
         "Retention of data", "data retention",
@@ -69,8 +74,8 @@ TOPICS = (
         "Transfer of data", "data transfers",
         "standard contractual clauses, privacy shield, privacy framework, adequacy, cross border, international transfer,"
         "binding corporate rules",
-        "transfer, transmit, hosted, outside, servers, other countries, merger, acquisition",
-        DATA,
+        "transfer, hosted, outside, servers, other countries, merger, acquisition",
+        DATA, names=True,
     ),
     Topic(
         "Collection and use of data", "data collection",
@@ -79,7 +84,7 @@ TOPICS = (
         "legitimate interest, legal basis, lawful basis, automated decision, personal data, personal information",
         "collect, gather, obtain, receive, process, use, track, monitor, scan, analyze, analyse, analytics, infer, combine,"
         "access, advertising, ads, marketing, personalize, measure, capture, review, encrypt, security, controller",
-        DATA,
+        DATA, weight=2, names=True,
     ),
     Topic(
         "Rights over one's data", "privacy rights",
@@ -102,7 +107,7 @@ TOPICS = (
     ),
     Topic(
         "Unilateral changes", "unilateral changes",
-        "sole discretion, our discretion, reserve the right, continued use, without notice, prior notice, advance notice",
+        "sole discretion, our discretion, reserve the right, continued use",
         "modify, amend, change, revise, update, assign",
         "terms, agreement, policy, notice, notify",
     ),
@@ -111,9 +116,13 @@ TOPICS = (
         "prohibit, forbidden, may not, must not, shall not, will not, cannot, agree not, not permitted, not allowed, you must,"
         "you agree, you shall, customer shall, customer must, you represent, you consent, you authorize, bound by, binding,"
         "years old, years of age, age of, minimum age, eligible, reverse engineer, scrape, resell, acceptable use, license,"
-        "licence, sanctions, export control, confidential, audit, entitled, obligation, right to, restriction",
+        "licence, sanctions, export control, confidential, audit, entitled, obligation, right to, restriction,"
+        "without notice, prior notice, advance notice",
+        weight=1,
     ),
 )  # fmt: skip
+GENERAL = TOPICS[-1]
+TRANSFERS = next(topic for topic in TOPICS if topic.short == "data transfers")
 
 # Words that turn a clause, by the part that they play.
 ROLES = {
@@ -128,22 +137,35 @@ ROLES = {
     "party": "third party, affiliate, partner, advertiser, subsidiary, government, authorities, law enforcement, vendor,"
     "service provider, contractor, subcontractor, licensor, licensee, successor, broker, employer, insurer, researcher,"
     "parent company, other users, supplier, sponsor, household",
-    "unit": "hour, day, week, month, year, %, percent, $, €, £, ¥, ₹, usd, eur, gbp, dollar, euro, age, gb, tb, times,"
-    "business days, calendar days, working days",
+    "unit": "hour, day, week, month, year, %, percent, $, €, £, ¥, ₹, usd, eur, gbp, dollar, euro, age, gb, tb,"
+    "business days, working days",
     "period": "daily, weekly, monthly, quarterly, annually, yearly, january, february, march, april, june, july, august,"
     "september, october, november, december",
     # A sentence that commits somebody to something.
     "operative": "we, you agree, you acknowledge, you grant, you consent, you are responsible, you have the right, hereby,"
     "is prohibited, are prohibited, governed, subject to, apply, applies, collects, liable, responsible, right to, is used,"
-    "are used, is stored, are stored, retained, shared, processed, collected, refundable, constitutes, includes, uses",
+    "are used, is stored, are stored, retained, shared, processed, collected, refundable, constitutes, includes, uses,"
+    "final, due, payable, expires, renews, charged, deemed, excluded, be deleted",
     # A sentence that tells where to read on, whom to ask or what to click.
     "signpost": "contact us, please contact, may contact our, can contact, questions, more information, further information,"
     "learn more, more details, more about, read more, find out, please see, please visit, please refer, please read,"
-    "please review, click, tap, navigate, go to, reach us, reach out, email us, write to, can be found, is available at,"
+    "please review, click, tap, select, navigate, go to, reach us, reach out, email us, write to, can be found, is available at,"
     "can be reached, attn, table of contents, thank you, welcome, describes, explains, we encourage, we recommend,"
-    "we have updated, we updated, weve updated, previous version, can find",
+    "we have updated, we updated, weve updated, previous version, can find, we care, we value, we respect, seriously,"
+    "important to us, committed to",
+    # With one of these, a sentence does more than point the way.
+    "claim": "we may, we reserve, we share, we sell, we collect, we use, we retain, we keep, we store, we process, we disclose,"
+    "you agree, you consent, you grant, you waive",
+    # A number after these is a limit or a deadline.
+    "bound": "under, over, least, than, exceed, up to, by, before, until, after, maximum of, minimum of, limited to",
+    # A name after these is a law, a court, a country or a recipient.
+    "naming": "laws of, law of, governed by, courts of, courts in, state of, county of, located in, held in, place in,"
+    "administered by, rules of, hosted by, such as,"
+    "including, shared with, data with, information with, data to, information to, we use, provider, processor",
+    "placing": "transferred to, transfer data to, stored in, processed in, servers in, servers located in, hosted in",
+    "channel": "contact, email, mail, call, form, portal, support, website, settings, page, link, help center, button, menu",
     "address": "street, st, avenue, ave, boulevard, blvd, road, rd, suite, ste, floor, box, attn, phone, telephone, fax,"
-    "toll free, registered office, registered seat, address, drive, dr, plaza, lane",
+    "toll free, registered office, registered seat, mailing address, postal address, drive, dr, plaza, lane",
 }  # fmt: skip
 
 # Within a row, one word for another changes nothing.
@@ -171,5 +193,5 @@ GLUE = (
     "be, been, being, do, does, has, have, had, it, its, they, them, their, there, here, herein, hereby, thereof, we, us, our,"
     "you, your, yours, i, my, any, each, some, certain, other, including, include, example, eg, ie, e, g, etc, like, please,"
     "however, additionally, further, furthermore, above, below, following, section, clause, n, applicable, relevant, order,"
-    "s, than, more, well, both, either, company, inc, llc, ltd, limited, described, set, forth, out, see, page, link, http"
+    "s, than, more, well, both, either, company, inc, llc, ltd, limited, described, set, forth, see, page, link, http"
 )

@@ -26,8 +26,12 @@ WORD = re.compile(
 )
 PLAIN_WORD = re.compile(r"[^\W\d_]+|\d+(?:[.,]\d+)*|[$€£¥₹%<>≤≥]")  # the same, where there is no address
 SUFFIX = re.compile(
-    r"(?:i?[sz]ations?|ations?|ating|ated|ates?|i[sz](?:e[sd]?|ing)|ments?|ions?|ings?|ie[sd]|e[sd]|ly|[ey]|(?<!s)s)$"
+    r"(?:i?[sz]ations?|ations?|ating|ated|ates?|i[sz](?:e[sd]?|ing)|ments?|ions?|ings?|ie[sd]?|e[sd]|e?ly|[ey]|(?<!s)s)$"
 )
+IRREGULAR = {
+    "used": "use", "uses": "use", "using": "use", "sued": "sue", "sues": "sue", "sold": "sell", "kept": "keep",
+    "ad": "ads", "cant": "cannot", "cancelled": "cancel", "cancellation": "cancel", "cancelling": "cancel",
+}  # fmt: skip
 
 
 def words_of(text: str) -> list[str]:
@@ -64,9 +68,9 @@ def key_of(words: list[str]) -> str:
 def stem(word: str) -> str:
     """Return what "terminate", "Terminated" and "termination" have in common."""
     word = word.casefold()
-    if len(word) <= 3 or len(word) > 30:
-        return word
-    root = word[:3] + SUFFIX.sub("", word[3:])
-    if word[3:] == "d" or word[2:] in ("ed", "es", "ing"):  # "used", "uses", "using", "sued"
-        return {"us": "use", "su": "sue"}.get(word[:2], root)
-    return root[:-1] if len(root) > 4 and root[-1] == root[-2] and root[-1] != "s" else root
+    if word in IRREGULAR or not 3 < len(word) <= 30 or not (suffix := SUFFIX.search(word, 3)):
+        return IRREGULAR.get(word, word)
+    root = word[: suffix.start()]
+    if root in ("not", "non", "will", "can", "all"):  # "noted" is no negation
+        return root + "e"
+    return root[:-1] if suffix[0] in ("ed", "ing") and root[-1] == root[-2] and root[-1] not in "ls" else root

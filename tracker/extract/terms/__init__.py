@@ -25,6 +25,7 @@ UNTITLED = "Terms"
 HTML_PAGE = re.compile(r"^\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body)\b", re.I)
 HTML_PART = re.compile(r"\s*<(!--|[a-z][a-z0-9-]*[\s>/])", re.I)
 MARKDOWN_HEADING = re.compile(r"^(#{1,6} \S|={3,}\s*$)", re.M)
+NUMBERED = re.compile(r"\d|[IVX]+\. ")
 BINARY = re.compile("[\x00-\x08]")
 ALTERNATIVE = "watch the HTML, PDF, Markdown or plain text version of the document"
 
@@ -107,7 +108,7 @@ def _document(blocks: list[Block], page_title: str, *, selected: bool) -> Docume
 def _title(blocks: list[Block], page_title: str) -> str:
     headings = [block.text for block in blocks[:3] if block.heading]
     names = [*headings, *re.split(r"\s[-–—|·•]\s", tidy(page_title)), *(block.text for block in blocks[:1])]
-    return next(filter(is_title, names), headings[0] if headings and not headings[0][0].isdigit() else UNTITLED)
+    return next((name for name in names if is_title(name) and not NUMBERED.match(name)), UNTITLED)
 
 
 def _clauses(blocks: list[Block]) -> tuple[Clause, ...]:

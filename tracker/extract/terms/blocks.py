@@ -22,7 +22,7 @@ IMAGE = re.compile(r"!\[[^\[\]]{0,1000}+\]" + TARGET)
 LINK = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]{0,100}\]){0,1000}+)\]" + TARGET)
 REFERENCE_LINK = re.compile(r"\[([^\[\]]{1,300}+)\]\[[^\[\]]{0,100}\]")
 NOT_TEXT = re.compile(
-    r"\A---\n(?:[\w-]+:.*\n(?:[ -].*\n)*+)++---\n"  # front matter
+    r"\A---\n(?:[\w-]+:.*\n(?:-? .*\n)*+)++---\n"  # front matter
     r"|^ {0,3}\[[^\[\]\n]{1,100}\]: +<?(?:https?:|mailto:|[/#]).*$"  # the target of a reference link
     r"|<!--[^<>]{0,2000}-->",
     re.M,

@@ -25,6 +25,8 @@ CONTROLS = re.compile(
     r"|(was|did you find) this (\w+ )?(helpful|useful).{0,30}|\d+ (out )?of \d+ found this helpful|\d+ min(ute)?s? read"
     r"|(related|recently viewed|popular) articles|(log|sign) ?(in|up)|search|close"
     r"|(©|\(c\) ?\d{4}|copyright (©|\(c\)|\d{4})).{0,160}|.{0,80}(©|\d{4}).{0,60}all rights reserved.{0,80}"
+    r"|((english|deutsch|français|español|italiano|português|nederlands|polski|svenska|dansk|norsk|suomi|türkçe|русский"
+    r"|čeština|日本語|한국어|简体中文|繁體中文|中文|العربية|bahasa \w+|tiếng việt)( ?\([^()]{2,25}\))?[\s|,/]*)+"
     r"|(request|ray|trace|session|correlation|build) id\b.{0,80}|(page )?(generated|rendered|served) (at|on|in|by) .{0,60}",
     re.I,
 )
@@ -39,10 +41,12 @@ PITCHES = re.compile(
 BINDING = re.compile(
     r"\b(these terms|this (agreement|policy|notice)|shall|must|may|will|liab\w+|arbitrat\w+|third.part\w+)\b", re.I
 )
-# What differs with each request: the query of an address that is written out, and long random identifiers.
+# What differs with each request: the query of an address that is written out, long random identifiers,
+# and the note that a link may carry for screen readers.
 TOKENS = re.compile(
     r"(?<=[\w/])\?[\w.%-]{1,60}=[^\s)\]>]*(?<![.,;:])"
     r"|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|\b(?=[0-9a-f]{0,23}[a-f])[0-9a-f]{24,}\b"
+    r"|(?i:\(?(?:link )?opens (?:in )?(?:a )?new (?:window|tab)\)?)"
 )
 MENU_LINKS = 5  # so many links with no text between them are a menu
 OUTSKIRTS = 600  # characters of prose beyond a menu or before the title that may still be the site's own
@@ -64,7 +68,7 @@ def document_blocks(blocks: list[Block], *, selected: bool) -> list[Block]:
 
 
 def _without_tokens(block: Block) -> Block:
-    if "?" in block.text or re.search("[0-9a-f]{12}", block.text):
+    if "?" in block.text or "pens " in block.text or re.search("[0-9a-f]{12}", block.text):
         return block._replace(text=" ".join(TOKENS.sub("", block.text).split()))
     return block
 
@@ -161,8 +165,11 @@ def _is_cited(blocks: list[Block], index: int) -> bool:
     start = index
     while start and index - start < 200 and block.item and blocks[start - 1].item:
         start -= 1
+    nearby = blocks[max(0, index - MENU_LINKS + 1) : index + MENU_LINKS]
+    if not blocks[start].linked and sum(other.linked for other in nearby) >= MENU_LINKS:
+        return False  # a menu that happens to follow the list
     lead = blocks[start - 1]
-    return start > 0 and lead.text.endswith(":") and _is_prose(lead)
+    return start > 0 and lead.text.endswith(":") and lead.text.count(" ") >= 3 and not lead.linked
 
 
 def _without_links(blocks: list[Block]) -> list[Block]:

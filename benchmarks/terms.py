@@ -1,0 +1,71 @@
+"""Time reading and comparing terms, on generated documents. Run: python benchmarks/terms.py"""
+
+import random
+import time
+from collections.abc import Callable
+from functools import partial
+
+from tracker.detect.terms import compare
+from tracker.detect.terms.vocabulary import DATA, GLUE, ROLES, TOPICS
+from tracker.extract.terms import read
+from tracker.model.items import Items
+from tracker.model.reading import Options, Page, Reading
+
+# Thick with the vocabulary, so that nearly every sentence has to be weighed in full.
+TABLES = (GLUE, GLUE, "the, and, of, to, you, we," * 60, DATA, *ROLES.values(), *(topic.terms for topic in TOPICS))
+WORDS = ",".join(TABLES).replace(",", " ").split()
+
+
+def paragraphs(size: int, seed: int) -> list[str]:
+    choose = random.Random(seed)
+    found: list[str] = []
+    while size > 0:
+        sentences = (" ".join(choose.choices(WORDS, k=choose.randint(10, 40))).capitalize() + "." for _ in range(3))
+        found.append(" ".join(sentences))
+        size -= len(found[-1])
+    return found
+
+
+def markdown(texts: list[str]) -> bytes:
+    return "".join(f"## Part {n}\n\n" * (n % 4 == 0) + f"{text}\n\n" for n, text in enumerate(texts)).encode()
+
+
+def html(texts: list[str]) -> bytes:
+    body = "".join(f"<h2>Part {n}</h2>" * (n % 4 == 0) + f"<p>{text}</p>" for n, text in enumerate(texts))
+    return f"<html><body><main>{body}</main></body></html>".encode()
+
+
+def items(body: bytes) -> Items:
+    reading = read(Page(body), Options())
+    assert isinstance(reading, Reading), reading
+    return reading.items
+
+
+def seconds(work: Callable[[], object]) -> float:
+    times = []
+    for _ in range(3):
+        start = time.process_time()
+        work()
+        times.append(time.process_time() - start)
+    return sorted(times)[1]
+
+
+def main() -> None:
+    small, large = paragraphs(100_000, seed=1), paragraphs(2_000_000, seed=2)
+    edited = [text.replace(" the ", " not ", 1) if n % 20 == 0 else text for n, text in enumerate(small)]
+    cases = {
+        "100 kB, one paragraph in 20 edited": (small, edited),
+        "2 MB, wholly rewritten": (large, paragraphs(2_000_000, seed=3)),
+        "2 MB, nearly every sentence edited": (large, [text.replace(" the ", " not ") for text in large]),
+    }
+    print("Seconds of CPU, the median of three")
+    for name, pair in cases.items():
+        for form in (markdown, html):
+            bodies = [form(texts) for texts in pair]
+            reading = sum(seconds(partial(items, body)) for body in bodies)
+            comparing = seconds(partial(compare, *map(items, bodies)))
+            print(f"{name:36} {form.__name__:9} read both {reading:6.3f}   compare {comparing:6.3f}")
+
+
+if __name__ == "__main__":
+    main()

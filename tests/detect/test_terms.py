@@ -1,0 +1,298 @@
+import re
+import textwrap
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tracker.detect.terms import MOST_CLAUSES, TOPICS, compare
+from tracker.extract.terms import read
+from tracker.model.findings import Comparison, Fact
+from tracker.model.reading import Options, Page
+
+SECTIONS = {
+    "Your account": "You need an account to use Acme Notes. Keep your password to yourself, and tell us if it leaks.",
+    "Payment": "Plans are billed each month in advance. We refund unused months within 30 days of your request.",
+    "Liability": "We are not liable for indirect losses. Our liability is limited to the fees that you paid.",
+    "Your data": "We collect your name and email address. We do not sell your personal data.",
+    "Help": "Our guides explain each feature, and our staff answer on working days. We like to hear from you.",
+}
+
+
+def terms(extra="", sections=SECTIONS):
+    body = "\n\n".join(f"## {n}. {heading}\n\n{text}" for n, (heading, text) in enumerate(sections.items(), 1))
+    return f"# Acme Terms of Service\n\nThese terms govern your use of Acme Notes.\n\n## General\n\n{extra}\n\n{body}\n"
+
+
+def items(text):
+    return read(Page(text.encode()), Options()).items
+
+
+def diff(old, new):
+    return compare(items(old), items(new))
+
+
+def both(edit):
+    """Return the two texts that `the {old|new} words` stands for."""
+    return [terms(re.sub(r"\{([^{}|]*)\|([^{}]*)\}", side, edit)) for side in (r"\1", r"\2")]
+
+
+def change(edit):
+    (finding,) = diff(*both(edit)).findings
+    return finding
+
+
+def marked(edit):
+    return "".join({"same": "{}", "removed": "[-{}-]", "added": "[+{}+]"}[k].format(text) for k, text in edit.redline)
+
+
+CRITICAL = [
+    # A negation
+    ("We {do not |}share your data with advertisers.", "data sharing", "not"),
+    ("We will {not|now} use your content to train our models.", "AI training", "not"),
+    ("We {don't|do} keep your messages after delivery.", "data retention", "dont"),
+    ("Fees are {|non-}refundable.", "fees", "non"),
+    ("We may close your account {with|without} notice.", "termination", "without"),
+    ("You grant us a royalty-free, {revocable|irrevocable} licence to your content.", "content rights", "irrevocable"),
+    # May and shall
+    ("Disputes {may|shall} be settled by arbitration.", "disputes", "shall"),
+    ("We {will|may} notify you before we change these terms.", "unilateral changes", "may"),
+    # A number or a period
+    ("We keep your logs for {30|90} days.", "data retention", "90 days"),
+    ("We keep your logs for six {months|years}.", "data retention", "six years"),
+    ("Our total liability will not exceed {$1,000|$100}.", "liability", "$ 100"),
+    ("A late fee of {1.5|15}% applies.", "fees", "15 %"),
+    ("You must be at least {13|16} to register.", "permitted use", "16"),
+    ("Your subscription renews {monthly|annually}.", "fees", "annually"),
+    ("We keep logs for {30|90} days and backups for {90|30} days.", "data retention", "90 days"),
+    ("You may opt out of arbitration until {3|17} May 2027.", "disputes", "17 May"),
+    ("You may opt out of arbitration until 3 {May|June} 2027.", "disputes", "June"),
+    ("To opt out of arbitration, write by {2027-05-03|2027-05-17}.", "disputes", "2027 05 17"),
+    ("To get a refund, contact us within {30|7} days.", "fees", "7 days"),
+    ("Effective {1 March|1 June} 2027, the fee is $5.", "fees", "June"),
+    # A party, a place or a kind of data
+    ("We share your data with our affiliates{| and advertisers}.", "data sharing", "advertisers"),
+    ("We share your data with Alder{|, Birch} and Cedar.", "data sharing", "Birch"),
+    ("We share payment data with providers such as {Alder|Birch}.", "data sharing", "Birch"),
+    ("These terms are governed by the laws of {California|Texas}.", "disputes", "Texas"),
+    ("These terms are governed by the laws of New {York|Jersey}.", "disputes", "Jersey"),
+    ("These terms are governed by {Irish|English} law.", "disputes", "English"),
+    ("Your data is stored in {Germany|Singapore}.", "data transfers", "Singapore"),
+    ("We collect your name{|, voice} and address.", "data collection", "voice"),
+    ("We collect your {approximate|precise} location.", "data collection", "precise"),
+    ("We use your data to run the service{| and to train AI models}.", "AI training", "train"),
+    ("We may suspend {free |}accounts that are idle.", "termination", "free"),
+    ("{We|You} will pay the costs of arbitration.", "disputes", "You"),
+    ("{We|You} own all rights in the content that you upload.", "content rights", "You"),
+    ("You can opt {in to|out of} the sharing of your data.", "data sharing", "opt out"),
+    ("We {share|sell} your data for the purposes above.", "data sharing", "sell"),
+    ("You {can|cannot} withdraw your consent.", "privacy rights", "cannot"),
+    # A clause, an item or a row
+    ("{|You waive any right to a trial by jury.}", "disputes", "jury"),
+    ("{We will delete your files when you close your account.|}", "data retention", "delete"),
+    ("{|We may amend these terms at any time.}", "unilateral changes", "amend"),
+    ("{|YOU AGREE TO INDEMNIFY US AGAINST ALL CLAIMS.}", "liability", "INDEMNIFY"),
+    ("{|All payments are final.}", "fees", "payments"),
+    ("{|We may sell your data to brokers; contact us with questions.}", "data sharing", "sell"),
+    ("We share your data with:\n\n* carriers\n{|* insurers}", "data sharing", "insurers"),
+    (
+        "We share your data with:\n\n* [Alder](https://a.example)\n{|* [Birch](https://b.example)}",
+        "data sharing",
+        "Birch",
+    ),
+    ("You must not:\n\n* send spam;\n{|* run benchmarks;}", "permitted use", "benchmarks"),
+    ("You may:\n\n* print it\n{* resell it|}\n\nYou may not:\n\n* hack it\n{|* resell it}", "permitted use", "not"),
+    (
+        "### Subprocessors\n\n| Name | Task |\n| --- | --- |\n| Alder | Hosting |\n{|| Birch | Mail |}",
+        "data sharing",
+        "Birch",
+    ),
+]
+
+
+@pytest.mark.parametrize(("edit", "topic", "word"), CRITICAL)
+def test_an_edit_that_turns_a_clause_is_critical(edit, topic, word):
+    finding = change(edit)
+    assert finding.severity == "critical"
+    assert finding.summary == f"changed its Terms of Service: {topic}"
+    assert word in finding.detail[0].words
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        "We are not {laible|liable} for lost profits.",
+        "We are {nto|not} liable for lost profits.",
+        "We exclude liability for {consequental|consequential} damages.",
+        "You {shall|will} indemnify us against claims.",
+        "We {do not|don't} share your data.",
+        "You {cannot|can't} resell it.",
+        "We may {disclose|share} your {information|data} when the law demands it.",
+        "We keep your logs for {thirty (30)|30} days.",
+        "We collect data, including{| but not limited to} your name.",
+        "{Acme|Acme Cloud} and its staff may share your data with carriers.",
+        "{Acme Inc.|Zenith LLC} is not liable for lost profits.",
+        "Disputes with {Acme|Zenith} are settled by arbitration.",
+        "Your content must follow our {AUP|Acceptable Use Policy}, or we may terminate your account.",
+        "Send notices of arbitration to {12 Elm Street, Suite 4, Dover|900 Oak Avenue, Austin}.",
+        "To cancel your subscription, write to {help|billing}@acme.example.",
+        "To cancel, call {555-0100|555-0199}.",
+        "You may cancel by email{| or through the support portal}.",
+        "{|If you have questions about your personal data, please contact us.}",
+        "{|For more information on refunds, see the help centre.}",
+        "{|You can reach our data protection officer at dpo@acme.example.}",
+        "{|To delete your account, open Settings and click Delete.}",
+        "{|We care deeply about your privacy and your personal data.}",
+        "Acme Notes comes in {three|four} colours.",
+        "{|Our mascot is a heron.}",
+        "{|Please note that }we may suspend your account.",
+        "You {may|must} not resell it.",
+        "### {Refunds|Refunds and credits}\n\nAsk, and we answer.",
+    ],
+)
+def test_a_change_of_wording_is_minor(edit):
+    finding = change(edit)
+    assert (finding.severity, finding.detail[0].words) == ("minor", ())
+    assert finding.summary == "changed the wording of 1 clause in its Terms of Service"
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        'We call it the {"Service"|“Service”}, and it{\'|’}s ours{ -|—} all of it.',
+        "We {**may**|_may_} suspend{ |\u00a0}your {e-mail|email} {&|and} chat{.|}",
+        "{We are not liable|WE ARE NOT LIABLE} for delay.",
+        "The cap is ${1000|1,000}.",
+        "{4.2|5.1} Refunds follow Section {7.1(a)|8.2(b)} and Sections {3, 4 and 9|4, 5 and 10}.",
+        "You must {(a)|(i)} pay and {(b)|(ii)} behave.",
+        "We may suspend you.{ |\n\n}We may also warn you.",
+        "We may suspend your account{; we|. We} may also warn you.",
+        "We collect: {your name, your address, your age|\n\n* your name\n* your address\n* your age}",
+        "We collect:\n\n{* your name\n* your age|1. your age\n2. your name}",
+        "{### Refunds\n\n|**Refunds.** }We refund nothing.",
+        "See [our help](https://acme.example/help?ref={a1|b7}) or acme.example/help?ref={a1|b7}.",
+        "Write to [\\[email protected\\]](/cdn-cgi/l/email-protection#{a1b2|c3d4}) to cancel.",
+        "Write to {help@acme.example|[email protected]} to cancel.",
+        "Visit {http://www.|https://}acme.example/help to cancel.",
+        "See 9 U.S.C. {\ufffd\ufffd|§} 1, which we {donâ€™t|don’t} waive at the {caf\ufffd|café}.",
+        "Revised {3 May|9 June} 2027",
+        "**Last updated:** {May 3, 2027|2027-06-09}",
+        "Effective date:\n\n{May 3rd|June 9th}, 2027",
+        "This Agreement was last revised on {Dec 6, 2026|April 28, 2027}. Read it well.",
+        "The Acme Privacy Policy is effective as of {01.02.2026|01.03.2027}.",
+        "Version {2.1|2.2}",
+        "Updated {3 days|over a week} ago",
+        "{|Select language}",
+        "{|Copy link}",
+        "{|* [Pricing](/pricing)}",
+        "© {2026|2027} Acme Inc.",
+        "{12|15} out of {20|24} found this helpful",
+        "Reference {6f1800d0-30a2-41cb-8c4a-b6e431a6240e|e053ffa4-5d48-4b1d-ae23-d538169b4362}",
+        "{|We do not sell your personal data.}",  # it says so already
+    ],
+)
+def test_noise_is_no_change(edit):
+    assert diff(*both(edit)) == Comparison()
+
+
+@given(st.permutations(list(SECTIONS.items())), st.integers(20, 90))
+def test_moved_renumbered_and_rewrapped_clauses_are_no_change(sections, width):
+    wrapped = {heading: textwrap.fill(text, width) for heading, text in sections}
+    assert diff(terms(), terms(sections=wrapped)) == Comparison()
+
+
+def test_a_changed_clause_is_found_among_link_tracking_and_masked_addresses():
+    finding = change(
+        "See example.com/help?ref={a1|b7} or write to [\\[email protected\\]](/mask#{0f|9e}).\n\n"
+        "We keep your logs for {30|90} days."
+    )
+    assert [marked(edit) for edit in finding.detail] == ["We keep your logs for [-30-][+90+] days."]
+
+
+def test_a_clause_that_moved_and_changed_is_one_edit():
+    sections = dict(reversed(SECTIONS.items())) | {"Your data": SECTIONS["Your data"].replace("do not", "may")}
+    (edit,) = diff(terms(), terms(sections=sections)).findings[0].detail
+    assert (edit.heading, edit.edit, edit.topic) == ("2. Your data", "changed", "Sale and sharing of data")
+    assert marked(edit) == "We [-do not-][+may+] sell your personal data."
+
+
+def test_one_finding_lists_the_gravest_clause_first():
+    old, new = both(
+        "Our mascot is a {heron|stork}.\n\n{|We may share your data with advertisers.}\n\nSo it goes.\n\n"
+        "{We never train AI on your content.|}"
+    )
+    (finding,) = diff(old, new).findings
+    assert (finding.type, finding.subject) == ("terms_changed", "Acme Terms of Service")
+    assert finding.summary == "changed its Terms of Service: AI training and data sharing"
+    assert finding.facts == (Fact("document", value=items(old)["document"]),)
+    assert [(edit.edit, edit.severity) for edit in finding.detail] == [
+        ("removed", "critical"),
+        ("added", "critical"),
+        ("changed", "minor"),
+    ]
+
+
+def test_a_finding_stays_the_same_while_noise_moves():
+    old = terms("Revised 1 May 2027\n\nWrite to help@acme.example within 30 days for a refund.")
+    one = terms("Revised 2 May 2027\n\nWrite to help@acme.example within 7 days for a refund.")
+    shuffled = dict(reversed(SECTIONS.items()))
+    two = terms("Revised 3 May 2027\n\nWrite to [email protected] within 7 days for a refund.", shuffled)
+    first, second, other = (diff(old, new).findings[0] for new in (one, two, one.replace("7 days", "8 days")))
+    assert (first.subject, first.old, first.new) == (second.subject, second.old, second.new)
+    assert first.new != other.new
+
+
+def test_context_is_trimmed_and_an_item_is_shown_with_its_lead():
+    long = change("We keep " + "very " * 50 + "{few|many} logs " + "indeed " * 50 + "here.")
+    assert re.fullmatch(r"… (very ){10,14}\[-few-\]\[\+many\+\] logs( indeed){10,14} …", marked(long.detail[0]))
+    item = change("We share your data with:\n\n* carriers\n{|* insurers}")
+    assert marked(item.detail[0]) == "We share your data with: … [+insurers+]"
+
+
+@given(
+    st.lists(
+        st.sampled_from(["{|not }", "{fees, |}", "we ", "{may|must} ", "pay{|, then} ", "it "]), min_size=1, max_size=7
+    )
+)
+def test_a_redline_holds_both_versions(pieces):
+    edit = f"Under this plan of ours {''.join(pieces)}{{30|60}} days{{ later|}}."
+    (clause,) = change(edit).detail
+    for dropped, side in (("added", r"\1"), ("removed", r"\2")):
+        shown = "".join(text for kind, text in clause.redline if kind != dropped)
+        assert shown.split() == re.sub(r"\{([^{}|]*)\|([^{}]*)\}", side, edit).split()
+
+
+def test_a_long_list_of_clauses_is_cut_and_says_so():
+    added = "\n\n".join(f"You must pay fee number {n}." for n in range(MOST_CLAUSES + 5))
+    detail = diff(terms(), terms(added)).findings[0].detail
+    assert len(detail) == MOST_CLAUSES + 1
+    assert "5 more clauses" in marked(detail[-1])
+
+
+GERMAN = (
+    "# Nutzungsbedingungen\n\n"
+    + "Wir haften nicht für die Schäden, die Sie mit der App oder den Daten verursachen. " * 9
+)
+
+
+@pytest.mark.parametrize(
+    ("new", "doubt"),
+    [(GERMAN, "another language (de, not en)"), (terms(sections=dict([*SECTIONS.items()][:1])), "of its text")],
+)
+def test_a_page_that_looks_broken_is_doubted_and_keeps_its_finding(new, doubt):
+    comparison = diff(terms(), new)
+    assert doubt in comparison.doubt
+    assert len(comparison.findings) == 1
+
+
+def test_a_change_in_another_language_is_reported():
+    old = (
+        "# 利用規約\n\n"
+        + "当社はお客様のデータを三十日間保存します。お客様はいつでも解約することができます。料金は毎月請求されます。"
+    )
+    (edit,) = diff(old, old.replace("三十", "九十")).findings[0].detail
+    assert (edit.edit, edit.severity) == ("changed", "minor")
+
+
+def test_every_topic_has_a_case():
+    assert {topic for _, topic, _ in CRITICAL} == {topic.short for topic in TOPICS}

@@ -1,0 +1,174 @@
+"""The ways in which an edit turns a sentence. Each function yields the words that did it."""
+
+from collections.abc import Iterable, Iterator
+
+from tracker.detect.terms.align import Sentence
+from tracker.detect.terms.lexicon import GLUE_STEMS, Span, marks_in, sense
+from tracker.detect.terms.words import stem
+
+SUBSTANCE = 3  # words of meaning that one side has more than the other
+REWRITE = 10  # words of meaning exchanged, which is more than a rewording
+PRONOUNS = {"we": "vendor", "us": "vendor", "our": "vendor", "you": "user", "your": "user"}
+IDIOMS = frozenset({"limited", "limitation", "limiting", "later", "only"})  # "but not limited to" denies nothing
+
+
+class Side:
+    """One version of a passage: its words, the vocabulary in them, and which of them the edit touched."""
+
+    def __init__(self, sentences: list[Sentence]) -> None:
+        self.text = " ".join(sentence.text for sentence in sentences)
+        self.words = [word for sentence in sentences for word in sentence.words]
+        self.marks = marks_in(self.words)
+        self.senses = list(map(sense, self.words))
+        self.edited: set[int] = set()
+
+    def say(self, spans: Iterable[Span]) -> list[str]:
+        return [" ".join(self.words[start:end]) for start, end in spans]
+
+    def touched(self, spans: Iterable[Span]) -> list[Span]:
+        return [span for span in spans if not self.edited.isdisjoint(range(*span))]
+
+    def role(self, *names: str) -> list[Span]:
+        return [span for name in names for span in self.marks.get(name, ())]
+
+    def near(self, *roles: str, before: int = 0, after: int = 0) -> set[int]:
+        """Return the places of the words in and around the phrases that play a role."""
+        return {index for start, end in self.role(*roles) for index in range(start - before, end + after)}
+
+    def fresh(self, other: "Side") -> list[int]:
+        """Return the places of the words of meaning that the other side lacks."""
+        theirs = set(other.senses)
+        return [
+            i for i in sorted(self.edited) if self.senses[i] not in theirs and stem(self.words[i]) not in GLUE_STEMS
+        ]
+
+
+def negations(old: Side, new: Side) -> Iterator[str]:
+    """Yield a negation that came, went, or moved to another word."""
+    before, after = (
+        [(a, b) for a, b in side.role("negation") if IDIOMS.isdisjoint(map(str.lower, side.words[b : b + 1]))]
+        for side in (old, new)
+    )
+    if len(before) != len(after) or sorted(old.senses) == sorted(new.senses):
+        yield from old.say(old.touched(before)) + new.say(new.touched(after))
+
+
+def modals(old: Side, new: Side) -> Iterator[str]:
+    """Yield a permission that became a duty or a fact, or the reverse. "May not" and "must not" forbid alike."""
+    if all(side.touched((a - 1, b) for a, b in side.role("negation")) for side in (old, new)):
+        return
+    may, must = (len(new.role(role)) - len(old.role(role)) for role in ("permission", "duty"))
+    if may * must < 0 or (may and len(old.edited) + len(new.edited) <= 3):
+        for side in (old, new):
+            yield from side.say(side.touched(side.role("permission", "duty")))
+
+
+def actors(old: Side, new: Side) -> list[str]:
+    """Return "we" and "you" where nothing changed but that one took the other's place."""
+    was, now = ([side.words[index] for index in sorted(side.edited)] for side in (old, new))
+    parties = [[PRONOUNS.get(word.lower()) for word in words] for words in (was, now)]
+    return was + now if was and now and all(parties[0] + parties[1]) and parties[0][0] != parties[1][0] else []
+
+
+def quantities(old: Side, new: Side) -> Iterator[str]:
+    """Yield the amounts, periods and dates that differ, or that changed places with each other."""
+    before, after = _measures(old), _measures(new)
+    if [measure for measure, _ in before] == [measure for measure, _ in after]:
+        return
+    for side, own, others in ((old, before, dict(after)), (new, after, dict(before))):
+        exchanged = len(before) == len(after) and not old.fresh(new) and not new.fresh(old)
+        yield from side.say(side.touched(span for measure, span in own if exchanged or measure not in others))
+
+
+def _measures(side: Side) -> list[tuple[str, Span]]:
+    """A number with no unit and no bound, as in "at least 16", is a street's or a telephone's."""
+    senses = side.senses
+    units = dict(side.role("unit", "period")) | {i: i + 1 for i, word in enumerate(side.words) if word == "May"}
+    bounded = {end for _, end in side.role("bound")}
+    measures = [(senses[start], (start, end)) for start, end in side.role("period")]
+    for index, number in enumerate(senses):
+        if not number[0].isdigit() or senses[index + 1 : index + 2] == [number]:  # "thirty (30)" is one number
+            continue
+        unit = next((at for at in (index + 1, index - 1, index + 2, index - 2) if at in units), None)
+        if unit is not None:
+            measures.append(
+                (f"{number} {' '.join(senses[unit : units[unit]])}", (min(index, unit), max(index + 1, units[unit])))
+            )
+        elif index in bounded:
+            date = len(senses) > index + 2 and (senses[index + 1] + senses[index + 2]).isdigit()
+            end = index + (3 if date else 1)
+            measures.append((" ".join(senses[index:end]), (index, end)))
+    return measures
+
+
+def loaded(side: Side, other: Side, terms: Iterable[Span]) -> Iterator[str]:
+    """Yield the words of scope, the parties and the topics' own terms that only this side has."""
+    theirs = f" {' '.join(other.senses)} "
+    places = side.edited - side.near("address", "negation", "permission", "duty")  # these have their own rules
+    for start, end in [*side.role("scope", "party"), *terms]:
+        edited = any(i in places and stem(side.words[i]) not in GLUE_STEMS for i in range(start, end))
+        if edited and f" {' '.join(side.senses[start:end])} " not in theirs and not _is_title(side, start, end):
+            yield " ".join(side.words[start:end])
+
+
+def _is_title(side: Side, start: int, end: int) -> bool:
+    """Say whether a phrase is only part of a product's or document's name, such as "Acceptable Use Policy"."""
+    neighbours = side.words[max(1, start - 1) : start] + side.words[end : end + 1]
+    return start > 0 and side.words[start].istitle() and any(word[0].isupper() for word in neighbours)
+
+
+def places(old: Side, new: Side) -> Iterator[str]:
+    """Yield a country or region that data now goes to, or no longer does."""
+    for side, other in ((old, new), (new, old)):
+        placed = side.near("placing", after=5)
+        yield from (side.words[i] for i in side.fresh(other) if i in placed and side.words[i][0].isupper())
+
+
+def names(old: Side, new: Side) -> Iterator[str]:
+    """Yield a law, court or recipient that became another, and a name that joined or left a list of them."""
+    gone, come = ([i for i in a.fresh(b) if i and a.words[i][0].isupper()] for a, b in ((old, new), (new, old)))
+    for side, own in ((old, gone), (new, come)):
+        named, address = side.near("naming", after=4), side.near("address", before=5, after=8)
+        for index in own:
+            listed = (index in named or _is_listed(side, index)) and not _lengthens_name(side, index)
+            if index not in address and (index in named if gone and come else listed):
+                yield side.words[index]
+
+
+def _lengthens_name(side: Side, index: int) -> bool:
+    """Say whether a word only adds to a name that was there, as "Acme" becomes "Acme Cloud"."""
+    return any(
+        0 <= other < len(side.words)
+        and other not in side.edited
+        and side.words[other][0].isupper()
+        and " ".join(side.words[min(index, other) : max(index, other) + 1]) in side.text
+        for other in (index - 1, index + 1)
+    )
+
+
+def _is_listed(side: Side, index: int) -> bool:
+    """Say whether a word is one of a series: a comma comes shortly before it, or "and" or "or" stands close by."""
+    after_comma = any(f", {word}" in side.text for word in side.words[max(0, index - 1) : index + 1])
+    return after_comma or not {"and", "or"}.isdisjoint(side.words[max(0, index - 2) : index + 3])
+
+
+def substance(old: Side, new: Side) -> list[str]:
+    """Return the words of meaning that came or went, if they are more than a rewording."""
+    gone, come = _common(old, new), _common(new, old)
+    words = [new.words[i] for i in come] + [old.words[i] for i in gone]
+    if gone and come:
+        return words if abs(len(come) - len(gone)) >= SUBSTANCE or len(words) >= REWRITE else []
+    side, places = (new, come) if come else (old, gone)
+    exchanged = old.fresh(new) and new.fresh(old)  # a description gave way to a name, or the reverse
+    return words if len(places) >= SUBSTANCE or (not exchanged and any(_is_listed(side, i) for i in places)) else []
+
+
+def _common(side: Side, other: Side) -> list[int]:
+    """Return the fresh words that are neither names nor ways to get in touch."""
+    contact = side.near("address", "signpost", "channel", before=2, after=2)
+    shouted = side.text.isupper()
+    return [
+        i
+        for i in side.fresh(other)
+        if i not in contact and side.words[i].isalpha() and (shouted or side.words[i].islower())
+    ]
