@@ -28,4 +28,6 @@ jobs:
           python-version: "3.11"
           cache: pip
           cache-dependency-path: .github/pins.txt
+      - name: Let Chromium use its sandbox
+        run: sudo sysctl --ignore --write kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run

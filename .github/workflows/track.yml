@@ -17,7 +17,7 @@ on:
         default: crawl
         options: [crawl, crawl-all, backfill, publish]
       vendors:
-        description: Only these vendors (ids, with spaces between)
+        description: Only these vendors (ids, with spaces or commas between)
         type: string
       since:
         description: "For backfill: the first year or date"
@@ -69,8 +69,12 @@ jobs:
         env:
           GITHUB_TOKEN: ${{ github.token }}
       - name: Install what the settings need
+        id: equip
         run: tracker job equip
         continue-on-error: true # without a browser, only the sources that need one fail
+      - name: Let Chromium use its sandbox
+        if: steps.equip.outputs.browser == 'true'
+        run: sudo sysctl --ignore --write kernel.apparmor_restrict_unprivileged_userns=0
       - name: Crawl
         run: tracker job crawl
         timeout-minutes: 320
@@ -78,6 +82,8 @@ jobs:
           TRACKER_TASK: ${{ inputs.task }}
           TRACKER_VENDORS: ${{ inputs.vendors }}
           TRACKER_SINCE: ${{ inputs.since }}
+          # What is left waits for the next run. The short one keeps a private repository within its free minutes.
+          TRACKER_BUDGET: ${{ inputs.task && '5h' || github.event.repository.private && '5m' || '45m' }}
           TRACKER_SITE_URL: ${{ steps.pages.outputs.url }}
           # Secrets for crawl, as vendors.yaml names them:
       - name: Push

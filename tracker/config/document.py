@@ -24,6 +24,7 @@ HINTS = (
         "indent with spaces, not tabs, and put quotes around a value that starts with a sign",
     ),
     ("mapping values", "check the indentation, and put quotes around a value that holds a colon"),
+    ("nesting", f"settings are at most {MAX_DEPTH} levels deep"),
     ("escape|hex", "use single quotes around a value that holds a backslash"),
     ("expected ':'", "put a space after the colon"),
     ("", "check the indentation, the dashes and the quotes"),

@@ -1,0 +1,203 @@
+"""The workflow's steps, each run from a fresh shallow clone, against real git and real HTTP."""
+
+import json
+from contextlib import chdir
+
+import pytest
+
+from tests.command import rows, tracker
+from tests.job.runner import TOKEN, Api, GitHub, git
+from tests.pricing import pricing_page
+from tests.web import Reply
+from tracker.job.push import push
+
+DAYS = [f"2027-03-{day:02}T06:00:00Z" for day in range(1, 29)]
+
+
+@pytest.fixture
+def github(tmp_path, web):
+    web.pages |= {"/acme": pricing_page(), "/bolt": pricing_page()}
+    vendors = [{"name": name, "pricing": web.url(f"/{name.lower()}")} for name in ("Acme", "Bolt")]
+    settings = {"crawl": {"allow_private": True, "delay": 0, "retries": 0}, "vendors": vendors}
+    with Api() as api:
+        github = GitHub(tmp_path, api)
+        (start := tmp_path / "start").mkdir()
+        (start / "vendors.yaml").write_text(json.dumps(settings))
+        with chdir(start):
+            tracker("init", "--from", "git+https://git.example/tracker@v1")
+        git(start, "init", "--quiet")
+        github.push(start)
+        yield github
+
+
+def edit(github, change):
+    """Push an edit of the settings, as the operator would."""
+    with chdir(folder := github.clone()):
+        settings = json.loads((folder / "vendors.yaml").read_bytes())
+        change(settings)
+        (folder / "vendors.yaml").write_text(json.dumps(settings))
+        tracker("upgrade", "--from", "git+https://git.example/tracker@v1")
+    github.push(folder)
+
+
+def hook(github, script):
+    path = github.remote / "hooks/pre-receive"
+    path.write_text(f"#!/bin/sh\n{script}\n")
+    path.chmod(0o755)
+
+
+def test_the_log_reads_as_a_changelog_and_each_push_is_published(github, web):
+    github.run(DAYS[0])
+    web.pages["/acme"] = pricing_page(15)
+    github.run(DAYS[1])
+    job = github.run(DAYS[2])
+    assert github.log()[:3] == ["Acme: Pro $12 → $15", "Acme: Pro $12 → $15 (seen once)", "Checked 2 sources: no news"]
+    assert job.ran[-6:] == ["Crawl", "Push", "Notify", "Push the receipts", "Start the publish task", "Report"]
+    assert not job.failed
+    assert github.api.dispatches == [{"ref": "main", "inputs": {"task": "publish"}}] * 3
+    head = github.log("%(trailers:key=Archive-Head,valueonly)")[0].strip()
+    with chdir(github.clone()):
+        tracker("verify", "--head", head)
+    for words in (head, r"Acme: Pro \$12 → \$15", "2 sources: 2 ok", "<https://prices.example/>"):
+        assert words in job.summary
+    assert TOKEN not in job.log + job.summary + (job.folder / ".git/config").read_text()
+
+
+def test_a_wake_up_with_nothing_due_commits_and_deploys_nothing(github):
+    github.run(DAYS[0])
+    assert not github.run("2027-03-01T07:00:00Z").failed
+    assert (len(github.log()), len(github.api.dispatches)) == (2, 1)
+    github.run("2027-03-01T08:00:00Z", event="workflow_dispatch", task="crawl-all", vendors="bolt,")
+    assert github.log()[0] == "Checked 1 source: no news"
+
+
+def test_an_edit_of_the_settings_is_published_though_nothing_is_due(github):
+    github.run(DAYS[0])
+    edit(github, lambda settings: settings.update(site={"title": "New"}))
+    github.run("2027-03-01T07:00:00Z", event="push")
+    assert (github.log()[0], len(github.api.dispatches)) == ("By hand", 2)
+
+
+def test_a_mistake_in_the_settings_fails_the_job_and_publishes_nothing(github):
+    (folder := github.clone()).joinpath("vendors.yaml").write_text("vendor: []")
+    github.push(folder)
+    job = github.run(DAYS[0], event="push")
+    assert "Crawl" in job.failed
+    assert "did you mean vendors?" in job.log
+    assert not github.api.dispatches
+
+
+def test_the_schedule_is_kept_alive_through_months_without_news(github):
+    github.run(DAYS[0])
+    github.run("2027-05-10T06:00:00Z")
+    assert github.log()[0] == "Checked 2 sources: no news"
+    assert (len(github.log()), github.api.enabled) == (3, 2)
+
+
+def test_a_branch_that_moved_during_the_crawl_is_rebased(github):
+    job = github.run(DAYS[0], before={"Push": lambda: edit(github, lambda settings: settings.update(site={}))})
+    assert not job.failed
+    assert github.log() == ["Checked 2 sources: no news", "By hand", "By hand"]
+
+
+def test_two_crawls_that_race_keep_both_runs_and_report_a_change_once(github, web):
+    github.run(DAYS[0])
+    web.pages["/acme"] = pricing_page(15)
+    job = github.run(DAYS[1], before={"Push": lambda: github.run("2027-03-02T06:05:00Z")})
+    assert not job.failed
+    assert github.log("%b")[0].count("Archive-Head:") == 2
+    with chdir(folder := github.clone()):
+        assert len(list(folder.glob("data/runs/*/*/*.json"))) == 3
+        tracker("verify")
+    github.run(DAYS[2])
+    with chdir(github.clone()):
+        assert [(change["type"], change["status"]) for change in rows("changes")] == [("price_increased", "confirmed")]
+
+
+def test_a_refused_push_fails_the_job_and_nothing_is_sent_or_published(github):
+    hook(github, "echo 'protected branch' >&2; exit 1")
+    job = github.run(DAYS[0])
+    assert job.failed == ["Push"]
+    assert "Notify" not in job.ran
+    assert "protected branch" in job.log
+    assert "Allow GitHub Actions to push" in job.summary
+    assert (len(github.log()), github.api.dispatches) == (1, [])
+
+
+def test_a_push_is_tried_again_after_an_outage(github):
+    with chdir(folder := github.clone()):
+        tracker("crawl", now=DAYS[0])
+    away = github.remote.rename(github.root / "away")
+    assert push(folder, pause=lambda seconds: away.rename(github.remote))
+    assert github.log()[0] == "Checked 2 sources: no news"
+
+
+def test_receipts_are_pushed_after_the_data(github):
+    def deliver():
+        (receipts := max(github.root.glob("clone*/data")) / "receipts").mkdir()
+        (receipts / "sent.json").write_text("{}")
+
+    github.run(DAYS[0], before={"Push the receipts": deliver})
+    assert github.log()[:2] == ["Record the alerts that were sent", "Checked 2 sources: no news"]
+
+
+def test_failures_are_committed_and_only_all_of_them_fail_the_job(github, web):
+    del web.pages["/acme"]
+    assert not github.run(DAYS[0]).failed
+    assert github.log()[0] == "Checked 2 sources: no news, 1 not read"
+    assert "404" in github.log("%b")[0]
+    del web.pages["/bolt"]
+    assert github.run(DAYS[3]).failed == ["Crawl"]
+    assert (github.log()[0], len(github.api.dispatches)) == ("Checked 2 sources: no news, 2 not read", 2)
+
+
+def test_one_issue_lists_the_failing_sources_and_closes_when_none_is_left(github, web):
+    web.pages["/acme"] = Reply(status=500)
+    days = iter(DAYS[::3])
+    for _ in range(3):
+        assert not github.api.issues
+        github.run(next(days))
+    (issue,) = github.api.issues
+    assert (issue["title"], issue["state"]) == ("1 source cannot be read", "open")
+    assert "`acme/pricing`" in issue["body"]
+    assert "500" in issue["body"]
+    web.pages["/acme"] = pricing_page()
+    github.run(next(days))
+    assert [issue["state"] for issue in github.api.issues] == ["closed"]
+
+
+def test_the_job_does_without_issues_and_without_the_api(github):
+    github.api.pages.clear()
+    github.api.route("actions/workflows/track.yml/dispatches", POST=github.api.dispatches.append)
+    github.api.route("pages", GET=lambda _: Reply(status=503))
+    github.api.route("issues", GET=lambda _: Reply(status=410))
+    job = github.run(DAYS[0])
+    assert not job.failed
+    assert "was not updated" in job.summary
+
+
+def test_a_secret_reaches_only_the_step_that_needs_it(github, web):
+    edit(github, lambda settings: settings["vendors"][0].update(headers={"X-Key": "env:ACME_KEY"}))
+    github.secrets["ACME_KEY"] = "hunter2"
+    job = github.run(DAYS[0])
+    assert [headers["X-Key"] for path, headers in web.requests if path == "/acme"] == ["hunter2"]
+    assert (job.folder / ".github/workflows/track.yml").read_text("utf-8").count("secrets.ACME_KEY") == 1
+    assert "hunter2" not in job.log + job.summary + git(github.remote, "log", "--patch")
+
+
+def test_the_publish_task_builds_for_pages_or_else_uploads_an_artifact(github):
+    github.run(DAYS[0])
+    start = {"event": "workflow_dispatch", "task": "publish"}
+    assert github.run(DAYS[0], **start).ran == []
+    job = github.run(DAYS[0], "build", **start)
+    assert (job.ran[-1], job.failed) == ("actions/upload-pages-artifact", [])
+    assert "https://prices.example/" in (job.folder / "site/feed.xml").read_text("utf-8")
+    for github.api.site in (None, {"build_type": "legacy", "html_url": "https://prices.example/"}):
+        job = github.run(DAYS[0], "build", **start)
+        assert (job.ran[-1], job.failed) == ("actions/upload-artifact", [])
+
+
+def test_a_private_repository_wakes_less_often(github):
+    github.private = True
+    assert github.run(DAYS[0], cron="23 1-3,5-7,9-11,13-15,17-19,21-23 * * *").ran == []
+    assert "Crawl" in github.run(DAYS[0]).ran

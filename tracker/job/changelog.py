@@ -1,0 +1,77 @@
+"""Runs as a commit message, so that `git log` reads as a changelog."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any
+
+from tracker.job.github import inert
+from tracker.model.changes import Change, Moved, Opened
+from tracker.model.findings import PRICE_MOVES
+from tracker.model.money import format_amount
+from tracker.model.news import gravity, sentence
+from tracker.model.runs import Run
+from tracker.model.state import State
+from tracker.model.text import count
+
+SUBJECT_LENGTH = 100
+MAX_LINES = 100  # of each list
+# In the order in which they are listed.
+STATUS_NOTES = {"confirmed": "", "retracted": " (retracted)", "reverted": " (did not last)", "pending": " (seen once)"}
+
+
+def touched(runs: Sequence[Run]) -> set[str]:
+    """Return the ids of the changes that the runs opened or moved."""
+    events = [event for run in runs for event in run.events if isinstance(event, Opened | Moved)]
+    return {event.change.id if isinstance(event, Opened) else event.id for event in events}
+
+
+def news_lines(changes: Sequence[Change], state: State) -> list[str]:
+    order = list(STATUS_NOTES)
+    ranked = sorted(changes, key=lambda change: (change.backfilled, order.index(change.status), gravity(change)))
+    return [line(state.sources[change.source].source.vendor_name, change) for change in ranked]
+
+
+def line(vendor: str, change: Change) -> str:
+    note = STATUS_NOTES[change.status] + (f" (in {change.first_seen:%Y-%m})" if change.backfilled else "")
+    if change.type in PRICE_MOVES and comparable(change.old, change.new):
+        old, new = (format_amount(Decimal(price["amount"]), price["currency"]) for price in (change.old, change.new))
+        return f"{vendor}: {change.subject} {old} → {new}{note}"
+    return sentence(vendor, change) + note
+
+
+def comparable(old: Any, new: Any) -> bool:
+    """Two bare amounts would mislead where $10 a month became $100 a year."""
+    return isinstance(old, dict) and isinstance(new, dict) and old.get("per") == new.get("per")
+
+
+def failure_lines(runs: Sequence[Run]) -> list[str]:
+    latest = {observation.source: observation for run in runs for observation in run.observations}
+    return [f"{source}: {seen.reason or seen.outcome}" for source, seen in latest.items() if seen.outcome != "read"]
+
+
+def capped(lines: Sequence[str]) -> list[str]:
+    more = [f"and {len(lines) - MAX_LINES:,} more"] if len(lines) > MAX_LINES else []
+    return [shorten(text, 300) for text in lines[:MAX_LINES]] + more
+
+
+def shorten(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def subject(runs: Sequence[Run], news: Sequence[str]) -> str:
+    if news:
+        return shorten(news[0], SUBJECT_LENGTH) + (f", and {count(len(news) - 1, 'more change')}" if news[1:] else "")
+    sources = {observation.source for run in runs for observation in run.observations}
+    failed = len(failure_lines(runs))
+    return f"Checked {count(len(sources), 'source')}: no news" + (f", {failed:,} not read" if failed else "")
+
+
+def message(title: str, news: Sequence[str], failures: Sequence[str], heads: Sequence[str]) -> str:
+    paragraphs = [[title]]
+    if len(news) > 1 or (news and news[0] != title):
+        paragraphs.append([f"- {text}" for text in capped(news)])
+    if failures:
+        paragraphs.append(["Not read:", *(f"- {text}" for text in capped(failures))])
+    if heads:
+        paragraphs.append([f"Archive-Head: {head}" for head in heads])
+    return "\n\n".join("\n".join(map(inert, lines)) for lines in paragraphs) + "\n"

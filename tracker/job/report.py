@@ -1,0 +1,89 @@
+"""Health for the operator: the job's summary, and the one issue that lists the failing sources."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from tracker.job.changelog import capped, shorten
+from tracker.job.git import BOT
+from tracker.job.github import Api, markdown
+from tracker.model.health import Health, SourceHealth
+from tracker.model.text import count
+
+FAILURES_FOR_ISSUE = 3
+MARKER = "<!-- tracker: failing sources -->"
+TABLE_LENGTH = 60_000  # an issue's body takes 65,536 characters
+
+
+def bullets(lines: Sequence[str]) -> str:
+    return "\n".join(f"- {markdown(line)}" for line in capped(lines))
+
+
+def mark(health: SourceHealth) -> str:
+    return f"`{health.source.id}`"
+
+
+def table(sources: Sequence[SourceHealth]) -> str:
+    text = "| Vendor | Source | Last read | Cause | Remedy |\n|---|---|---|---|---|\n"
+    for number, health in enumerate(sources):
+        vendor, cause, remedy = (
+            markdown(shorten(cell, 400)) for cell in (health.source.vendor_name, health.cause, health.remedy)
+        )
+        last = f"{health.last_read:%Y-%m-%d}" if health.last_read else "never"
+        row = f"| {vendor} | {mark(health)} | {last} | {cause} | {remedy} |\n"
+        if len(text) + len(row) > TABLE_LENGTH:
+            return f"{text}\n`tracker status` lists {len(sources) - number:,} more.\n"
+        text += row
+    return text
+
+
+def summary(health: Health, heads: Sequence[str]) -> str:
+    live = [source for source in health.sources if source.condition != "retired"]
+    conditions = Counter(source.condition.replace("_", " ") for source in live)
+    made, due = sum(source.made for source in live), sum(source.due for source in live)
+    facts = [
+        f"{count(len(live), 'source')}: {', '.join(f'{n:,} {name}' for name, n in conditions.most_common()) or 'none'}",
+        f"{count(made, 'observation')} made of {due:,} due, with {count(sum(len(s.gaps) for s in live), 'gap')}",
+    ]
+    if health.lag is not None:
+        facts.append(f"{health.lag.total_seconds() / 3600:.1f} hours from first sight to confirmation, at the median")
+    parts = ["## Health", "\n".join([bullets(facts), *(f"- Archive head: `{head}`" for head in heads)])]
+    if troubled := [source for source in live if source.condition in ("failing", "opted_out")]:
+        parts += ["### Not being read", table(troubled)]
+    if health.concerns:
+        lines = [f"{concern.source}: {concern.text}" if concern.source else concern.text for concern in health.concerns]
+        parts += ["### Worth a look", bullets(lines)]
+    return "\n\n".join(parts) + "\n"
+
+
+def own_issue(api: Api) -> dict[str, Any] | None:
+    issues = api.listing("issues", state="all", creator=BOT)
+    return next((one for one in issues if "pull_request" not in one and MARKER in (one.get("body") or "")), None)
+
+
+def keep_issue(api: Api, health: Health) -> str | None:
+    """Bring the issue up to date, and say what was done. One that the operator closed stays so until more fail."""
+    failing = [one for one in health.sources if one.condition == "failing" and one.failures >= FAILURES_FOR_ISSUE]
+    issue = own_issue(api)
+    title = f"{count(len(failing), 'source')} cannot be read"
+    body = (
+        f"{MARKER}\nThese sources have failed {FAILURES_FOR_ISSUE} or more times running, so their changes go unseen. "
+        f"The job keeps this list current, and closes the issue when it is empty.\n\n{table(failing)}"
+        if failing
+        else f"{MARKER}\nNo source is failing any more."
+    ).strip()
+    if issue is None:
+        if not failing:
+            return None
+        return f"Opened issue {api.call('POST', 'issues', {'title': title, 'body': body}).json()['number']}: {title}"
+    path = f"issues/{issue['number']}"
+    if issue["body"].strip() == body and (failing or issue["state"] == "closed"):
+        return None
+    if not failing:
+        api.call("PATCH", path, {"body": body, "state": "closed", "state_reason": "completed"})
+        return f"Closed issue {issue['number']}: no source is failing any more"
+    new = [mark(one) for one in failing if mark(one) in body and mark(one) not in issue["body"]]
+    api.call("PATCH", path, {"title": title, "body": body} | ({"state": "open"} if new else {}))
+    if new:  # an edit tells nobody, and a comment does
+        api.call("POST", f"{path}/comments", {"body": f"Now failing: {', '.join(new)}"})
+    return f"Updated issue {issue['number']}: {title}"
