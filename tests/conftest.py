@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.market import Market
 from tests.web import Web
 
 settings.register_profile(
@@ -30,3 +31,8 @@ def folder(tmp_path, monkeypatch):
     """An empty current folder."""
     monkeypatch.chdir(tmp_path)
     return tmp_path
+
+
+@pytest.fixture
+def market(web, folder):
+    return Market(web)

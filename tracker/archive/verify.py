@@ -128,7 +128,8 @@ class Audit:
 
     def check_files(self) -> None:
         """Every named file must be there. One that no run names is no damage, as long as it is what its name says."""
-        archive, at_hand = self.archive, {}
+        archive = self.archive
+        at_hand: dict[Path, bytes] = {}
         named = [archive.snapshot_path(*key) for key in self.snapshots]
         for path in dict.fromkeys([*named, *files_in(archive.root / "snapshots")]):
             with self.noting_damage():

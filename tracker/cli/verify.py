@@ -30,7 +30,7 @@ def command(head: str | None, rebuild: bool, as_json: bool) -> None:
         say(f"Note: {line}")
     if verdict.damage:
         say(
-            f"The archive does not verify: {count(len(verdict.damage), 'fault')}. `git log -p data` shows who wrote what."
+            f"The archive does not verify: {count(len(verdict.damage), 'fault')}. See `git log -p data`."
         )
         raise SystemExit(1)
     counts = {

@@ -1,0 +1,150 @@
+"""Kills, full disks, damaged views, rival writers and wrong clocks lose and double nothing."""
+
+import errno
+import os
+import random
+import shutil
+import subprocess
+import sys
+import warnings
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+from tests.command import rows, tracker
+from tests.market import Market, pricing
+from tracker.archive.identity import identify
+from tracker.archive.store import Archive
+from tracker.archive.verify import verify
+from tracker.config.load import load
+from tracker.crawl.record import Recorder
+from tracker.model.reading import Options, Page
+
+RISE = [("price_increased", "confirmed", "40", "45")]
+WRITERS = ("files.py", "store.py", "record.py", "snapshots.py", "evidence.py")
+
+
+def record(source, price, run):
+    with Recorder(Archive(Path("data")), Market.time(run), "crawl") as recorder:
+        recorder.add_page(source, Page(pricing(price).encode(), source.url), Options())
+
+
+def record_until(line, *arguments):
+    """Record in a child that dies, as if killed, on reaching that line of the writing code. Return if it did."""
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # the child needs none of our threads
+        child = os.fork()
+    if child:
+        return os.waitpid(child, 0)[1] != 0
+    lines = count()
+
+    def trace(frame, event, argument):
+        if event == "line" and next(lines) == line:
+            os._exit(9)
+        return trace if frame.f_code.co_filename.endswith(WRITERS) else None
+
+    try:
+        sys.settrace(trace)
+        record(*arguments)
+    finally:
+        os._exit(0)
+
+
+@pytest.mark.parametrize("before", [[40], [40, 45]], ids=["opening", "confirming"])
+def test_a_kill_at_any_of_a_hundred_points_loses_nothing(market, before):
+    [watched] = identify(load(Path()), Archive(Path("data")).state())
+    for run, price in enumerate(before):
+        record(watched.source, price, run)
+    shutil.copytree("data", "before")
+
+    def killed_at(line):
+        shutil.rmtree("data")
+        shutil.copytree("before", "data")
+        return record_until(line, watched.source, 45, 2)
+
+    length = next(line for line in count(100, 20) if not killed_at(line))
+    runs_left = set()
+    for line in random.Random(1).sample(range(length), 100):
+        killed_at(line)
+        verdict = verify(Archive(Path("data")))
+        assert verdict.damage == []
+        runs_left.add(verdict.runs)
+        record(watched.source, 45, 3)
+        record(watched.source, 45, 4)
+        archive = Archive(Path("data"))
+        assert [[move.status for move in change.history] for change in archive.changes()] == [["pending", "confirmed"]]
+        assert (verify(archive).damage, verify(archive).notes) == ([], [])
+    assert runs_left == {len(before), len(before) + 1}  # kills fell on both sides of the commit point
+
+
+@pytest.mark.parametrize("room", range(5))
+def test_a_full_disk_is_a_clear_error_and_the_next_run_carries_on(market, monkeypatch, room):
+    market.crawl(40)
+    market.web.pages["/pricing"] = pricing(45)
+    write, writes = Path.write_bytes, count()
+
+    def filling(path, data):
+        if next(writes) < room:
+            return write(path, data)
+        write(path, data[:10])
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as disk:
+        disk.setattr(Path, "write_bytes", filling)
+        assert "No space left on device: 'data/" in tracker("crawl", "--all", now=market.time(0.5), status=1).stderr
+    tracker("verify")
+    market.crawl(45, 45)
+    assert [entry[:4] for entry in market.story()] == RISE
+    market.check()
+
+
+@pytest.mark.parametrize("view", ["state/state.json", "changes/acme/*.json"])
+@pytest.mark.parametrize("content", [b'{"sha256": "ab', b"{}", b"", None])
+def test_a_damaged_view_is_rebuilt_from_the_runs(market, view, content):
+    market.crawl(40, 45)
+    [path] = Path("data").glob(view)
+    path.unlink() if content is None else path.write_bytes(content)
+    assert [entry[1] for entry in market.story()] == ["pending"]
+    if content is not None:
+        assert str(path) in tracker("verify", status=1).stdout
+        assert "rebuilt from the runs" in tracker("crawl", "--all", now=market.time(1.5)).stderr
+    market.crawl(45)
+    assert [entry[:4] for entry in market.story()] == RISE
+    market.check()
+
+
+def test_a_lost_run_is_never_papered_over(market):
+    market.crawl(40, 45)
+    max(Path("data/runs").rglob("*.json")).unlink()
+    assert "restore it from git" in tracker("crawl", "--all", status=1).stderr
+
+
+def test_a_damaged_snapshot_fails_its_source_by_name(market):
+    market.crawl(40)
+    [path] = Path("data/snapshots").rglob("*.json")
+    path.write_bytes(path.read_bytes().replace(b'"40"', b'"20"'))
+    [seen] = market.crawl(45)
+    assert seen["outcome"] == "failed"
+    assert path.name in seen["reason"]
+    assert market.story() == []
+
+
+def test_crawls_at_once_take_turns(market):
+    market.crawl(40)
+    market.web.pages["/pricing"] = pricing(45)
+    command = [sys.executable, "-m", "tracker", "crawl", "--all"]
+    crawls = [subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) for _ in range(3)]
+    assert [crawl.wait() for crawl in crawls] == [0, 0, 0]
+    [verdict] = rows("verify")
+    assert (verdict["runs"], len(verdict["heads"])) == (4, 1)
+    assert [entry[:4] for entry in market.story()] == RISE
+
+
+def test_a_clock_set_back_keeps_time_in_order(market):
+    market.crawl(40, 40)
+    market.web.pages["/pricing"] = pricing(45)
+    assert "clock is behind" in tracker("crawl", "--all", now=market.time(-100)).stderr
+    market.crawl(45)
+    [change] = market.changes()
+    assert change["before"]["time"] < change["first_seen"] < change["history"][-1]["time"]
+    market.check()

@@ -1,0 +1,136 @@
+"""What becomes of a change over several runs."""
+
+import random
+
+import pytest
+
+from tests.command import rows
+from tests.market import events, in_turn, pricing
+from tests.web import Reply
+
+UP, DOWN, TEST = "price_increased", "price_decreased", "price_test"
+CHALLENGE = "<title>Just a moment...</title><p>Checking your browser"
+EURO = pricing(36, sign="€")
+HALF = pricing(keep=2)
+
+STORIES = {
+    "a first reading is a baseline": ([40], []),
+    "first sight is pending": ([40, 45], [(UP, "pending", "40", "45", 1)]),
+    "the next run confirms": ([40, 45, 45, 45], [(UP, "confirmed", "40", "45", 1)]),
+    "a flash sale is never confirmed": ([40, 31, 40, 40], [(DOWN, "reverted", "40", "31", 1)]),
+    "a second move replaces a pending one": (
+        [40, 45, 50, 50],
+        [(UP, "reverted", "40", "45", 1), (UP, "confirmed", "40", "50", 2)],
+    ),
+    "creep adds up": ([40, 40.2, 40.4, 40.6, 40.6], [(UP, "confirmed", "40", "40.60", 3)]),
+    "pennies are no test": ([40, 40.3, 40, 40.3, 40, 40.3], []),
+    "a challenge page is no news": ([40, CHALLENGE, CHALLENGE, 40], []),
+    "an outage delays confirmation": ([40, 45, Reply(status=503), 45], [(UP, "confirmed", "40", "45", 1)]),
+    "another currency is no news": ([40, EURO, EURO, 40], []),
+    "another currency leaves a change pending": ([40, 45, EURO, 45], [(UP, "confirmed", "40", "45", 1)]),
+    "half a page is no news": ([40, HALF, HALF, HALF, 40], []),
+    "three switches are a test, which reverts even the confirmed": (
+        [40, 46, 46, 40, 40, 46, 46],
+        [(UP, "reverted", "40", "46", 1), (TEST, "confirmed", "40", "46", 1), (DOWN, "reverted", "46", "40", 3)],
+    ),
+    "a third price during a test is an ordinary change": (
+        [40, 46, 40, 46, 55, 55],
+        [(UP, "reverted", "40", "46", 1), (TEST, "confirmed", "40", "46", 1), (UP, "confirmed", "40", "55", 4)],
+    ),
+}
+
+
+@pytest.mark.parametrize(("pages", "expected"), STORIES.values(), ids=STORIES)
+def test_story(market, pages, expected):
+    market.crawl(*pages)
+    assert sorted(market.story()) == sorted(expected)
+    market.check()
+
+
+def test_a_change_is_fetched_three_more_times_and_a_quiet_page_once(market):
+    market.crawl(40, 40)
+    assert market.web.hits("/pricing") == 2
+    assert market.crawl(45)[0]["fetches"] == 4
+    assert market.web.hits("/pricing") == 6
+
+
+def test_a_change_is_dated_by_the_last_old_and_first_new_sight(market):
+    market.crawl(40, 40, Reply(status=500), Reply(status=500), 45, 45)
+    [change] = market.changes()
+    assert (market.run_at(change["before"]["time"]), market.run_at(change["first_seen"])) == (1, 4)
+    assert [(move["status"], market.run_at(move["time"])) for move in change["history"]] == [
+        ("pending", 4),
+        ("confirmed", 5),
+    ]
+    assert change["history"][0]["confidence"] < change["confidence"]
+
+
+@pytest.mark.parametrize(("winner", "news"), [(46, [(UP, "confirmed", "40", "46", 3)]), (40, [])])
+def test_disagreement_is_one_test_that_ends_after_six_steady_runs(market, winner, news):
+    market.crawl(40, in_turn(pricing(46), pricing(40)), in_turn(pricing(46), pricing(40)), *[winner] * 5)
+    assert market.story() == [(TEST, "confirmed", "40", "46", 1)]
+    market.crawl(winner)
+    assert market.story()[1:] == news
+    market.check()
+
+
+def test_each_change_is_confirmed_on_its_own(market):
+    both = ("Email support", "Audit log")
+    market.crawl(pricing(features=both), pricing(45, features=both), pricing(45), pricing(45, features=both))
+    assert [(c["type"], c["status"]) for c in market.changes()] == [(UP, "confirmed"), ("feature_removed", "reverted")]
+
+
+def test_a_feature_that_comes_and_goes_within_a_run_opens_nothing(market):
+    market.crawl(40, in_turn(pricing(features=("Email support", "Audit log")), pricing()), 40)
+    assert market.story() == []
+
+
+def test_half_a_page_is_believed_after_three_days_and_dated_at_first_sight(market):
+    assert market.crawl(40, *[HALF] * 6)[0]["outcome"] == "doubted"
+    assert market.story() == []
+    market.crawl(HALF, HALF)
+    found = [(c["type"], c["subject"], c["status"], market.run_at(c["first_seen"])) for c in market.changes()]
+    assert sorted(found) == [("plan_removed", "Business", "confirmed", 1), ("plan_removed", "Pro", "confirmed", 1)]
+    market.check()
+
+
+def test_a_lasting_currency_becomes_the_baseline_after_two_weeks(market):
+    market.crawl(40, *[EURO] * 29, pricing(39, sign="€"), pricing(39, sign="€"))
+    assert [event["code"] for event in events("noted")] == ["currency_switched", "currency_adopted"]
+    assert market.story() == [(UP, "confirmed", "36", "39", 30)]
+
+
+def test_prices_that_all_become_contact_us_are_withdrawn(market):
+    cards = "".join(
+        f"<div><h3>{name}</h3><p>Contact us</p><ul><li>{projects} projects</li><li>Email support</li></ul></div>"
+        for name, projects in [("Free", 3), ("Starter", 20), ("Pro", 100), ("Business", "Unlimited")]
+    )
+    hidden = f"<title>Pricing</title><h1>Pricing</h1><section>{cards}</section>"
+    assert market.crawl(hidden)[0]["outcome"] == "refused"
+    market.crawl(40, hidden.replace("Pricing", "Plans"), hidden)
+    assert {(c["type"], c["status"]) for c in market.changes()} == {("pricing_withdrawn", "confirmed")}
+
+
+def test_a_source_can_override_its_policy(market):
+    market.watch(confirm={"runs": 1, "refetches": 0})
+    market.crawl(40, 45)
+    assert market.story() == [(UP, "confirmed", "40", "45", 1)]
+    assert market.web.hits("/pricing") == 2
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_live_equals_replayed_and_every_reported_price_was_shown(market, seed):
+    rng = random.Random(seed)
+    shown = [40]
+    market.crawl(40)
+    for _ in range(20):
+        shown.append(shown[-1] if rng.random() < 0.5 else rng.choice([40, 40.25, 46, 52]))
+        page = pricing(shown[-1], features=rng.choice([("Email support",)] * 3 + [("Email support", "SSO")]))
+        market.crawl(rng.choice([page] * 6 + [EURO, HALF, CHALLENGE, in_turn(page, pricing(40))]))
+    moves = [entry for entry in market.story() if entry[0] in (UP, DOWN)]
+    assert moves
+    for _, _, old, new, run in moves:
+        assert float(new) in (shown[run], 40)
+        assert float(old) in shown[:run]
+    market.check()
+    assert rows("replay", "--reread") == []
