@@ -1,42 +1,82 @@
-"""A pricing page → its plans."""
+"""A pricing page → its plans.
+
+outline → prices → cards or grids → rows → costs and features → drafts → finish. The vocabulary is in `words`.
+"""
+
+from lxml.html import HtmlElement
 
 from tracker.extract.page import narrow, parse
-from tracker.extract.plans.assemble import drafts_from, finish
-from tracker.extract.plans.cards import Sheet, find_cards
+from tracker.extract.plans.cards import find_cards
+from tracker.extract.plans.declared import combine, declared_in
+from tracker.extract.plans.drafts import Draft, drafts_from
+from tracker.extract.plans.fields import pointed_at
+from tracker.extract.plans.finish import finish
 from tracker.extract.plans.grids import find_grids
 from tracker.extract.plans.outline import Outline
-from tracker.extract.plans.prices import find_mentions
-from tracker.extract.plans.rows import choose
+from tracker.extract.plans.rows import choose, rows_of
+from tracker.extract.plans.sheet import Sheet
 from tracker.extract.walls import wall
-from tracker.model.reading import Options, Page, Reading, Refusal
-from tracker.model.text import fold
+from tracker.model.items import Items
+from tracker.model.reading import Options, Page, Reading, Refusal, UnreadableError
+from tracker.model.text import count
 
 
 def read(page: Page, options: Options) -> Reading | Refusal:
-    root = parse(page)
-    outline = Outline(narrow(root, options))
-    sheet = Sheet(outline, find_mentions(outline.lines, options.currency))
-    cards = choose(sheet, find_cards(sheet))
-    drafts = drafts_from(sheet, cards)
-    if len(drafts) < 2 or not all(d.pricing and d.features for d in drafts) or not any(d.prices for d in drafts):
-        known = {card.name.key for card in cards}
-        grids = find_grids(sheet, known)
-        good = len(drafts) >= 2 and any(d.prices for d in drafts)
-        for grid in grids:
-            if good and sum(c.name.key in known for c in grid) >= 2:
-                cards += [c for c in grid if c.name.key in known or c.score >= 5 or c.box.parent is cards[0].box.parent]
-        if not good and grids:
-            best = max(grids, key=lambda g: sum(sorted(c.score for c in g)[-3:]))
-            if max(c.score for c in best) >= 5:
-                keys = {c.name.key for c in best}
-                cards = (cards if len(known & keys) >= min(2, len(known)) else []) + best
-        drafts = drafts_from(sheet, cards)
-    names = [d.name for d in drafts]
-    items = {fold(d.name): finish(d, names, options) for d in drafts if d.pricing}
-    if (
-        len(items) < 2
-        or not any(plan.pricing in ("free", "fixed") for plan in items.values())
-        or any(d.blank for d in drafts)
-    ):
-        return Refusal(wall(root) or "no plans were found; check the URL", items)
-    return Reading(items, explanation=tuple(f"{d.name}: {d.sources}" for d in drafts))
+    whole = parse(page)
+    try:
+        root = narrow(whole, options)
+        strategy, drafts = _shown(root, options)
+    except UnreadableError as error:
+        return Refusal(wall(whole) or str(error))
+    if not options.fields:
+        syntax, declared = declared_in(root, options.currency, thorough=not _are_priced(drafts))
+        if declared:
+            strategy = f"{strategy}, checked against {syntax}" if len(drafts) >= 2 else syntax
+            drafts = combine(declared, drafts)
+    items = finish(drafts, options)
+    if fault := _fault(drafts, items):
+        return Refusal(wall(whole) or fault, items if not any(draft.blank for draft in drafts) else {})
+    sources = (f"{draft.name}: {source}" for draft in drafts for source in draft.sources)
+    notes = (f"{draft.name} is left out: its card does not say what it costs" for draft in drafts if not draft.pricing)
+    return Reading(items, notes=tuple(notes), explanation=(f"strategy: {strategy}", *sources))
+
+
+def _shown(root: HtmlElement, options: Options) -> tuple[str, list[Draft]]:
+    """Read the visible page. Tables are slow to read, so they are left alone where cards say everything."""
+    sheet = Sheet(Outline(root), options.currency)
+    rows = rows_of(find_cards(sheet))
+    chosen = choose(sheet, rows)
+    if options.fields:
+        cards = pointed_at(sheet, root, options.fields, [card for row in chosen for card in row])
+        return "selectors", drafts_from(sheet, rows_of(cards))
+    drafts = drafts_from(sheet, chosen)
+    if _are_priced(drafts) and 2 * sum(bool(draft.features) for draft in drafts) >= len(drafts):
+        return "cards", drafts
+    if grids := find_grids(sheet, {card.name.key for row in chosen for card in row}):
+        chosen = choose(sheet, rows + grids)
+        drafts = drafts_from(sheet, chosen)
+    layouts = dict.fromkeys("columns" if row[0].column else "cards" for row in chosen)
+    return " and ".join(layouts), drafts
+
+
+def _are_priced(drafts: list[Draft]) -> bool:
+    return len(drafts) >= 2 and all(draft.pricing for draft in drafts) and any(draft.prices for draft in drafts)
+
+
+def _fault(drafts: list[Draft], items: Items) -> str | None:
+    """Return why these plans are not a reading of a pricing page."""
+    kinds = [plan.pricing for plan in items.values()]
+    zeros = [
+        plan
+        for plan in items.values()
+        if plan.pricing == "free" and plan.tier in ("pro", "team", "business", "enterprise")
+    ]
+    if any(draft.blank for draft in drafts) or (zeros and "fixed" not in kinds and kinds.count("free") > 1):
+        return "the page's prices are filled in by JavaScript; set `render: true` for this source"
+    if not items:
+        return "no plans were found; check the URL, or set `render: true` or `fields` for this source"
+    if len(items) < 2:
+        return f"only one plan was found ({next(iter(items.values())).name}); set `fields` if the page has more"
+    if "fixed" not in kinds and "free" not in kinds:
+        return f"none of its {count(len(items), 'plan')} is free or has a fixed price, so there is no price to watch"
+    return None

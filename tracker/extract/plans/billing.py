@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
@@ -11,14 +12,22 @@ from tracker.extract.money import parse_amount
 from tracker.extract.plans import words
 from tracker.extract.plans.markup import spelled
 from tracker.extract.plans.outline import Line
-from tracker.extract.plans.prices import Mention, spare_words
-from tracker.model.money import Billing
+from tracker.extract.plans.prices import Mention, period_in, spare_words
+from tracker.model.money import Billing, Period
 
 LOOK_UP = 12  # ancestors of a price that may name its side
 NAMING = ("class", "id", "x-show", "v-if", "v-show", "aria-labelledby")
 CHOSEN = re.compile(r"(?<![\w:=\[-])(?:[\w-]+[-_])?(?:active|selected|checked|current)\b(?![:\]-])")
 STATES = ("aria-selected", "aria-pressed", "aria-checked", "data-state", "data-active", "data-selected")
 TERNARY = re.compile(r"([^?]{1,60})\? *['\"`]?\D?([\d.,]+)['\"`]? *: *['\"`]?\D?([\d.,]+)")
+
+
+class Toggle(NamedTuple):
+    """What the page says of all its prices."""
+
+    exists: bool = False
+    side: Billing | None = None  # the side that is shown
+    per: Period | None = None  # "All prices are per month"
 
 
 def side_in(text: str) -> Billing | None:
@@ -42,24 +51,24 @@ def side_of(line: Line) -> Billing | None:
     return None
 
 
-def toggle(lines: list[Line]) -> tuple[bool, Billing | None]:
-    """Return whether these lines hold a monthly and annual toggle, and the side that it is on."""
+def find_toggle(lines: list[Line]) -> Toggle:
+    """Read the lines above the plans."""
     labels = [
-        (side, line)
-        for line in lines
-        if len(line.folded) < 40
-        and (side := side_in(line.folded))
-        and not line.folded.startswith(("/", "per "))
-        and spare_words(words.BADGE.strip(line.folded)) <= 2
-        and not re.match(r"\W{0,3}\d", line.folded)
+        (side, line) for line in lines if len(line.folded) < 40 and (side := side_in(line.folded)) and _is_label(line)
     ]
+    notes = (line.folded for line in lines if len(line.folded) < 120 and words.ALL_PRICES.within(line.folded))
+    per = next(filter(None, map(period_in, notes)), None)
     if len({side for side, _ in labels}) < 2:
-        return False, None
+        return Toggle(per=per)
     chosen = {side for side, line in labels if _is_chosen(line)}
-    return True, chosen.pop() if len(chosen) == 1 else None
+    return Toggle(True, chosen.pop() if len(chosen) == 1 else None, per)
 
 
-def other_sides(mention: Mention) -> list[Mention]:
+def _is_label(line: Line) -> bool:
+    return not line.folded.startswith(("/", "per ")) and spare_words(words.BADGE.strip(line.folded)) <= 2
+
+
+def both_sides(mention: Mention) -> list[Mention]:
     """Return both sides of a price that keeps them in attributes: `data-monthly="10" data-annual="8"`."""
     outer = mention.line.box.element
     holders = (*islice(outer.iter(), 12), *islice(outer.iterancestors(), 3))

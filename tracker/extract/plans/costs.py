@@ -1,165 +1,206 @@
 """Stage 5. A card's mentions of money → what the plan costs."""
 
+import re
 from dataclasses import replace
 from decimal import Decimal
+from itertools import pairwise
 
 from tracker.extract.plans import words
-from tracker.extract.plans.billing import other_sides, side_in, side_of
-from tracker.extract.plans.cards import Card, Sheet
-from tracker.extract.plans.markup import HIDDEN
-from tracker.extract.plans.prices import Mention, period_in
+from tracker.extract.plans.billing import Toggle, both_sides, side_in, side_of
+from tracker.extract.plans.cards import Card
+from tracker.extract.plans.markup import CLICKABLE, HIDDEN
+from tracker.extract.plans.outline import LONE_SIGN, Line
+from tracker.extract.plans.prices import Mention, billing_in, period_in
+from tracker.extract.plans.sheet import Sheet, says_price_in_words
+from tracker.model.items import Pricing
 from tracker.model.money import MONTHS, Billing, Price
 
-# One plan's prices, by the month, lie within this factor of each other. Anything further off is an extra.
-SPREAD = Decimal("2.5")
-A_YEAR = (Decimal(5), Decimal("12.5"))  # what a year may cost, in months
+SPREAD = Decimal("2.5")  # one plan's prices, by the month, lie within this factor; anything further off is an extra
+HEAD = 8  # lines at the top of a card, where its price would stand
+MAX_ASKED = 24
+
+# What stands where a script will put the price.
+PLACEHOLDER = re.compile(
+    rf"(?:{LONE_SIGN.pattern}\W*(?:nan|undefined|x+)?|[\d.,]+|loading\W*)(?: ?(?:/|per ).*)?$|/ ?mo|.*\{{\{{", re.I
+)
+
+Priced = dict[Price, Mention]
 
 
-def asking(sheet: Sheet, card: Card) -> list[Mention]:
-    """Return the mentions that are the card's own price: its headline, else a sentence that states one."""
-    mentions = [mention for line in card.lines for mention in sheet.mentions.get(line, ())]
-    mentions = [m for m in mentions if m.amount or not m.line.marks & HIDDEN or _is_named_free(card)]
-    found = [m for m in mentions if m.sense == "price"]
+def asked_in(sheet: Sheet, card: Card) -> list[Mention]:
+    """Return the mentions that are the card's own price: its headlines, else a sentence that states one."""
+    if card.priced_by is not None:
+        return [replace(m) for m in sheet.mentions_on(card.priced_by)[:MAX_ASKED] if m.sense != "rate"]
+    mentions = [m for m in sheet.mentions_on(card.lines) if m.amount or not m.line.marks & HIDDEN]
+    found = [_labelled(m, card.labels.get(m.line, "")) for m in mentions if m.sense == "price"][:MAX_ASKED]
     if not found:
-        return [m for m in mentions if m.sense == "prose" and m.per and m.starts_at][:1]
-    for mention in found:
-        if label := card.labels.get(mention.line):
-            mention.per = mention.per or period_in(label)
-            mention.billed = (
-                mention.billed or side_in(label)
-                if "bill" in label or mention.per == "month" and side_in(label) == "annually"
-                else mention.billed
-            )
-            mention.per_seat |= words.PER_SEAT.within(label)
-    first = next((m for m in found if not m.intro), found[0])
-    bulleted = first.line.box.element.tag == "li"
-    return [m for m in found if m.line.box.element.tag != "li" or (bulleted and m.line.index <= first.last + 2)]
+        top = card.lines[:HEAD]
+        return [
+            replace(m) for m in mentions if m.sense == "prose" and m.per and m.line in top and not _is_bullet(m.line)
+        ][:1]
+    first = next((m for m in found if not m.intro and not _is_bullet(m.line)), found[0])
+    return [m for m in found if not _is_bullet(m.line) or (_is_bullet(first.line) and m.line.index <= first.last + 2)]
 
 
-def _is_named_free(card: Card) -> bool:
-    return words.FREE.within(card.name.key)
+def pricing_of(sheet: Sheet, card: Card, asked: list[Mention]) -> Pricing | None:
+    """Return the kind of pricing, or None where the card does not say."""
+    others = [line for line in card.lines if line is not card.name.line]
+    worded = next(
+        (line for line in others if says_price_in_words(line) and (line in others[:2] or not _is_bullet(line))), None
+    )
+    free = worded is not None and words.FREE.fills(worded.folded.rstrip("!.*"))
+    metered = words.METERED.within(card.name.key)
+    first = next((m for m in asked if not m.former and not m.intro), asked[0] if asked else None)
+    if first and not (worded and worded.index < first.line.index - 1 and (free or _is_bullet(first.line))):
+        return (
+            "fixed"
+            if first.amount or any(m.amount and m.per for m in asked[1:2] if m.later)
+            else "usage"
+            if metered
+            else "free"
+        )
+    if metered:
+        return "usage"
+    if free or words.FREE_NAME.within(card.name.key):
+        return "free"
+    if not worded and any(_is_metered(sheet, line) for line in others[:HEAD] if not _is_bullet(line)):
+        return "usage"
+    if worded or any(len(line.folded) < 90 and words.QUOTE.within(line.folded) for line in others[:HEAD]):
+        return "contact"
+    if any(words.FREE_OF_CHARGE.opens(line.folded) and not line.marks & CLICKABLE for line in others[:4]):
+        return "free"
+    if is_blank(card):
+        return None
+    if any(
+        len(line.folded) < 90 and (words.QUOTE.within(line.folded) or words.DEMO.within(line.folded)) for line in others
+    ):
+        return "contact"
+    if card.name.key in words.OPEN_NAMES:
+        return "free"
+    return "contact" if not words.TIERS["enterprise"].isdisjoint(card.name.key.split()) else None
 
 
-def prices_from(mentions: list[Mention], toggled: bool, shown: Billing | None) -> list[tuple[Price, Mention]]:
-    """Return prices with distinct keys. `shown` is the side that the page's toggle is on, if it has one."""
-    mentions = [side for m in mentions if m.amount for side in ([m] if m.former else other_sides(replace(m)))]
+def is_blank(card: Card) -> bool:
+    """Say whether the card has a place for a price, and no price in it."""
+    return any(PLACEHOLDER.match(line.text) and not _is_bullet(line) for line in card.lines[:HEAD])
+
+
+def prices_from(mentions: list[Mention], toggle: Toggle) -> Priced:
+    """Return prices with distinct keys, each with the mention that gave it."""
+    mentions = [side for m in mentions if m.amount for side in ([replace(m)] if m.former else both_sides(replace(m)))]
     _share_terms(mentions)
     for mention in mentions:
-        _settle_billing(mention)
-    current = [m for m in mentions if not m.former] or [m for m in mentions if not m.line.marks & 1]
+        _settle_term(mention, toggle)
+    current = [m for m in mentions if not m.former]
     if not current:
-        return []
-    _settle_pairs(current, toggled, shown)
+        return {}
+    for currency in {m.currency for m in current}:
+        _settle_billing([m for m in current if m.currency == currency and not m.intro], toggle)
     first = next((m for m in current if not m.intro), current[0])
     kept: dict[str, tuple[Price, Mention]] = {}
     for mention in current:
-        if mention is first or mention.intro or _fits(mention, first):
-            former = _former(mention, mentions, current)
-            regular = former or any(not other.intro for other in current)
-            role = "promo" if former or (mention.intro and regular) else "list"
-            price = Price(mention.amount, mention.currency, mention.per, mention.billed, role)
-            slot = replace_role(price)
-            if slot.key not in kept or role == "promo" and not former:
-                kept.setdefault(price.key, (price, mention))
-                if former:
-                    kept[slot.key] = Price(former.amount, price.currency, price.per, price.billed), former
-    return list(kept.values())
+        if _fits(mention, first):
+            entries = _entries(mention, _former(mention, mentions), promo=mention.intro and not first.intro)
+            if entries.keys().isdisjoint(kept):
+                kept |= entries
+    return dict(kept.values())
 
 
-def replace_role(price: Price) -> Price:
-    return Price(price.amount, price.currency, price.per, price.billed)
+def _entries(mention: Mention, former: Mention | None, *, promo: bool) -> dict[str, tuple[Price, Mention]]:
+    terms = mention.currency, mention.per, mention.billed
+    prices = [(Price(mention.amount, *terms, "promo" if former or promo else "list"), mention)]
+    if former:
+        prices.append((Price(former.amount, *terms), former))
+    return {price.key: (price, source) for price, source in prices}
+
+
+def _is_bullet(line: Line) -> bool:
+    return line.box.element.tag == "li"
+
+
+def _is_metered(sheet: Sheet, line: Line) -> bool:
+    rated = any(mention.sense == "rate" for mention in sheet.mentions.get(line, ()))
+    return rated or words.METERED.fills(line.folded) or words.COMMISSION.opens(line.folded)
+
+
+def _labelled(mention: Mention, label: str) -> Mention:
+    """Return a copy of a mention, with the terms that its table row states."""
+    if not label:
+        return replace(mention)
+    per = mention.per or period_in(label)
+    billed = mention.billed or billing_in(label) or ("annually" if side_in(label) == "annually" else None)
+    return replace(mention, per=per, billed=billed, per_seat=mention.per_seat or words.SEAT.within(label))
 
 
 def _share_terms(mentions: list[Mention]) -> None:
     """In `$12 $10 /month` the period is that of both amounts."""
-    for mention, following in reversed(list(zip(mentions, mentions[1:], strict=False))):
+    for mention, following in reversed(list(pairwise(mentions))):
+        bare = not (mention.per or mention.billed or mention.odd_term)
         if (
-            not mention.per
-            and not mention.billed
+            bare
             and following.line.index - mention.line.index <= 1
-            and not mention.odd_term
+            and 1 / SPREAD < mention.amount / following.amount < 5
         ):
-            if max(mention.amount, following.amount) < 5 * min(mention.amount, following.amount):
-                mention.per, mention.per_seat = following.per, following.per_seat
+            mention.per, mention.per_seat = following.per, following.per_seat
 
 
-def _settle_billing(mention: Mention) -> None:
-    if mention.per == "year":
-        mention.billed = "annually"
-    elif mention.per == "month" and not mention.billed:
-        mention.billed = side_of(mention.line)
-    elif not mention.per and not mention.odd_term:
-        mention.billed = mention.billed or side_of(mention.line)
-        if mention.billed == "monthly":
-            mention.per = "month"
-    elif mention.per != "month":
+def _settle_term(mention: Mention, toggle: Toggle) -> None:
+    if mention.odd_term or mention.per in ("once", "quarter"):
         mention.billed = None
+    elif mention.per == "year":
+        mention.billed = "annually"
+    else:
+        mention.billed = mention.billed or side_of(mention.line)
+        if not mention.per:
+            mention.per = "month" if (mention.billed or toggle.side) == "monthly" else toggle.per
+            mention.billed = "annually" if mention.per == "year" else mention.billed
 
 
-def _settle_pairs(mentions: list[Mention], toggled: bool, shown: Billing | None) -> None:
+def _settle_billing(mentions: list[Mention], toggle: Toggle) -> None:
     """Let one price say what another is: beside $8 a month billed annually, $10 a month is billed monthly."""
-    for currency in {m.currency for m in mentions}:
-        same = [m for m in mentions if m.currency == currency and not m.intro]
-        months = [m for m in same if m.per == "month"]
-        for mention in same:
-            if not mention.per and mention.billed == "annually" and months:
-                mention.per = "year" if mention.amount > A_YEAR[0] * months[0].amount else "month"
-        months = [m for m in same if m.per == "month" and _fits(m, months[0])]
-        amounts = {m.amount for m in months}
-        if len(amounts) == 2 and (toggled or any(m.billed for m in months)):
-            sides: dict[Decimal, Billing] = {min(amounts): "annually", max(amounts): "monthly"}
-            if all(m.billed in (None, sides[m.amount]) for m in months):
-                for mention in months:
-                    mention.billed = sides[mention.amount]
-        elif len(amounts) == 1:
-            total = next((m.amount for m in same if m.per == "year"), None)
-            stated = next((m.billed for m in months if m.billed), None)
-            for mention in months:
-                twelfth = total is not None and abs(total / 12 - mention.amount) < mention.amount / 50
-                mention.billed = (
-                    mention.billed
-                    or stated
-                    or (
-                        "annually"
-                        if twelfth and total != 12 * mention.amount or twelfth and shown == "annually"
-                        else None
-                        if total
-                        else shown
-                    )
-                )
+    if not (first := next((m for m in mentions if m.per == "month"), None)):
+        return
+    for mention in mentions:
+        if not mention.per and mention.billed == "annually":
+            mention.per = "year" if mention.amount > 5 * first.amount else "month"
+    months = [m for m in mentions if m.per == "month" and _fits(m, first)]
+    amounts = sorted({m.amount for m in months})
+    stated = next((m.billed for m in months if m.billed), None)
+    sides: dict[Decimal, Billing | None] = {}
+    if len(amounts) == 2 and (toggle.exists or stated):
+        sides = {amounts[0]: "annually", amounts[1]: "monthly"}
+    elif len(amounts) == 1:
+        total = next((m.amount for m in mentions if m.per == "year"), None)
+        rounded = total is not None and 0 < abs(total / 12 - first.amount) < first.amount / 50
+        discounted = total is not None and total < first.amount * Decimal("11.7")
+        sides = {first.amount: stated or ("annually" if rounded else "monthly" if discounted else toggle.side)}
+    if sides and all(m.billed in (None, sides[m.amount]) or len(amounts) == 1 for m in months):
+        for mention in months:
+            mention.billed = mention.billed or sides[mention.amount]
 
 
 def _fits(mention: Mention, first: Mention) -> bool:
     """Say whether this could be the same plan on other terms."""
     if mention is first:
         return True
+    if mention.per in MONTHS and first.per in MONTHS:
+        ratio = mention.amount / MONTHS[mention.per] / (first.amount / MONTHS[first.per])
+        return mention.currency != first.currency or (ratio < 1 if mention.intro else 1 / SPREAD <= ratio <= SPREAD)
     if mention.per == "once" and first.per in MONTHS:
         return mention.amount > 12 * first.amount / MONTHS[first.per]
-    if mention.per not in MONTHS or first.per not in MONTHS:
-        return mention.per == first.per or (
-            first.per in (None, "once") and mention.per in MONTHS and mention.line.index - first.last <= 2
-        )
-    if mention.currency != first.currency:
-        return True
-    ratio = mention.amount / MONTHS[mention.per] / (first.amount / MONTHS[first.per])
-    return 1 / SPREAD <= ratio <= SPREAD
+    return mention.per == first.per or (
+        mention.per in MONTHS and (first.odd_term or mention.line.index - first.last <= 2)
+    )
 
 
-def _former(mention: Mention, mentions: list[Mention], current: list[Mention]) -> Mention | None:
+def _former(mention: Mention, mentions: list[Mention]) -> Mention | None:
     """Return the struck price that this one replaces. Beside an annual rate it is merely the monthly one."""
+    if mention.billed == "annually" and mention.per == "month" and not mention.intro:
+        return None
+    regular = {m.amount * months for m in mentions if not m.former for months in (1, 12)}
     for other in mentions:
         near = -1 <= mention.line.index - other.last <= 1 or 0 <= other.line.index - mention.last <= 1
-        if (
-            other.former
-            and near
-            and other.currency == mention.currency
-            and mention.amount < other.amount < 12 * mention.amount
-        ):
-            monthly = any(m.amount in (other.amount, other.amount / 12) for m in current)
-            if (
-                other.per in (None, mention.per)
-                and not monthly
-                and (mention.billed != "annually" or mention.per == "year" or mention.intro)
-            ):
-                return other
+        alike = other.currency == mention.currency and other.per in (None, mention.per)
+        if other.former and near and alike and other.amount > mention.amount and other.amount not in regular:
+            return other
     return None

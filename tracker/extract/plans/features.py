@@ -4,10 +4,10 @@ import re
 from collections import Counter
 
 from tracker.extract.plans import words
-from tracker.extract.plans.cards import Card, Sheet, says_price_in_words
+from tracker.extract.plans.cards import Card
 from tracker.extract.plans.markup import CLICKABLE, HEADING, STRUCK, verdict
 from tracker.extract.plans.outline import BULLETS, Box, Line
-from tracker.extract.plans.prices import is_terms
+from tracker.extract.plans.sheet import says_price_in_words
 
 LONGEST_FEATURE = 240
 ITEM_LINES = 4  # a bullet, with its note and tooltip
@@ -18,8 +18,10 @@ COUNTED = re.compile(
 )
 
 
-def features_of(sheet: Sheet, card: Card, used: set[int]) -> list[str]:
+def features_of(card: Card, used: set[int]) -> list[str]:
     """Return the bullets that are not struck or crossed out. `used` holds the lines that gave the price."""
+    if card.listed is not None:
+        return card.listed
     lines = [
         line
         for line in card.lines
@@ -90,8 +92,10 @@ def _has_twin(box: Box) -> bool:
 
 
 def _kind(box: Box) -> tuple[Box | None, str, str]:
-    """Return what the bullets of one list share. Their other classes mark the odd one out."""
-    return box.parent, box.element.tag, box.element.get("class", "").strip().partition(" ")[0]
+    """Return what the bullets of one list share: the tags of their parts or, where they have none, a class."""
+    element = box.element
+    parts = "/".join(child.tag for child in element[:2]) if len(element) > 1 else ""
+    return box.parent, element.tag, parts or element.get("class", "").strip().partition(" ")[0]
 
 
 def _is_excluded(item: Box, lines: list[Line]) -> bool:

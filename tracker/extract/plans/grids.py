@@ -6,155 +6,152 @@ from itertools import islice
 from lxml.html import HtmlElement
 
 from tracker.extract.plans import words
-from tracker.extract.plans.cards import AMOUNT, STATED, Card, Sheet
+from tracker.extract.plans.cards import Card
 from tracker.extract.plans.markup import verdict
 from tracker.extract.plans.names import Name
 from tracker.extract.plans.outline import Box, Line
+from tracker.extract.plans.prices import spare_words
+from tracker.extract.plans.sheet import AMOUNT, STATED, Sheet
 
 MAX_COLUMNS = 10
 MAX_GRIDS = 12
 MAX_ROWS = 400
+HEADER_LINES = 14  # in one cell: a name, a price and a button, but no list
 PRICE_ROWS = 3  # a price that is not labelled as one stands within this many rows of the names
+NO_CELL = words.listed("input script style template br hr svg")
+SPANS = {str(span): span for span in range(2, MAX_COLUMNS + 2)}
 
-Row = list[HtmlElement]
+Cells = list[HtmlElement]
 
 
 def find_grids(sheet: Sheet, known: set[str]) -> list[list[Card]]:
     """Return each grid's columns as cards. `known` holds the names that cards have already given."""
     headers = ((box, names) for box in sheet.outline.boxes if (names := _header(sheet, box, known)))
-    grids = (_columns(sheet, box, names) for box, names in islice(headers, MAX_GRIDS))
-    return [grid for grid in grids if grid]
+    return [grid for box, names in islice(headers, MAX_GRIDS) if (grid := _columns(sheet, box, names))]
 
 
 def _header(sheet: Sheet, box: Box, known: set[str]) -> list[tuple[Box, Name]]:
     """Return the cells of a row of plan names, if that is how this box begins."""
+    children = box.children[: MAX_COLUMNS + 2]
+    table = children[0].element.tag in ("th", "td")
+    top = table and box.element.getprevious() is None
+    if not top and sum(_may_name(sheet.lines[child.start : child.end][:2], known) for child in children[:5]) < 2:
+        return []
     cells: list[tuple[Box, Name]] = []
-    table = box.children[0].element.tag in ("th", "td")
-    for position, child in enumerate(box.children[: MAX_COLUMNS + 2]):
-        lines = sheet.lines[child.start : child.end]
-        name = (
-            sheet.name_in(lines[:3])
-            if len(lines) <= 14 and (table or _may_name(lines, known) or len(cells) > 0)
-            else None
-        )
-        if name and (
-            position or name.planlike or name.key in known or not table or child.element.getprevious() is not None
-        ):
+    for position, child in enumerate(children):
+        name = sheet.name_in(sheet.lines_of(child)[:3]) if child.end - child.start <= HEADER_LINES else None
+        usual = name and (name.planlike or name.key in known)
+        corner = not position and not usual and child.element.getprevious() is None
+        repeats = name and any(name.key == other.key for _, other in cells)
+        if name and not corner and not repeats and (table or not cells or name.style[0] == cells[0][1].style[0]):
             cells.append((child, name))
         elif position:
             break
-    keys = {name.key for _, name in cells}
-    likely = sum(name.planlike == 2 or name.key in known for _, name in cells)
-    if not 2 <= len(keys) == len(cells) <= MAX_COLUMNS:
-        return []
-    first_row = table and box.element.getprevious() is None
-    return cells if 2 * likely > len(cells) or (likely and table) or first_row else []
+    usual_names = sum(name.planlike == 2 or name.key in known for _, name in cells)
+    return cells if 2 <= len(cells) <= MAX_COLUMNS and (top or usual_names >= max(2, len(cells) / 2)) else []
 
 
 def _may_name(lines: list[Line], known: set[str]) -> bool:
-    return any(line.folded in known or not words.PLAN_WORDS.isdisjoint(line.folded.split()[:3]) for line in lines[:2])
+    return any(line.folded in known or not words.PLAN_WORDS.isdisjoint(line.folded.split(None, 3)) for line in lines)
 
 
 def _columns(sheet: Sheet, header: Box, names: list[tuple[Box, Name]]) -> list[Card]:
-    cards = [Card(name, cell, sheet.lines[cell.start : cell.end], found_as="column") for cell, name in names]
-    for number, (label, cells) in enumerate(
-        islice(_rows(sheet, header, [cell.element for cell, _ in names]), MAX_ROWS)
-    ):
+    cards = [Card(name, cell, sheet.lines_of(cell), column=True) for cell, name in names]
+    rows = list(islice(_rows(sheet, header, [cell.element for cell, _ in names]), MAX_ROWS))
+    for number, (label, cells) in enumerate(rows):
         texts = [sheet.outline.lines_in(cell) for cell in cells]
         if all(lines and lines[0].folded == card.name.line.folded for lines, card in zip(texts, cards, strict=True)):
             continue  # the names again, above the next section
-        if label is None or _is_price_row(sheet, label, texts, number):
-            for card, cell, lines in zip(cards, cells, texts, strict=True):
-                card.lines += lines if label is None else lines[:4]
-                card.labels.update(dict.fromkeys(lines, label.folded) if label else {})
-        else:
-            for card, cell, lines in zip(cards, cells, texts, strict=True):
+        prices = label is not None and _is_price_row(sheet, label, texts, number)
+        for card, cell, lines in zip(cards, cells, texts, strict=True):
+            if label is None:
+                card.lines += lines
+            elif prices:
+                card.lines += lines[:4]
+                card.labels |= dict.fromkeys(lines[:4], label.folded)
+            else:
                 card.cells += _feature(label, cell, lines)
     for card in cards:
-        cost = max(sheet.costs[line.index] for line in card.lines)
-        card.score = cost + card.name.planlike + 1 + (len(card.lines) + len(card.cells) >= 5)
-    return cards
+        card.lines = list(dict.fromkeys(card.lines))  # a cell may span several columns
+        card.cost = max(sheet.costs[line.index] for line in card.lines)
+        card.score = card.cost + card.name.planlike + 1 + (len(card.lines) + len(card.cells) >= 5)
+    return cards if rows else []
 
 
 def _is_price_row(sheet: Sheet, label: Line, cells: list[list[Line]], number: int) -> bool:
     costs = [max((sheet.costs[line.index] for line in lines[:2]), default=0) for lines in cells]
     if max(costs) < STATED or words.ASIDE_BEFORE.within(label.folded):
         return False
-    named = words.PRICE_LABEL.fills(label.folded.strip(" :*")) or not words.TERMS.strip(label.folded).strip(" :*/(),")
+    named = words.PRICE_LABEL.fills(label.folded.strip(" :*")) or (
+        max(costs) >= AMOUNT and not spare_words(label.folded)
+    )
     return named or (number < PRICE_ROWS and max(costs) > AMOUNT and min(costs) > 0)
 
 
 def _feature(label: Line, cell: HtmlElement, lines: list[Line]) -> list[str]:
-    name = label.text.rstrip(" :")
-    value = lines[0].text.strip("\ufe0f") if lines else ""
+    """Return a ticked cell as its row's label, and a value as `label: value`."""
+    name = label.text.rstrip(" :ⓘ")
+    value = lines[0].text.strip("\ufe0fⓘ ") if lines else ""
     said = value.casefold()
-    if said in words.NO or (said and words.ABSENT.within(said)):
+    if said in words.NO or words.ABSENT.within(said):
         return []
-    if said in words.YES:
-        return [name]
-    if value:
+    if value and said not in words.YES and not (said.startswith(name.casefold()) and verdict(cell)):
         return [f"{name}: {value}"]
-    ticked = verdict(cell)
-    return [name] if ticked else []
+    return [name] if value or verdict(cell) else []
 
 
-def _rows(sheet: Sheet, header: Box, heads: Row) -> Iterator[tuple[Line | None, Row]]:
+def _rows(sheet: Sheet, header: Box, heads: Cells) -> Iterator[tuple[Line | None, Cells]]:
     """Yield the rows under a header: each one's label, if it has one, and a cell for each plan."""
     holder = heads[0].getparent()
-    if holder is None:
-        return
-    siblings = _cells(holder)
-    if not all(head in siblings for head in heads):
+    siblings = [] if holder is None else _cells(holder)
+    if holder is None or not all(head in siblings for head in heads):
         return
     places, width = [siblings.index(head) for head in heads], len(siblings)
-    if holder.tag != "tr" and width >= 2 * len(heads) + places[0]:  # one flat run of cells
+    rows: Iterator[Cells]
+    if holder.tag != "tr" and width >= 2 * (places[-1] + 1):  # one flat run of cells
         width = places[-1] + 1
-        rows: Iterator[Row] = (siblings[n : n + width] for n in range(width, len(siblings) - width + 1, width))
+        rows = (siblings[n : n + width] for n in range(width, len(siblings) - width + 1, width))
     else:
-        rows = (
-            row
-            for element in _following(holder, header)
-            for row in _rows_in(element, width, len(heads), holder.tag == "tr")
-        )
+        rows = (row for part in _following(holder, header) for row in _rows_in(part, width, len(heads), holder.tag))
     for row in rows:
         cells = [row[place] for place in places] if len(row) == width else row[-len(heads) :]
         label = sheet.outline.lines_in(row[0]) if row[0] is not cells[0] else []
-        yield (label[0] if label else None), cells
+        if label or holder.tag == "tr" or row[0].getparent() is holder or _are_siblings(row[0].getparent(), holder):
+            yield (label[0] if label else None), cells
+
+
+def _are_siblings(a: HtmlElement | None, b: HtmlElement) -> bool:
+    return a is not None and a.getparent() is b.getparent()
 
 
 def _following(holder: HtmlElement, header: Box) -> Iterator[HtmlElement]:
     """Yield what comes after the header within its table, which may be made of several `table` elements."""
     scope = next((box for box in header.ancestors() if box.end - header.end >= 4), header.parent)
     element: HtmlElement | None = holder
-    while scope and element is not None and element is not scope.element and element.tag != "body":
+    while scope and element is not None and element is not scope.element:
         yield from element.itersiblings()
         element = element.getparent()
 
 
-def _rows_in(element: HtmlElement, width: int, plans: int, table: bool) -> Iterator[Row]:
-    pending = [element]
+def _rows_in(part: HtmlElement, width: int, plans: int, header_tag: str) -> Iterator[Cells]:
+    pending = [part]
     while pending:
         element = pending.pop()
-        if element.tag == "svg":
-            continue
         cells = _cells(element)
-        if not table and len(cells) == 2 and plans > 2 and len(cells[1]) == plans and len(cells[0]) != plans:
+        if element.tag != "tr" and len(cells) == 2 and plans > 2 and len(cells[1]) == plans != len(cells[0]):
             cells = [cells[0], *cells[1]]  # a label, then a wrapper around the values
         fits = len(cells) in (width, plans, plans + 1)
-        if (element.tag == "tr") if table else (fits and not _holds_rows(cells, plans)):
-            if fits:
-                yield cells
+        if element.tag == "tr" or (header_tag != "tr" and fits and not _holds_rows(element, cells, plans)):
+            yield from [cells] * fits
         else:
-            pending.extend(reversed(element))
+            pending.extend(reversed(cells))
 
 
-def _holds_rows(cells: Row, plans: int) -> bool:
-    return sum(len(cell) == plans + 1 for cell in cells) >= max(2, len(cells) - 1) and cells[-1].tag != "ul"
+def _holds_rows(element: HtmlElement, cells: Cells, plans: int) -> bool:
+    rows = sum(len(cell) == plans + 1 and cell.tag != "ul" for cell in cells)
+    return element.tag in ("table", "tbody") or rows >= max(2, len(cells) - 1)
 
 
-def _cells(row: HtmlElement) -> Row:
+def _cells(row: HtmlElement) -> Cells:
     """Return a row's cells, each as many times as the columns that it spans."""
-    if row.tag != "tr":
-        return list(row)
-    spans = ((cell, cell.get("colspan", "1")) for cell in row)
-    return [cell for cell, span in spans for _ in range(int(span) if span in set("23456789") else 1)]
+    return [cell for cell in row if cell.tag not in NO_CELL for _ in range(SPANS.get(cell.get("colspan", ""), 1))]

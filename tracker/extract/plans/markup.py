@@ -48,6 +48,10 @@ UTILITY = re.compile(
 )
 # The path data with which the common icon sets draw a cross.
 CROSS_PATHS = re.compile(r"M ?6[ ,]18 ?L? ?18[ ,]6|M ?18[ ,]6 ?L? ?6[ ,]18|M4\.293 4\.293|M6\.28 5\.22|M19 6\.41")
+TICK_PATHS = re.compile(
+    r"M ?5[ ,]13 ?l ?4[ ,]4|M ?20[ ,]6 ?L? ?9[ ,]17|[Mm]4\.5 12\.75|M16\.70[47] [45]\.|M9 16\.(?:17|2)"
+)
+MAX_CARD_LINKS = 5  # a footer with more is the page's, not a card's
 MAX_ICON_PARTS = 24
 
 
@@ -63,6 +67,8 @@ def marks_of(element: HtmlElement, tag: str) -> int:
             marks |= HIDDEN
         elif name == "role" and value in UNREAD_ROLES:
             marks |= GONE
+    if tag == "footer" and len(element.findall(".//a")) > MAX_CARD_LINKS:
+        return GONE
     if marks & TIP and _is_tooltip(element):
         return GONE
     # Classes on the page as a whole say which script is loaded, not what is shown.
@@ -91,7 +97,7 @@ def verdict(element: HtmlElement) -> bool | None:
                 said = False if name == "d" and CROSS_PATHS.match(value) else None
             if said is False and part.tag != "button":
                 return False
-            ticked = ticked or said or None
+            ticked = ticked or said or (name == "d" and TICK_PATHS.match(value) is not None) or None
     return ticked
 
 

@@ -99,6 +99,7 @@ def _is_something_else(folded: str, line: Line) -> bool:
         or words.NO_NAME.within(folded)
         or words.AUDIENCE.opens(folded)
         or folded == "plan"
+        or ("plans" in folded and folded != "enterprise plans")
         or "%" in folded
         or not spare_words(folded)
         or (words.ACTION.opens(folded) and (" " in folded or not line.marks & HEADING))

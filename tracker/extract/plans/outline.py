@@ -82,6 +82,9 @@ class Outline:
         self._space = False
         self._visit(root, 0, False, 0)
 
+    def box_of(self, element: HtmlElement) -> Box | None:
+        return self._box_of.get(element)
+
     def lines_in(self, element: HtmlElement) -> list[Line]:
         box = self._box_of.get(element)
         return self.lines[box.start : box.end] if box else []

@@ -25,6 +25,9 @@ WORD = re.compile(r"[^\W\d_]{1,12}")
 RATE = re.compile(r"(?:/|\b(?:per|pro|par|por|je)\b) ?([^/]{1,30}?)(?=/|\bper\b|[,.(+]\D|$)")
 CLAUSE_END = re.compile(r"[;|•·]|\. |\+| or | oder | ou | then ")
 
+RUN = re.compile(r"(?:/ ?|per |every |\b)(?!1 )(\d+)[ -]?(?:months?|mo\b|years?|monate|mois|meses|jahre|ans\b)")
+RUNS = {"3": " quarter ", "12": " year "}
+
 T = TypeVar("T")
 Sense = Literal["price", "prose", "rate", "aside"]
 
@@ -52,11 +55,20 @@ def find_mentions(lines: list[Line], currency: str | None) -> dict[Line, list[Me
     found: dict[Line, list[Mention]] = {}
     total = 0
     for position, line in enumerate(lines):
-        if MAYBE_MONEY.search(line.text) and (monies := find_money(line.text, currency)):
+        if (
+            MAYBE_MONEY.search(line.text)
+            and not _is_odometer(lines, position)
+            and (monies := find_money(line.text, currency))
+        ):
             if (total := total + len(monies)) > MAX_MENTIONS:
                 raise UnreadableError(f"the page has more than {MAX_MENTIONS:,} prices; use `select` to name its plans")
             found[line] = _mentions(lines, position, monies)
     return found
+
+
+def _is_odometer(lines: list[Line], position: int) -> bool:
+    """A rolling counter holds every digit, and a style sheet shows one."""
+    return "0123456" in "".join(line.text for line in lines[position : position + 7]).replace(" ", "")
 
 
 def is_terms(text: str) -> bool:
@@ -80,6 +92,7 @@ def period_in(text: str) -> Period | None:
     plain = text
     for _, phrases in words.BILLINGS:
         plain = phrases.strip(plain)
+    plain = RUN.sub(lambda run: RUNS.get(run[1], " ") if run[0][0] in "/pe" else " ", plain)
     return _first(words.PERIODS, plain)
 
 
@@ -146,11 +159,11 @@ def _mention(line: Line, money: Money, before: str, after: str, lead: str) -> Me
     clause = CLAUSE_END.split(after, 1)[0][:120]
     before = before[-120:]
     mention = Mention(line, money.amount, money.currency, _sense(money, before, clause, after, lead))
-    if mention.sense in ("rate", "aside"):
+    if mention.sense == "rate":
         return mention
     label = before if before or not is_terms(lead) or lead.startswith(("/", "per ")) else lead
     mention.billed = billing_in(after) or billing_in(before)
-    mention.odd_term = words.ODD_PERIOD.within(clause)
+    mention.odd_term = words.ODD_PERIOD.within(clause) and not period_in(clause)
     mention.per = None if mention.odd_term else period_in(clause) or period_in(before) or period_in(after[:60])
     if mention.per is None and label and not billing_in(label):
         mention.per = period_in(label)

@@ -1,70 +1,101 @@
-"""Stage 4. Of all the cards on a page, choose those that are its plans."""
+"""Stage 4. Of all the cards on a page, choose the rows that are its plans."""
+
+from statistics import fmean
 
 from tracker.extract.plans import words
-from tracker.extract.plans.cards import Card, Sheet
-from tracker.extract.plans.markup import HEADING
+from tracker.extract.plans.cards import Card
+from tracker.extract.plans.markup import CLICKABLE, HEADING
+from tracker.extract.plans.sheet import AMOUNT, RECURRING, STATED, Sheet
 
-WEAKEST_ROW = 4.0
+Row = list[Card]
+
 LOOK_BACK = 4  # lines above a row in which its heading may stand
+SIZE_BONUS = (0, 0, 2, 2.7, 3)  # by the number of plans in a row
+LATENESS = 3  # what a row loses by standing at the very end of the page
 
 
-def choose(sheet: Sheet, cards: list[Card]) -> list[Card]:
-    """Return the best row of cards, with the cards elsewhere that repeat it or carry it on."""
-    rows = [row for row in _rows(cards) if not _is_sideline(sheet, row)]
-    if not rows:
-        return []
-    main = max(rows, key=lambda row: _strength(sheet, row))
-    if max(card.score for card in main) < WEAKEST_ROW:
-        return []
-    chosen = [card for row in rows if row is main or _carries_on(row, main) for card in row]
-    return chosen
-
-
-def _rows(cards: list[Card]) -> list[list[Card]]:
-    """Group the cards that stand side by side. A card on its own joins the next that is built like it."""
-    rows: list[list[Card]] = []
+def rows_of(cards: list[Card]) -> list[Row]:
+    """Group the cards that stand side by side, or follow each other in the same type."""
+    rows: list[Row] = []
     for card in cards:
         last = rows[-1][-1] if rows else None
-        if last and (
-            last.box.parent is card.box.parent
-            or (last.name.style == card.name.style and card.box.start - last.box.end <= 1)
-        ):
+        again = last and last.name.key != card.name.key == rows[-1][0].name.key
+        if last and not again and _are_neighbours(last, card):
             rows[-1].append(card)
         else:
             rows.append([card])
     return rows
 
 
-def _strength(sheet: Sheet, row: list[Card]) -> float:
-    scores = sorted({card.name.key: card.score for card in row}.values(), reverse=True)[:4]
-    mean = sum(scores) / len(scores)
-    return mean + (0, 0, 2, 2.7, 3)[len(scores)] - 2 * row[0].box.start / len(sheet.lines)
+def _are_neighbours(a: Card, b: Card) -> bool:
+    gap, alike = b.box.start - a.box.end, a.name.style == b.name.style
+    return (gap <= 1 or (alike and gap <= 12)) if a.box.parent is b.box.parent else (alike and gap == 0)
 
 
-def heading_above(sheet: Sheet, row: list[Card]) -> str:
-    start = row[0].box.start
-    above = sheet.lines[max(0, start - LOOK_BACK) : start]
+def choose(sheet: Sheet, rows: list[Row]) -> list[Row]:
+    """Return the best row, and the rows that repeat it or carry it on, in page order."""
+    rows = [row for row in rows if not _is_sideline(sheet, row)]
+    main = max(filter(_is_plausible, rows), key=lambda row: _strength(sheet, row), default=None)
+    if main is None:
+        return []
+    chosen = [row for row in rows if row is main or _carries_on(row, main)]
+    return sorted(chosen, key=lambda row: (row[0].column != main[0].column, row[0].box.start))
+
+
+def heading_above(sheet: Sheet, row: Row) -> str:
+    above = sheet.lines[max(0, row[0].box.start - LOOK_BACK) : row[0].box.start]
     return next((line.text for line in reversed(above) if line.marks & HEADING), "")
 
 
-def _is_sideline(sheet: Sheet, row: list[Card]) -> bool:
-    if sum(card.name.planlike == 2 for card in row) >= 2 and row[0].box.start < len(sheet.lines) / 3:
+def _keys(row: Row) -> set[str]:
+    return {card.name.key for card in row}
+
+
+def _is_plausible(row: Row) -> bool:
+    """Plans have usual names or recurring prices. Failing both, they are full cards with a price each."""
+    if any(card.name.planlike == 2 for card in row):
+        return max(card.score for card in row) >= 4
+    if len(_keys(row)) > 8:
         return False
+    recurring = sum(card.cost == RECURRING for card in row)
+    full = sum(card.cost >= STATED and card.score >= 4.5 for card in row)
+    return 2 * recurring >= len(row) or (full >= 2 and any(card.cost >= AMOUNT for card in row))
+
+
+def _strength(sheet: Sheet, row: Row) -> float:
+    scores = sorted({card.name.key: card.score for card in row}.values(), reverse=True)[:4]
+    return fmean(scores) + SIZE_BONUS[len(scores)] - LATENESS * row[0].box.start / len(sheet.lines)
+
+
+def _is_sideline(sheet: Sheet, row: Row) -> bool:
+    """Say whether the heading above a row calls it add-ons, examples or the competition."""
     start = row[0].box.start
-    above = sheet.lines[max(0, start - LOOK_BACK) : start]
-    return any(
-        (line.marks & HEADING or len(line.text) < 16) and words.SIDELINE.within(line.folded) and not line.marks & 32
-        for line in above
-    )
+    if sum(card.name.planlike == 2 for card in row) >= 2 and start < len(sheet.lines) / 3:
+        return False
+    above = [line for line in sheet.lines[max(0, start - LOOK_BACK) : start] if not line.marks & CLICKABLE]
+    titles = [line for line in above if line.marks & HEADING][-1:] + [
+        line for line in above[-2:] if len(line.text) < 16
+    ]
+    return any(words.SIDELINE.within(line.folded) for line in titles)
 
 
-def _carries_on(row: list[Card], main: list[Card]) -> bool:
-    names, styles = {card.name.key for card in main}, {card.name.style for card in main}
-    if all(card.name.key in names for card in row):
+def _carries_on(row: Row, main: Row) -> bool:
+    shared = len(_keys(row) & _keys(main))
+    alike = any(card.name.style == other.name.style for card in row[:4] for other in main[:4] if _is_styled(card))
+    mean, usual = fmean(card.score for card in row), all(card.name.planlike == 2 for card in row)
+    if shared >= 2:
+        return 2 * shared >= len(_keys(row)) or alike
+    if row[0].column:
+        return False
+    near = min(abs(row[0].box.start - main[-1].box.end), abs(main[0].box.start - row[-1].box.end)) <= 3
+    if shared == len(_keys(row)):
+        return near
+    if alike and mean >= fmean(card.score for card in main) - (1.5 if near or usual else 0.5):
         return True
-    mean = sum(card.score for card in row) / len(row)
-    alike = any(card.name.style in styles and (card.name.style[1] or card.name.titled) for card in row)
-    best = sum(card.score for card in main) / len(main)
-    if len(row) == 1:
-        return row[0].name.planlike == 2 and mean >= 4.5 or (alike and mean >= best - 1)
-    return (alike and mean >= best - 1.5) or (all(card.name.planlike == 2 for card in row) and mean >= 6)
+    if len(row) == 1:  # a banner for the free or the enterprise plan
+        return usual and mean >= (3.5 if near else 5) and (near or row[0].name.key in words.TIERS["enterprise"])
+    return usual and mean >= 6
+
+
+def _is_styled(card: Card) -> bool:
+    return bool(card.name.style[1] or card.name.titled)

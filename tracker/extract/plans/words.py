@@ -62,7 +62,8 @@ TIERS: dict[Tier, frozenset[str]] = {
     ),
 }
 # Words that name plans, though no one tier.
-PLAN_WORDS = frozenset().union(*TIERS.values()) | listed(
+TIER_NAMES = frozenset().union(*TIERS.values())
+PLAN_WORDS = TIER_NAMES | listed(
     "plan edition tier tarif paket forfait formule plano プラン core max ultra elite premier expert unlimited family "
     "student creator small medium large dedicated self-hosted open-source open_source pay-as-you-go pay_as_you_go "
     "lifetime trial sandbox builder maker power diamond vip freelancer custom"
@@ -77,8 +78,8 @@ BADGE = Phrases(
 )
 # Headings of other things, which stand where a name might.
 NO_NAME = Phrases(
-    r"pricing|prices?|plans|packages|features?|faqs?|questions|compare|comparison|includes?|included|including|everything"
-    r"|add[- ]?ons?|extras?|additional|overages?|total|subtotal|summary|estimated?|calculator|savings?|discount|fees?"
+    r"pricing|prices?|rates|packages|features?|faqs?|questions|compare|comparison|includes?|included|including|everything"
+    r"|add[- ]?ons?|extras?|additional|overages?|total|subtotal|summary|estimated?|calculator|savings?|discount|fees?|examples?"
     r"|costs?|billing|billed|payment|what|why|how|you|your|our|we|need|per|vs|preise?|funktionen|tarife|tarifs|prix"
     r"|fonctionnalités|precios?|planes|preços?|planos|características|recursos",
     r"料金|機能|オプション|初期費用",
@@ -87,7 +88,7 @@ AUDIENCE = Phrases(r"(?:best |ideal |perfect |great |built |designed )?(?:for|f�
 # Sections whose cards are no plans of this vendor.
 SIDELINE = Phrases(
     r"add[- ]?ons?|extras|additional|optional|top[- ]?ups?|(?:credit|token) (?:packs?|bundles?)|overages?|calculat\w+"
-    r"|estimate|examples?|competitors?|competition|alternatives?|versus|vs|testimonials?|faqs?|frequently asked"
+    r"|estimate|examples?|teams like|scenarios?|use cases|competitors?|competition|alternatives?|versus|vs|testimonials?|faqs?|frequently asked"
     r"|(?:support|success) (?:plans|packages|options|tiers)|professional services|zusatz\w*|erweiterungen"
     r"|options|complementos|adicionales|adicionais",
     r"オプション|他社",
@@ -116,7 +117,15 @@ QUOTE = Phrases(
 UNPRICED = Phrases(
     r"custom(?:i[sz]ed)?|contact|quote|bespoke|tailored|on[ -]demand|negotiable|poa|tbd|comm?ing soon|individuell"
     r"|sur[ -]mesure|personnalisé|personalizado|a medida|sob medida|consultar|consulte"
+    r"|custom (?:pricing|price|quote)|let'?s talk|sur devis|auf anfrage|sob consulta",
+    r"要相談|要問い?合わ?せ|個別見積も?り?|カスタム",
 )
+WORDED_PRICE = Phrases(f"{FREE.spaced}|{UNPRICED.spaced}", f"{FREE.unspaced}|{UNPRICED.unspaced}")
+FREE_NAME = Phrases(r"free|gratis|grátis|gratuit[eoa]?|kostenlos", r"無料|フリー(?!ランス)|免费")
+FREE_OF_CHARGE = Phrases(r"(?:always |forever )?free(?!\W+(?:\d|trial))")
+OPEN_NAMES = listed("open_source open-source community community_edition oss")
+DEMO = Phrases(r"d[eé]mo|sales|ventas|vendas|vertrieb")
+COMMISSION = Phrases(r"\d[\d.,]* ?% ?(?:\+.*|per \w+|of \w+|transaction|commission|fee)")
 METERED = Phrases(r"pay[ -](?:as[ -]you[ -](?:go|grow)|per[ -]use)|payg|usage[ -]based|metered|pago por uso", r"従量")
 ACTION = Phrases(
     r"get|start(?= \w)|try|buy|choose|select|sign ?up|subscribe|upgrade|order|purchase|join|register|download|install"
@@ -157,7 +166,7 @@ PERIODS: tuple[tuple[Period, Phrases], ...] = (
     ),
 )
 # Terms that a price cannot state: days, weeks and runs of months or years.
-ODD_PERIOD = Phrases(rf"daily|weekly|{PER}(?:day|week|wk|tag|woche|jour|semaine|día|dia|semana)")
+ODD_PERIOD = Phrases(rf"daily|weekly|{PER}(?:day|week|wk|tag|woche|jour|semaine|día|dia|semana|\d+ (?:months|years))")
 PAID = (
     r"(?:bill(?:ed|ing)|paid|pay(?:ing|able)?|charged|invoiced|factur\w+|pay[ée]\w*|paiement|pag\w+|cobra\w+|faturad[oa]"
     r"|abrechnung|zahlung|engagement)"
@@ -174,7 +183,10 @@ BILLINGS: tuple[tuple[Billing, Phrases], ...] = (
     ),
     (
         "monthly",
-        Phrases(rf"{PAID}:? (?:\w+ )?{MONTHLY}|{MONTHLY} {PAYING}|month[ -]to[ -]month", r"月払い?|月間?契約|月付"),
+        Phrases(
+            rf"{PAID}:? (?:\w+ )?{MONTHLY}|{MONTHLY} {PAYING}|month[ -]to[ -]month",
+            r"月払い?|月間?契約|月付|(?:月額|毎月)請求(?:されます)?",
+        ),
     ),
 )
 # How a toggle's sides are labelled, and named in attributes.
@@ -185,7 +197,7 @@ SIDES: tuple[tuple[Billing, Phrases], ...] = (
 SEATS = (
     r"users?|seats?|members?|editors?|agents?|persons?|people|employees?|developers?|devs?|creators?|licen[sc]es?|teammates?"
     r"|collaborators?|contributors?|admins?|makers?|hosts?|(?:be)?nutzer\w*|mitarbeiter\w*|lizenz(?:en)?|utilisateurs?|membres?"
-    r"|postes?|usu[aá]rios?|miembros?|membros?|personas?|pessoas?"
+    r"|postes?|usu[aá]rios?|miembros?|membros?|personas?|pessoas?|assentos?|asientos?|sièges?|plätze|platz"
 )
 SEAT = Phrases(SEATS, r"ユーザー?|[人名席]|アカウント")
 PER_SEAT = Phrases(
@@ -212,6 +224,7 @@ TERMS = Phrases(
     "|".join(table.spaced for table in (*dict(BILLINGS).values(), *dict(PERIODS).values(), SEAT, FILLER)),
     "|".join(table.unspaced for table in (*dict(BILLINGS).values(), *dict(PERIODS).values(), SEAT, FILLER)),
 )
+ALL_PRICES = Phrases(r"prices|preise|prix|tarifs|precios|preços")
 FROM = Phrases(r"from|start(?:s|ing)?(?: at)?|as low as|ab|[àa] partir de|dès|desde", r"から|[~〜]")
 # Words just before, and just after, money that is no plan's price.
 ASIDE_BEFORE = Phrases(
@@ -237,9 +250,14 @@ SALE = Phrases(r"off|sale|offer|promo\w*|deal|launch|limited|discount|rabatt|akt
 
 # Features and limits
 
-INHERITS = Phrases(
-    r"(?:includes? |get )?(?:everything|all(?: of)?(?: the)?(?: features| benefits)?|every|alles|alle (?:funktionen|features)"
-    r"|tout(?: le contenu| ce qui est)?|toutes les fonctionnalités|todo(?: lo)?|todas las funciones|tudo|todos os recursos)"
+INHERITS = Phrases(r"everything|all|every|plus|features|alle?s?|tout\w*|tod[oa]s?|tudo", r"全機能|すべて|全て")
+# All the words that "Everything in Pro, plus" may be made of, besides the name.
+INHERITING = Phrases(
+    r"everything|all|every|the|from|plans?|tier|version|edition|package|features?|benefits|includ\w+|get|you|plus|and|with"
+    r"|more|also|that|has|offers?|following|alles?|aus|von|vom|des|dem|funktionen|tarifs?|pakets?|und|sowie|zusätzlich"
+    r"|tout\w*|les|fonctionnalités|qui|est|dans|inclus|offre|tod[oa]s?|del|las|los|funciones|incluido|más|además|que"
+    r"|tudo|plano|recursos|mais",
+    r"プラン|の|全機能|すべて|全て|機能|に加えて?|を含む",
 )
 LIST_HEADING = Phrases(
     r"(?:(?:key|top|main|core|all|standout|plan) )?(?:features|benefits|highlights)(?: include[sd]?)?|(?:.* )?includes"
@@ -255,7 +273,7 @@ NO = listed(
     "✗ ✘ ✕ ✖ × x ❌ 🚫 - – — − no none n/a false not_included not_available unavailable excluded close nein non não なし"
 )
 UNLIMITED = Phrases(
-    r"unlimited|unmetered|infinite|no (?=(?:\w+ ){0,2}limits?\b)(?:upper )?(?:limits?(?: on)?|\b)|unbegrenzt\w*|unlimitiert\w*"
+    r"unlimited|unmetered|infinite|no(?= (?:\w+ ){0,2}limits?\b)|unbegrenzt\w*|unlimitiert\w*"
     r"|illimitée?s?|ilimitad[oa]s?|sin límites?|sem limites?",
     r"∞|無制限|无限|不限",
 )

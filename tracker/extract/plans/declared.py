@@ -1,0 +1,149 @@
+"""Plans that a page declares in JSON-LD or microdata, and how they combine with those that it shows."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import islice
+
+from lxml.html import HtmlElement
+
+from tracker.extract.money import CODES, parse_amount
+from tracker.extract.plans import words
+from tracker.extract.plans.billing import side_in
+from tracker.extract.plans.costs import SPREAD
+from tracker.extract.plans.drafts import Draft
+from tracker.extract.plans.names import MAX_LENGTH, name_key
+from tracker.extract.plans.prices import billing_in, period_in, spare_words
+from tracker.extract.structured import Node, json_ld, listed, microdata, types, walk
+from tracker.model.money import Period, Price, format_term
+from tracker.model.text import fold
+
+MAX_OFFERS = 60
+# UN/CEFACT codes and ISO 8601 durations.
+PERIODS: dict[str, Period] = {
+    "MON": "month",
+    "ANN": "year",
+    "QAN": "quarter",
+    "P1M": "month",
+    "P3M": "quarter",
+    "P1Y": "year",
+    "P12M": "year",
+}
+SUFFIX = re.compile(r" [-–—|:] | ?\(|, | (?=(?:monthly|annual|annually|yearly)$)", re.I)
+PRICED_ITEMS = "count(descendant-or-self::*[@itemprop='price' or @itemprop='lowPrice'])"
+
+
+def declared_in(root: HtmlElement, currency: str | None, *, thorough: bool) -> tuple[str, list[Draft]]:
+    """Return the first syntax to give two plans, and its plans. Microdata is slow, so only a `thorough` look tries it."""
+    if len(drafts := _drafts(json_ld(root), currency, "JSON-LD")) >= 2:
+        return "JSON-LD", drafts
+    if (
+        thorough
+        and root.xpath(PRICED_ITEMS) >= 2
+        and len(drafts := _drafts(microdata(root), currency, "microdata")) >= 2
+    ):
+        return "microdata", drafts
+    return "", []
+
+
+def combine(declared: list[Draft], shown: list[Draft]) -> list[Draft]:
+    """What a buyer is shown counts. Declared prices fill its gaps, where the two agree."""
+    if len(shown) < 2:
+        return [_twin(draft, shown) or draft for draft in declared] if _are_plans(declared) else shown
+    for draft in declared:
+        _twin(draft, shown)
+    return shown
+
+
+def _twin(declared: Draft, shown: list[Draft]) -> Draft | None:
+    """Return the card of a declared plan, after lending it the prices that it lacks."""
+    key = name_key(declared.name)
+    twins = [draft for draft in shown if name_key(draft.name) == key]
+    twins = twins or [draft for draft in shown if key.endswith(f" {name_key(draft.name)}")]
+    if len(twins) != 1:
+        return None
+    (twin,) = twins
+    if not twin.pricing and declared.pricing == "fixed":
+        twin.pricing, twin.prices, twin.per_seat, twin.blank = "fixed", declared.prices, declared.per_seat, False
+        twin.sources += declared.sources
+    elif twin.pricing == "fixed":
+        _fill(twin, declared)
+    return twin
+
+
+def _fill(shown: Draft, declared: Draft) -> None:
+    """Add the toggle's other side, unless the declared prices are out of date."""
+    for price in declared.prices:
+        same = [
+            n for n, seen in enumerate(shown.prices) if (seen.amount, seen.currency) == (price.amount, price.currency)
+        ]
+        if len(shown.prices) == len(same) == 1 and not shown.prices[0].per:
+            shown.prices = [price]
+    if {price.amount for price in shown.prices} <= {price.amount for price in declared.prices} and all(
+        p.billed for p in shown.prices
+    ):
+        billed, base = {price.billed for price in shown.prices}, shown.prices[0]
+        for price, source in zip(declared.prices, declared.sources, strict=True):
+            near = price.monthly and base.monthly and 1 / SPREAD < price.monthly / base.monthly < SPREAD
+            if price.billed and price.billed not in billed and price.currency == base.currency and near:
+                shown.prices.append(price)
+                shown.sources.append(source)
+
+
+def _are_plans(drafts: list[Draft]) -> bool:
+    """A shop declares offers too, but they have neither periods nor the names of tiers."""
+    named = any(not words.PLAN_WORDS.isdisjoint(fold(draft.name).split()) for draft in drafts)
+    return any(draft.prices for draft in drafts) and (
+        named or any(price.per for draft in drafts for price in draft.prices)
+    )
+
+
+def _drafts(nodes: list[Node], currency: str | None, syntax: str) -> list[Draft]:
+    drafts: dict[str, Draft] = {}
+    for title, offer in islice(_offers(nodes), MAX_OFFERS):
+        name, *rest = SUFFIX.split(title)
+        name = name if all(not spare_words(fold(part)) for part in rest) else title
+        if not 0 < len(name) <= 2 * MAX_LENGTH:
+            continue
+        for terms in [spec for spec in listed(offer.get("priceSpecification")) if isinstance(spec, dict)] or [offer]:
+            said = fold(" ".join(str(part) for part in (terms.get("unitText", ""), terms.get("name", ""), *rest)))
+            if price := _price(offer | terms, said, currency):
+                draft = drafts.setdefault(name_key(name), Draft(name, "free"))
+                if price.amount and price.key not in {known.key for known in draft.prices}:
+                    draft.pricing, draft.per_seat = "fixed", draft.per_seat or words.SEAT.within(said)
+                    draft.prices.append(price)
+                    draft.sources.append(f"{price.amount} {price.currency}{format_term(price)} from {syntax}")
+    # A zero is also how "contact us" is declared.
+    return [draft for draft in drafts.values() if draft.prices or _may_be_free(draft.name)]
+
+
+def _may_be_free(name: str) -> bool:
+    return (words.TIERS["enterprise"] | words.TIERS["business"] | {"custom"}).isdisjoint(fold(name).split())
+
+
+def _offers(nodes: list[Node]) -> Iterator[tuple[str, Node]]:
+    """Yield each offer with its name: its own, or that of the one thing that it offers."""
+    owners: dict[int, object] = {}
+    for node in walk(nodes):
+        if len(offers := listed(node.get("offers"))) == 1 or (offers and "product" in types(node)):
+            owners |= {id(offer): node.get("name") for offer in offers}
+        if "offer" in types(node) or (id(node) in owners and "price" in node):
+            item = next((item.get("name") for item in listed(node.get("itemOffered")) if isinstance(item, dict)), None)
+            own = node.get("name")
+            name = own if isinstance(own, str) and spare_words(fold(own)) else item or owners.get(id(node))
+            if isinstance(name, str):
+                yield (f"{name} - {own}" if isinstance(own, str) and own != name else name), node
+
+
+def _price(terms: Node, said: str, currency: str | None) -> Price | None:
+    value, code = terms.get("price"), str(terms.get("priceCurrency", "")).upper()
+    amount = value if isinstance(value, Decimal) else parse_amount(value, "USD") if isinstance(value, str) else None
+    if amount is None or amount < 0 or amount * 100 % 1 or words.METER.within(said):
+        return None
+    quantity = next((part for part in listed(terms.get("referenceQuantity")) if isinstance(part, dict)), {})
+    unit = PERIODS.get(str(terms.get("unitCode") or quantity.get("unitCode")))
+    duration = PERIODS.get(str(terms.get("billingDuration")))
+    per = unit or period_in(said) or duration
+    yearly = per == "year" or duration == "year" or (per == "month" and side_in(said) == "annually")
+    billed = "annually" if yearly else billing_in(said)
+    return Price(amount, code if code in CODES else currency, per or ("month" if billed == "monthly" else None), billed)

@@ -1,0 +1,149 @@
+"""Stage 6. Rows of cards → one draft for each plan, however often the page repeats it."""
+
+from dataclasses import dataclass, field
+from itertools import islice
+
+from tracker.extract.plans.billing import Toggle, find_toggle
+from tracker.extract.plans.cards import Card
+from tracker.extract.plans.costs import Priced, asked_in, is_blank, prices_from, pricing_of
+from tracker.extract.plans.features import features_of
+from tracker.extract.plans.outline import Line
+from tracker.extract.plans.rows import Row, heading_above
+from tracker.extract.plans.sheet import Sheet
+from tracker.model.items import Pricing
+from tracker.model.money import Price, format_term
+from tracker.model.reading import UnreadableError
+from tracker.model.text import tidy
+
+MAX_CARDS = 200
+TOGGLE_WITHIN = 14  # lines above the first card
+FEW_FEATURES = 3
+
+
+@dataclass(slots=True, eq=False)
+class Draft:
+    """A plan while it is being read. `pricing` is None where the page does not say."""
+
+    name: str
+    pricing: Pricing | None = None
+    prices: list[Price] = field(default_factory=list)
+    features: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)  # all its lines, folded: they may speak of seats or other plans
+    usage: list[str] = field(default_factory=list)
+    per_seat: bool = False
+    starts_at: bool = False
+    blank: bool = False  # it has a place for a price, which a script fills
+    group: str | None = None
+    sources: list[str] = field(default_factory=list)  # where each value came from
+
+
+def drafts_from(sheet: Sheet, rows: list[Row]) -> list[Draft]:
+    if not rows:
+        return []
+    if sum(map(len, rows)) > MAX_CARDS:
+        raise UnreadableError(f"the page has more than {MAX_CARDS} cards; use `select` to name its plans")
+    top = min(row[0].box.start for row in rows)
+    toggle = find_toggle(sheet.lines[max(0, top - TOGGLE_WITHIN) : top])
+    products = _products(sheet, rows, toggle)
+    drafts: list[Draft] = []
+    for label, cards in products.items():
+        copies: dict[str, list[Card]] = {}
+        for card in cards:
+            copies.setdefault(card.name.key, []).append(card)
+        for key, same in copies.items():
+            drafts.append(_draft(sheet, same, toggle))
+            if any(card.name.key == key for other in products.values() if other is not cards for card in other):
+                drafts[-1].group = label or None
+    return drafts
+
+
+def _products(sheet: Sheet, rows: list[Row], toggle: Toggle) -> dict[str, list[Card]]:
+    """Part the rows that use the same names for other things, by the label of their tab or section."""
+    products: dict[str, list[Card]] = {}
+    for row in rows:
+        home = next((cards for cards in products.values() if not _clash(sheet, cards, row, toggle)), None)
+        if home is not None:
+            home += row
+        elif (label := _label(sheet, row)) not in products and (label or not products):
+            products[label] = list(row)
+    return products
+
+
+def _clash(sheet: Sheet, cards: list[Card], row: Row, toggle: Toggle) -> bool:
+    """Say whether a name has two prices that no choice of billing explains."""
+    earlier = {card.name.key: card for card in reversed(cards)}
+    for card in row:
+        if (other := earlier.get(card.name.key)) and card.column == other.column and len(card.lines) > 1:
+            old, new = asked_in(sheet, other), asked_in(sheet, card)
+            if (
+                old
+                and new
+                and not {m.amount for m in old} & {m.amount for m in new}
+                and old[0].currency == new[0].currency
+            ):
+                together, apart = prices_from(old + new, toggle), prices_from(old, toggle)
+                if len(together) <= len(apart) or not _list_the_same(other, card):
+                    return True
+    return False
+
+
+def _list_the_same(a: Card, b: Card) -> bool:
+    first, second = ({line.folded for line in card.lines} for card in (a, b))
+    return len(first - second) <= max(4, len(first) / 2)
+
+
+def _label(sheet: Sheet, row: Row) -> str:
+    """Return the words on the row's tab, or the heading above it."""
+    for element in islice(row[0].box.element.iterancestors(), 10):
+        if tab := element.get("data-w-tab") or (element.get("role") == "tabpanel" and element.get("aria-label")):
+            return tidy(tab)
+        for query, name in (
+            ("//*[@id=$id]", "aria-labelledby"),
+            ("//*[@aria-controls=$id or @href=concat('#', $id)]", "id"),
+        ):
+            if (name == "aria-labelledby" or "tab" in f"{element.get('role')} {element.get('class')}") and element.get(
+                name
+            ):
+                for opener in element.xpath(query, id=element.get(name)):
+                    if text := tidy(opener.text_content())[:60]:
+                        return text
+    return heading_above(sheet, row)
+
+
+def _draft(sheet: Sheet, copies: list[Card], toggle: Toggle) -> Draft:
+    """Cards give the prices and features. Where they give none, a comparison table may."""
+    name = copies[0].name
+    draft = Draft(name.text, sources=[f"name {_place(name.line)}"])
+    asked = {card: asked_in(sheet, card) for card in copies}
+    telling = sorted(copies, key=lambda card: not asked[card])
+    draft.pricing = next(filter(None, (pricing_of(sheet, card, asked[card]) for card in telling)), None)
+    if draft.pricing == "fixed":
+        peers = [card for card in copies if card.column == telling[0].column]
+        _set_prices(draft, prices_from([mention for card in peers for mention in asked[card]], toggle))
+    draft.blank = not draft.pricing and any(map(is_blank, copies))
+    for card in copies:
+        if len(draft.features) < (1 if card.column else FEW_FEATURES):
+            used = {n for mention in asked[card] for n in range(mention.line.index, mention.last + 1)}
+            draft.features = max(draft.features, features_of(card, used), key=len)
+            draft.remarks += [line.folded for line in card.lines if line is not card.name.line]
+            draft.usage += [m.line.text for m in sheet.mentions_on(card.lines) if m.sense == "rate"]
+    return draft
+
+
+def _set_prices(draft: Draft, priced: Priced) -> None:
+    if not priced:
+        draft.pricing = None
+        return
+    draft.prices = list(priced)
+    draft.per_seat = next(
+        (mention for mention in priced.values() if not mention.intro), next(iter(priced.values()))
+    ).per_seat
+    draft.starts_at = any(mention.starts_at for mention in priced.values())
+    draft.sources += [
+        f"{price.amount} {price.currency}{format_term(price)} {_place(mention.line)}"
+        for price, mention in priced.items()
+    ]
+
+
+def _place(line: Line) -> str:
+    return f"from <{line.element.tag}> on line {line.element.sourceline}: “{line.text[:60]}”"

@@ -1,0 +1,79 @@
+"""A page's outline together with its money: what each line says about a name or a cost."""
+
+from itertools import accumulate
+
+from tracker.extract.plans import words
+from tracker.extract.plans.markup import CLICKABLE
+from tracker.extract.plans.names import Name, name_on
+from tracker.extract.plans.outline import Box, Line, Outline
+from tracker.extract.plans.prices import Mention, find_mentions
+
+NAME_WITHIN = 6  # lines from the top of a card
+
+# How surely a line says what a plan costs: "$9 a month", "$9", "Free", "Contact sales".
+RECURRING, AMOUNT, STATED, HINTED = 3.0, 2.0, 1.5, 0.5
+
+
+class Sheet:
+    def __init__(self, outline: Outline, currency: str | None) -> None:
+        self.outline, self.lines = outline, outline.lines
+        self.mentions = find_mentions(self.lines, currency)
+        self.costs = [self._cost(line) for line in self.lines]
+        self._costed = [0, *accumulate(map(bool, self.costs))]
+        self._names: dict[Line, Name | None] = {}
+
+    def says_cost(self, box: Box) -> bool:
+        return self._costed[box.end] > self._costed[box.start]
+
+    def lines_of(self, box: Box) -> list[Line]:
+        return self.lines[box.start : box.end]
+
+    def mentions_on(self, lines: list[Line]) -> list[Mention]:
+        return [mention for line in lines if line in self.mentions for mention in self.mentions[line]]
+
+    def name_on(self, line: Line) -> Name | None:
+        if line not in self._names:
+            self._names[line] = name_on(line)
+        return self._names[line]
+
+    def name_in(self, lines: list[Line], banned: str = "") -> Name | None:
+        """Return the likeliest name among the first lines of a card: early, set as a title, and a usual name."""
+        best: Name | None = None
+        best_score, passed, priced = -9.0, 0, False
+        for line in lines[:NAME_WITHIN]:
+            name, cost = self.name_on(line), self.costs[line.index]
+            if name and name.key != banned and not (best and cost == STATED and self._is_price_of(best, name, lines)):
+                score = name.planlike + 1.5 * name.titled - passed - bool(line.marks & CLICKABLE)
+                if score > best_score and (not priced or name.titled or name.planlike == 2):
+                    best, best_score = name, score
+                passed += 1
+                if best_score >= 3.5 - passed:  # no later line could do better
+                    break
+            if cost >= AMOUNT:
+                if best:
+                    break
+                priced = True
+        return best
+
+    def _is_price_of(self, earlier: Name, name: Name, lines: list[Line]) -> bool:
+        """`Free` under another name is its price, unless it is the title and the card shows an amount too."""
+        return bool(earlier.titled or earlier.planlike or not name.titled or not self.mentions_on(lines[:8]))
+
+    def _cost(self, line: Line) -> float:
+        if line in self.mentions:
+            return max(_weight(mention) for mention in self.mentions[line])
+        if len(line.folded) > 60:
+            return 0.0
+        if says_price_in_words(line):
+            return STATED
+        return HINTED if words.QUOTE.within(line.folded) else 0.0
+
+
+def says_price_in_words(line: Line) -> bool:
+    return len(line.folded) < 32 and words.WORDED_PRICE.fills(line.folded.rstrip("!.*"))
+
+
+def _weight(mention: Mention) -> float:
+    if mention.sense == "price":
+        return RECURRING if mention.per else AMOUNT
+    return 0.0 if mention.sense == "aside" else HINTED
