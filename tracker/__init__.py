@@ -7,12 +7,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from tracker.detect.records import Diff, diff
+    from tracker.api import read_offers, read_plans, track
+    from tracker.detect.records import diff
+    from tracker.model.reading import UnreadableError
     from tracker.model.records import RecordError
 
-__all__ = ["Diff", "RecordError", "diff"]
+__all__ = ["RecordError", "UnreadableError", "diff", "read_offers", "read_plans", "track"]
 
-_HOMES = {"Diff": "detect.records", "diff": "detect.records", "RecordError": "model.records"}
+_HOMES = {
+    "RecordError": "model.records",
+    "UnreadableError": "model.reading",
+    "diff": "detect.records",
+    "read_offers": "api",
+    "read_plans": "api",
+    "track": "api",
+}
 
 if not TYPE_CHECKING:  # a type checker that saw this would accept any misspelt name
 

@@ -29,6 +29,7 @@ class Log:
     every: timedelta
     since: datetime | None = None  # the last reading, or the first attempt
     last_read: datetime | None = None
+    failed: datetime | None = None  # the latest attempt since then
     made: int = 0
     missed: int = 0
     gaps: list[tuple[datetime, datetime]] = field(default_factory=list)
@@ -41,17 +42,24 @@ class Log:
         if now - seen.time <= concerns.USUAL + concerns.RECENT:
             self.recent.append(seen)
         if seen.outcome != "read":
+            self.failed = seen.time
             return
-        self.close_gap(seen.time, failed_first=self.last_read is None and seen.time > self.since)
+        self.close_gap(seen.time)
         self.since = self.last_read = max(seen.time, self.since)
+        self.failed = None
         self.made += 1
         if seen.sighting:
             if self.snapshot not in (None, seen.sighting.snapshot):
                 self.moves.append(seen.time)
             self.snapshot = seen.sighting.snapshot
 
-    def close_gap(self, until: datetime, *, failed_first: bool) -> None:
-        if self.since and (missed := missed_visits(until - self.since, self.every) + failed_first):
+    def close_gap(self, until: datetime) -> None:
+        if self.since is None:
+            return
+        missed = missed_visits(until - self.since, self.every)
+        if self.failed:  # a visit that failed is not merely late
+            missed = max(missed, round((self.failed - self.since) / self.every)) + (self.since != self.last_read)
+        if missed:
             self.missed += missed
             self.gaps.append((self.since, until))
 
@@ -93,6 +101,8 @@ def read_logs(runs: Iterable[Run], now: datetime) -> dict[str, Log]:
             logs[seen.source].add(seen, now)
         for source in run.sources:  # the wait that ended with this run was under the former interval
             logs[source.id].every = timedelta(seconds=source.every)
+        for id_ in logs.keys() & run.retired:  # nothing is due while a source is off the list
+            logs[id_].since = logs[id_].failed = None
     return logs
 
 
@@ -103,7 +113,7 @@ def source_health(source: Source, known: SourceState | None, log: Log | None, no
         return SourceHealth(source, "overdue" if now else "retired", 0, cause, remedy, None, None, 0, 0, ())
     latest = known.latest
     if now:
-        log.close_gap(now, failed_first=log.last_read is None)
+        log.close_gap(now)
     condition, cause, remedy = diagnose(latest, log.every, now)
     due = log.made + log.missed
     return SourceHealth(
@@ -113,7 +123,7 @@ def source_health(source: Source, known: SourceState | None, log: Log | None, no
 
 def diagnose(latest: Observation, every: timedelta, now: datetime | None) -> tuple[Condition, str, str]:
     if now is None:
-        return "retired", "no longer in vendors.yaml", ""
+        return "retired", "not in vendors.yaml", ""
     if latest.outcome != "read":
         cause, joint, remedy = latest.reason.partition("; ")  # a reason gives its remedy after the cause
         condition: Condition = "opted_out" if latest.outcome == "opted_out" else "failing"
