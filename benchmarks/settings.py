@@ -22,7 +22,9 @@ def main():
     for vendors in (200, 1_000, 5_000):
         with TemporaryDirectory() as folder:
             Path(folder, "vendors.yaml").write_text("vendors:\n" + "".join(map(VENDOR.format, range(vendors))))
-            runs = [subprocess.check_output([sys.executable, "-c", PROBE], cwd=folder).split() for _ in range(9)]
+            # Compiled modules are kept, as in any installed copy.
+            python = [sys.executable, "-E", "-X", f"pycache_prefix={folder}", "-c", PROBE]
+            runs = [subprocess.check_output(python, cwd=folder).split() for _ in range(9)]
         types, imports, load = (1000 * min(map(float, column)) for column in zip(*runs, strict=True))
         print(
             f"{vendors:>5,} vendors: {types + imports + load:6.1f} ms = {types:.1f} to import msgspec and the types "

@@ -12,10 +12,12 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tracker.config.grammar import OPTIONS
+from tracker.config.grammar import FIELD_NAMES, OPTIONS
 from tracker.config.load import load, parse, secret_names
 from tracker.config.schema import schema, schema_text
 from tracker.config.settings import AlertRule, Confirm, Settings
+from tracker.extract.offers import selectors
+from tracker.extract.plans import fields
 from tracker.model.errors import UsageError
 
 ROOT = Path(__file__).parents[2]
@@ -73,6 +75,7 @@ def test_short_forms_and_defaults_are_written_out():
     assert (second.options.currency, second.confirm) == ("USD", Confirm(runs=3, urgent=False))
     assert second.options.fields == {"price": ".now", "title": "//h1"}
     assert (records.url, records.options.key) == ("stock/today.csv", ("sku",))
+    assert records.options.fields == {}
     assert settings.alerts == (
         AlertRule("Cheap", ("chat",), ("acme-cloud", "shop"), ("Hosting",), severity="major", below=Decimal("49.9")),
     )
@@ -93,6 +96,11 @@ def test_names_that_differ_keep_their_own_ids():
     names = ["基本", "上級", "Pro", "Pro+", "Aux"]
     vendors = read(json.dumps({"vendors": [{"name": name, "terms": "https://a.example"} for name in names]})).vendors
     assert len({vendor.id for vendor in vendors} - {"aux"}) == len(names)
+
+
+def test_a_category_has_one_spelling():
+    text = ACME + "    category: Dev Tools\n  - {name: B, category: dev  tools, terms: https://b.example}"
+    assert [vendor.category for vendor in read(text).vendors] == ["Dev Tools", "Dev Tools"]
 
 
 def test_anchors_and_merges_share_settings():
@@ -132,6 +140,9 @@ def test_anchors_and_merges_share_settings():
         ("    select: //div[", 4, "not valid XPath"),
         ("    offers: {url: https://a.example, pattern: '(p'}", 4, "not a regular expression"),
         ('    offers: {url: https://a.example, pattern: "\\d+"}', 4, "single quotes"),
+        ("    fields: {prize: .now}", 4, "did you mean price?"),
+        ("    fields: {sku: .code}", 4, "none of this vendor's sources"),
+        ("    offers: {url: https://a.example, fields: {plan: .card}}", 4, "unknown key in offers fields"),
         ("    pattern: /p/", 4, "only offers sources"),
         ("    currency: EURO", 4, "did you mean EUR?"),
         ("    currency: $", 4, "ISO 4217"),
@@ -151,7 +162,7 @@ def test_anchors_and_merges_share_settings():
         ("crawl: {delay: -1}", 4, "from 0 to 3600"),
         ("crawl: {delay: nan}", 4, "from 0 to 3600"),
         ("crawl: {retries: 2.5}", 4, "whole number"),
-        ("crawl:\n  every:6h", 4, "space missing"),
+        ("crawl:\n  every:6h", 4, "plain space"),
         ("tiers: {profesional: Growth}", 4, "unknown key in tiers"),
         ("destinations: {a: {console: true, log: a.jsonl}}", 4, "exactly one"),
         ("destinations: {a: {webhook: env:HOOK}}", 4, "signs each delivery"),
@@ -296,6 +307,10 @@ def test_the_schema_agrees_with_the_loader():
         validator.validate(yaml.load(text, yaml.CSafeLoader))
     for added in ("    evry: 1h", "    id: ../x", "    every: 12", "destinations: {a: {apprise: 'slack://x'}}"):
         assert not validator.is_valid(yaml.safe_load(ACME + added))
+
+
+def test_the_fields_are_those_that_the_readers_take():
+    assert (set(FIELD_NAMES["pricing"]), set(FIELD_NAMES["offers"])) == (set(fields.FIELDS), set(selectors.FIELDS))
 
 
 def test_every_key_is_documented():

@@ -48,7 +48,8 @@ def read_alerts(
             raise entry.mistake("currency", "is the currency of `below`, which is not set")
         if entry.get("undercut") and not any(vendor.mine for vendor in vendors):
             raise entry.mistake("undercut", "needs a vendor with `mine: true`")
-        return AlertRule(**entry | {key: resolve(entry, key, known[key]) for key in known if key in entry})
+        entry.update({key: resolve(entry, key, known[key]) for key in known if key in entry})
+        return AlertRule(**entry)
 
     return tuple(each(read, entries))
 

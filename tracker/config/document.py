@@ -117,15 +117,13 @@ class Builder:
         return root
 
     def node(self, event: Any, depth: int) -> Node:
-        line = event.start_mark.line + 1
+        line, self.end = event.start_mark.line + 1, event.end_mark.index
         if type(event) is yaml.AliasEvent:
             node = self.alias(event.anchor or "", line)
-            self.end = event.end_mark.index
         elif event.tag:
             raise MistakeError.at(line, "put quotes around a value that starts with !")
         elif type(event) is yaml.ScalarEvent:
             node = self.scalar(event, line)
-            self.end = event.end_mark.index
         elif depth > MAX_DEPTH:
             raise MistakeError.at(line, f"nested more than {MAX_DEPTH} levels deep")
         else:

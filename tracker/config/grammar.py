@@ -23,6 +23,14 @@ from tracker.model.reading import Options
 KIND_KEYS: dict[str, KindName] = {"pricing": "plans", "terms": "terms", "offers": "offers", "records": "records"}
 # Options that only one kind of source takes.
 ONLY_FOR = {"key": "records", "ignore_fields": "records", "only_fields": "records", "pattern": "offers"}
+# What `fields` may name, for the kinds that take it.
+FIELD_NAMES = {
+    "pricing": ("plan", "name", "price", "features"),
+    "offers": (
+        "title", "price", "list_price", "currency", "shipping", "availability", "seller", "offer_count",
+        "brand", "sku", "mpn", "gtin", "variant", "category", "image",
+    ),
+}  # fmt: skip
 
 
 def matching(parse: Any, pattern: str) -> Scalar:
@@ -64,7 +72,7 @@ BY_NAME: dict[str, Shape] = {
     "refetches": whole(0, 10),
     "select": SELECTOR,
     "ignore": Many(SELECTOR),
-    "fields": Table(SELECTOR),
+    "fields": Block("fields", {name: SELECTOR for names in FIELD_NAMES.values() for name in names}),
     "headers": Table(TEXT),
     "wait_for": TEXT,
     "click": Many(TEXT),
@@ -107,6 +115,9 @@ OPTIONS = (
 def sources(key: str) -> Shape:
     own = {"url": Scalar(values.url_or_path) if key == "records" else URL, "id": BY_NAME["id"], "name": LABEL}
     options = {name: shape for name, shape in OPTIONS.items() if ONLY_FOR.get(name, key) == key}
+    del options["fields"]
+    if key in FIELD_NAMES:
+        options["fields"] = Block(f"{key} fields", dict.fromkeys(FIELD_NAMES[key], SELECTOR))
     return Many(Block(f"{key} source", own | options, required="url", short=True))
 
 

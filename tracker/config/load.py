@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 from tracker.config import values
 from tracker.config.alerts import read_alerts, read_destinations
 from tracker.config.document import MistakeError, decode, each, read_tree
-from tracker.config.grammar import KIND_KEYS, ONLY_FOR, OPTIONS, SETTINGS
+from tracker.config.grammar import FIELD_NAMES, KIND_KEYS, ONLY_FOR, OPTIONS, SETTINGS
 from tracker.config.settings import Confirm, CrawlSettings, Settings, SiteSettings, SourceSettings, VendorSettings
 from tracker.config.shapes import Entry
 from tracker.model.errors import UsageError
@@ -44,6 +44,7 @@ def parse(text: str, folder: Path) -> Settings:
         crawl = CrawlSettings(**written.get("crawl", {}))
         defaults = {"every": crawl.every, "tiers": dict(written.get("tiers", {}))}
         entries = written.get("vendors", ())
+        unify_categories(entries)
         vendors = tuple(each(lambda entry: read_vendor(entry, defaults, folder), entries))
         refuse_repeats(entries, [("id", vendor.id) for vendor in vendors])
         destinations = read_destinations(written.get("destinations", {}))
@@ -77,25 +78,45 @@ def site_on_github() -> dict[str, Any]:
     return {"url": url.rstrip("/") + "/", "repository": f"{server}/{repository}"}
 
 
+def unify_categories(entries: Sequence[Entry]) -> None:
+    """`Hosting` and `hosting` are one category, under its first spelling."""
+    spellings: dict[str, str] = {}
+    for entry in entries:
+        if category := entry.get("category"):
+            entry["category"] = spellings.setdefault(fold(category), category)
+
+
 def read_vendor(entry: Entry, defaults: dict[str, Any], folder: Path) -> VendorSettings:
     if not (name := entry.get("name") or entry.get("id")):
         raise entry.mistake("", "this vendor needs `name`; if it belongs to the one above, remove the -")
     check_headers(entry)
-    shared = {key: value for key, value in entry.items() if key in OPTIONS}
-    for option, key in ONLY_FOR.items():
-        if option in shared and key not in entry:
-            raise entry.mistake(option, f"only {key} sources take it, and {name} has none")
-    sources: list[SourceSettings] = []
-    for key in KIND_KEYS:
-        if key in entry:
-            fitting = defaults | {option: shared[option] for option in shared if ONLY_FOR.get(option, key) == key}
-            sources += [read_source(key, source, fitting, folder) for source in entry[key]]
+    inherited = {key: options_for(key, entry) for key in KIND_KEYS if key in entry}
+    sources = [read_source(key, one, defaults | inherited[key], folder) for key in inherited for one in entry[key]]
     if not sources:
         raise entry.mistake("", f"{name} has nothing to watch; give it one of {', '.join(KIND_KEYS)}")
+    check_used(entry, list(inherited.values()))
     if len(sources) > 1:
         check_distinct([source for key in KIND_KEYS for source in entry.get(key, ())], sources)
     own = {key: value for key, value in entry.items() if key not in OPTIONS and key not in KIND_KEYS}
-    return VendorSettings(**own | {"id": entry.get("id") or made_id(name), "name": name}, sources=tuple(sources))
+    own.update(id=entry.get("id") or made_id(name), name=name)
+    return VendorSettings(**own, sources=tuple(sources))
+
+
+def options_for(key: str, vendor: Entry) -> dict[str, Any]:
+    """Return those of a vendor's options that its sources of one kind take."""
+    options = {name: value for name, value in vendor.items() if name in OPTIONS and ONLY_FOR.get(name, key) == key}
+    if "fields" in options:
+        options["fields"] = {name: path for name, path in vendor["fields"].items() if name in FIELD_NAMES.get(key, ())}
+    return options
+
+
+def check_used(vendor: Entry, inherited: list[dict[str, Any]]) -> None:
+    for name in vendor.keys() & ONLY_FOR.keys():
+        if ONLY_FOR[name] not in vendor:
+            raise vendor.mistake(name, f"only {ONLY_FOR[name]} sources take it, and this vendor has none")
+    for name in vendor.get("fields", ()):
+        if not any(name in options["fields"] for options in inherited):
+            raise vendor["fields"].mistake(name, "none of this vendor's sources has such a field")
 
 
 def made_id(name: str) -> str:
@@ -151,7 +172,7 @@ def check_distinct(entries: list[Entry], sources: list[SourceSettings]) -> None:
     refuse_repeats(entries, [("url", source.kind, source.url, source.id or fold(source.name)) for source in sources])
 
 
-def refuse_repeats(entries: Any, marks: list[Any]) -> None:
+def refuse_repeats(entries: Sequence[Entry], marks: list[Any]) -> None:
     """A mark is the key that would be repeated, and then whatever must differ."""
     seen: dict[Any, Entry] = {}
     for entry, mark in zip(entries, marks, strict=True):

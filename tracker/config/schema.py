@@ -83,7 +83,9 @@ def schema() -> Json:
         name = block.name.replace(" ", "-")
         properties = {}
         for key, shape in block.fields.items():
-            text = HELP.get(f"{name}.{key}") or HELP.get(key)
+            text = (
+                f"CSS or XPath for the {key}." if name.endswith("fields") else HELP.get(f"{name}.{key}", HELP.get(key))
+            )
             properties[key] = ({"description": text} if text else {}) | shape.schema(describe)
         definitions[name] = {"type": ["object", "null"], "properties": properties, "additionalProperties": False}
         if block.required:

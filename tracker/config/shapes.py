@@ -75,7 +75,7 @@ class Entry(dict[str, Any]):
 
 def read_entries(node: Node, key: str, read: Callable[[str, Node], Any]) -> Entry:
     if node.value and not isinstance(node.value, dict):
-        found = "a list" if isinstance(node.value, list) else "text; is a space missing after a colon?"
+        found = "a list" if isinstance(node.value, list) else "text; each colon needs a plain space after it"
         raise mistake(node, key, f"expected lines of `key: value`, not {found}")
     written = [(name, child) for name, child in (node.value or {}).items() if child.value is not None]
     entry = Entry(each(lambda pair: (pair[0], read(*pair)), written))

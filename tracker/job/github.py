@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import httpx
@@ -53,6 +54,9 @@ def markdown(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|~&$!]", r"\\\g<0>", inert(text))
 
 
+trust = cache(httpx.create_ssl_context)
+
+
 class Api:
     """The REST API of the repository that the job runs in."""
 
@@ -68,7 +72,9 @@ class Api:
     def call(self, method: str, path: str, body: object = None, **query: str | int) -> httpx.Response:
         try:
             url = f"{self.base}/{path}"
-            response = httpx.request(method, url, json=body, params=query, headers=self.headers, timeout=30)
+            response = httpx.request(
+                method, url, json=body, params=query, headers=self.headers, timeout=30, verify=trust()
+            )
         except httpx.HTTPError as error:
             raise ApiError(f"GitHub did not answer {method} {path}: {error}") from None
         if not response.is_success:
