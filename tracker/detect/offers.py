@@ -45,11 +45,10 @@ def compare(old: Offers, new: Offers) -> Comparison:
     diff = keyed_diff(old, new)
     outcomes = [outcome for key in diff.changed for outcome in _Pair(key, old[key], new[key]).outcomes()]
     findings = [outcome for outcome in outcomes if isinstance(outcome, Finding)]
-    # Variants that all come or go at once are a change of markup, not of what the shop sells.
     page = MAIN_OFFER in old and MAIN_OFFER in new
-    if not (page and len(old) == 1):
+    # Variants that all come, go or get new keys at once are a change of markup, not of what the shop sells.
+    if not (page and len(old) - len(diff.removed) == 1):
         findings += [_added(key, new[key]) for key in diff.added]
-    if not (page and len(new) == 1):
         findings += [_removed(key, old[key]) for key in diff.removed]
     if page:
         findings = _without_echoes(findings, old, new)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from enum import Flag, auto
 from functools import cached_property
 from itertools import islice
+from typing import cast
 
 from lxml import etree
 from lxml.html import HtmlElement
@@ -105,7 +106,7 @@ def _lines(root: HtmlElement, first_line: dict[HtmlElement, int]) -> list[Line]:
         tag = element.tag
         broken = broken or tag not in INLINE
         if event == "end":
-            raw, owner = (None, root) if element is root else (element.tail, element.getparent())
+            raw, owner = None if element is root else element.tail, cast(HtmlElement, element.getparent())
         elif tag in UNSEEN:
             walker.skip_subtree()
             continue
@@ -251,7 +252,7 @@ def _is_teaser(element: HtmlElement) -> bool:
         return False
     links = [each for each in inside if each.tag == "a" and _leads_away(each)]
     titled = any(
-        next(link.iter("img", "h2", "h3", "h4"), None) is not None or link.getparent().tag in ("h2", "h3", "h4")
+        next(link.iter("img", "h2", "h3", "h4"), None) is not None or link.xpath("parent::h2 | parent::h3 | parent::h4")
         for link in links
     )
     if not links or not (titled or element.tag in ("li", "article")):

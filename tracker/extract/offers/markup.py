@@ -129,7 +129,7 @@ class _Reader:
         return Offer(
             title=_text(node.get("name")) or "",
             brand=self.name(node, "brand") or self.name(node, "manufacturer"),
-            sku=_code(node.get("sku")) or (number if scheme.lower() in ("", "sku") else None) or None,
+            sku=_code(node.get("sku")) or (_code(number) if scheme.lower() in ("", "sku") else None),
             mpn=_text(node.get("mpn")),
             gtin=next(filter(None, map(values.gtin, codes)), None),
             variant=" / ".join(filter(None, (_text(node.get("color")), _text(node.get("size"))))) or None,

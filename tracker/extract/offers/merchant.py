@@ -80,8 +80,8 @@ def _items(body: bytes) -> Iterator[tuple[int | None, Cells]]:
                 cells[name] = (child.text or child.get("href") or "").strip()
         yield item.sourceline, cells
         item.clear()
-        while (done := item.getprevious()) is not None:
-            item.getparent().remove(done)
+        if (done := item.getprevious()) is not None and (channel := item.getparent()) is not None:
+            channel.remove(done)
 
 
 @lru_cache(maxsize=1024)
@@ -178,8 +178,8 @@ def _amount(text: str, expected: str | None) -> Amount:
     parts = PRICE.fullmatch(text) if len(text) < 40 else None
     sign = parts and (parts[3] or parts[1])
     currency = values.currency_code(sign, expected) if sign else expected
-    if sign and not currency:
-        currency = next((money.currency for money in find_money(text, expected)), None)
+    if money := find_money(text, expected):
+        currency, sign = money[0].currency, None  # a known sign, even if it names no one currency
     if parts and THREE_PLACES.fullmatch(parts[2]):
         return _three_places(parts[2], currency), currency
     if not parts or (sign and not currency) or (amount := parse_amount(parts[2], currency)) is None:

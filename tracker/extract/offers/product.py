@@ -14,7 +14,7 @@ from tracker.extract.offers.prices import Shown
 from tracker.extract.offers.selectors import selected
 from tracker.extract.page import narrow, parse
 from tracker.extract.structured import json_ld, microdata
-from tracker.extract.walls import wall
+from tracker.extract.walls import SHELL, wall
 from tracker.model.items import MAIN_OFFER, VARIANT, Availability, Offer
 from tracker.model.reading import Options, Page, Reading, UnreadableError
 from tracker.model.text import fold, tidy
@@ -41,8 +41,9 @@ def read_product(page: Page, options: Options) -> Reading:
     if priced := next((claim for claim in claims.values() if claim.price), None):
         marked = replace(marked, list_price=priced.list_price, currency=priced.currency or marked.currency)
     has_markup = len(declared) > 1 or marked.price is not None
-    # A heading such as "Sign in" on a page that declares and shows its product is only a dialog.
-    if blocked and not (marked.price and any(each.amount == marked.price for each in shown) and buttons):
+    # Markup needs no JavaScript. And "Sign in", on a page that declares and shows its product, is only a dialog.
+    readable = has_markup if blocked == SHELL else buttons and any(each.amount == marked.price for each in shown)
+    if blocked and not readable:
         raise UnreadableError(blocked)
 
     price = _visible_price(marked, shown, {claim.price for claim in claims.values()})
@@ -70,7 +71,7 @@ def _declarations(root: HtmlElement, page_title: str, currency: str | None) -> l
     """Return what each syntax says of the main product, the most trusted first. Open Graph is always there."""
     graph = from_open_graph(root, currency)
     titles = [graph.product.title, page_title, *map(text_of, root.findall(".//h1")[:3])]
-    declared = []
+    declared: list[Declared] = []
     for source, syntax in (("json-ld", json_ld), ("microdata", microdata)):
         found = from_schema(source, syntax(root), titles, currency)
         if found and declared and found.product.title and declared[0].product.title:
@@ -129,7 +130,7 @@ def _visible_price(marked: Offer, shown: list[Shown], claimed: set[Decimal | Non
             return reduced
     if same:
         return next((each for each in same if each.role == "price"), same[0])
-    return payable[0] if payable and payable[0].score >= prices.CONVINCING else None
+    return payable[0] if payable and payable[0].marked and payable[0].score >= prices.CONVINCING else None
 
 
 def _seen(layout: Layout, buttons: list[Line], price: Shown | None, shown: list[Shown], marked: Offer) -> Offer:

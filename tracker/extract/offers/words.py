@@ -52,27 +52,33 @@ BUY = _words(
     r"(?:añadir|agregar) al? (?:la )?(?:carrito|carro|cesta|bolsa)|adicionar (?:ao|à) (?:carrinho|cesto|sacola)",
     r"aggiungi al carrello|^acquista|in (?:de |het )?winkel(?:wagen|mand)(?:je)?|do koszyka|do košíku|do košíka",
     r"lägg i (?:varu|kund)\w+|læg i kurv|legg i handle\w+|lisää ostoskoriin|adaug[aă] [iî]n co[sșş]|kosárba",
-    r"v košarico|u košaricu|sepete ekle|в корзину|^купить|^купити|в кошик|στο καλάθι|カートに入れる|加入购物车|장바구니 담기",
+    r"v košarico|u košaricu|sepete ekle|в корзину|^купить|^купити|в кошик|στο καλάθι|カートに入れる|加入购物车",
+    r"장바구니 담기",
 )
 
 # Stock. First match wins, so that "not in stock" is never taken for "in stock".
 SOLD_OUT = _words(
-    r"out[ -]of[ -]stock|sold[ -]?out|no longer (?:available|in stock|sold)|(?:currently|temporarily) (?:un|not )available",
+    r"out[ -]of[ -]stock|sold[ -]?out|no longer (?:available|in stock|sold)",
+    r"(?:currently|temporarily) (?:un|not )available",
     r"not in stock|^(?:un|not )available\W*$|(?:item|product) is (?:un|not )available|^discontinued|been discontinued",
     r"ausverkauft|vergriffen|nicht (?:mehr )?(?:auf lager|lieferbar|vorrätig)",
     r"(?:^|derzeit |zurzeit |momentan |aktuell |leider |artikel (?:ist )?)nicht (?:mehr )?verfügbar|rupture de stock",
     r"en rupture|épuisée?|(?:^|actuellement |produit |article |temporairement )indisponible|n'est plus disponible",
-    r"agotad[oa]|sin (?:stock|existencias)|fuera de stock|(?:^|producto |actualmente )no disponible|esgotado|sem estoque",
+    r"agotad[oa]|sin (?:stock|existencias)|fuera de stock|(?:^|producto |actualmente )no disponible",
+    r"esgotado|sem estoque",
     r"(?:^|produto )indisponível|esaurito|(?:^|attualmente |prodotto |al momento )non disponibile|uitverkocht",
-    r"niet (?:meer )?(?:op voorraad|leverbaar)|niedostępny|wyprzedan\w+|brak w magazynie|vyprodáno|vypredané|není skladem",
+    r"niet (?:meer )?(?:op voorraad|leverbaar)|niedostępny|wyprzedan\w+|brak w magazynie|vyprodáno",
+    r"vypredané|není skladem",
     r"nie je skladom|slut i lager|slutsåld|udsolgt|utsolgt|ikke på lager|loppuunmyyty|stoc epuizat|^indisponibil",
-    r"elfogyott|nincs (?:készleten|raktáron)|ni na zalogi|tükendi|stokta yok|нет в наличии|нет в продаже|немає в наявності",
+    r"elfogyott|nincs (?:készleten|raktáron)|ni na zalogi|tükendi|stokta yok|нет в наличии|нет в продаже",
+    r"немає в наявності",
     r"εξαντλήθηκε|在庫切れ\w*|売り切れ\w*|在庫なし|缺货|售罄|품절",
 )
 PREORDER = _words(r"pre-?order|vorbestell\w+|précommande[rz]?|preventa|pré-venda|preordin[ae]|przedsprzedaż|предзаказ")
 BACKORDER = _words(r"back-?order(?:ed)?|on back order|lieferrückstand|en réapprovisionnement|под заказ")
 IN_STOCK = _words(
-    r"(?<!back )in[ -]stock|only \d+ left|^(?:\d+ )?available\W*$|auf lager|(?:sofort |^)(?:lieferbar|verfügbar)|vorrätig",
+    r"(?<!back )in[ -]stock|only \d+ left|^(?:\d+ )?available\W*$|auf lager",
+    r"(?:sofort |^)(?:lieferbar|verfügbar)|vorrätig",
     r"en stock|^disponib(?:le|ile)\W*$|disponibilità immediata|em (?:stock|estoque)|hay existencias|op voorraad",
     r"^dostępny|w magazynie|sklad[eo]m|i lager|på lager|varastossa|[iî]n stoc|raktáron|készleten|na zalogi|stokta",
     r"в наличии|в наявності|在庫あり|有货",
@@ -91,7 +97,8 @@ OTHER_BEFORE = _any(
     r"subtotal|cashback|coupon|gift card|unit price|grundpreis|скидка|экономия)|\d ?[x×](?: de| of)?|\+)[\s:.~]*$",
 )
 OTHER_AFTER = _any(
-    r"\s*(?:(?:/|per\b|pro\b|par\b|por\b|al\b|a\b|je\b)\s*[\d.,]*\s*(?:mo|mth|month|monat|mois|mes|mese|mês|week|wk|мес",
+    r"\s*(?:(?:/|per\b|pro\b|par\b|por\b|al\b|a\b|je\b)\s*[\d.,]*\s*(?:mo|mth|month|monat|mois|mes|mese",
+    r"mês|week|wk|мес",
     r"k?g|kilo\w*|[mc]?l|lit(?:er|re|ro)|(?:fl\.? )?oz|ounce|lb|count|wash|sheet)\b|(?:off|discount|cashback|credit",
     r"shipping|delivery|postage|versand\w*|livraison|rabatt|sparen|gespart|monthly|mtl|monatlich|gift|voucher|coupon",
     r"de (?:réduction|remise|descuento|desconto|envío)|di (?:sconto|spedizione)|or more|and (?:up|over)|в месяц)\b)",
@@ -121,16 +128,24 @@ PAID_SHIPPING = _any(rf"^\W*(?:{SHIPPING}(?: costs?| fee)?:? ?§|§ (?:for |de |
 # Labels. A code follows on the same line or the next.
 _NUMBER = r"(?:code|number|num|no|nr|id|ref(?:erence)?|#)"
 SKU_LABEL = _any(
-    rf"(?<!\w)(?:sku(?: {_NUMBER})?|asin|(?:product|item|article|art|stock|catalog(?:ue)?|cat|web|style|ad|listing|post(?:ing)?)\.? ?{_NUMBER}",
-    r"art(?:ikel)?\.?[ -]?(?:nummer|nr|code)|(?:bestell|produkt|vare|anzeigen)[ -]?(?:nummer|nr|id)|productcode|tuotenumero",
-    r"r[eé]f(?:[eé]rence|er[eê]ncia)?\.? (?:du |de l'|del |do |de )?(?:produit|article|producto|produto)|ugs|code (?:produit|article)",
-    r"(?:num[eé]ro|n[°º]) d(?:e l)?['’](?:article|objet|annonce)|n[uú]mero de(?:l)? art[ií]culo|numero (?:oggetto|articolo)",
-    r"(?:c[oó]d(?:igo|ice)?\.?|id) (?:del? |do |du )?(?:produit|produ[ck]?to|prodotto|produs|art[ií]culo|articolo|artigo)|objectnummer",
-    r"k[oó]d (?:produktu|towaru|zboží|tovaru)|(?:nr|numer) katalogowy|katalogové číslo|cikkszám|šifra(?: artikla| izdelka)?",
-    r"(?:ürün|stok) kodu|артикул|код (?:товара|товару|продукта)|κωδικός(?: προϊόντος)?|商品(?:番号|コード|编号)|品番|상품코드)(?![^\W\d])",
+    rf"(?<!\w)(?:sku(?: {_NUMBER})?|asin",
+    rf"(?:product|item|article|art|stock|catalog(?:ue)?|cat|web|style|ad|listing|post(?:ing)?)\.? ?{_NUMBER}",
+    r"art(?:ikel)?\.?[ -]?(?:nummer|nr|code)|(?:bestell|produkt|vare|anzeigen)[ -]?(?:nummer|nr|id)",
+    r"productcode|tuotenumero",
+    r"r[eé]f(?:[eé]rence|er[eê]ncia)?\.? (?:du |de l'|del |do |de )?(?:produit|article|producto|produto)",
+    r"ugs|code (?:produit|article)",
+    r"(?:num[eé]ro|n[°º]) d(?:e l)?['’](?:article|objet|annonce)|n[uú]mero de(?:l)? art[ií]culo",
+    r"numero (?:oggetto|articolo)",
+    r"(?:c[oó]d(?:igo|ice)?\.?|id) (?:del? |do |du )?(?:produit|produ[ck]?to|prodotto|produs|art[ií]culo",
+    r"articolo|artigo)|objectnummer",
+    r"k[oó]d (?:produktu|towaru|zboží|tovaru)|(?:nr|numer) katalogowy|katalogové číslo|cikkszám",
+    r"šifra(?: artikla| izdelka)?",
+    r"(?:ürün|stok) kodu|артикул|код (?:товара|товару|продукта)|κωδικός(?: προϊόντος)?|商品(?:番号|コード|编号)|品番",
+    r"상품코드)(?![^\W\d])",
 )
 CODE_LABEL = _any(
-    r"(?<!\w)(?:r[eé]f(?:[eé]rence|er[eê]ncia|erenz)?|riferimento|code?|c[oó]digo|codice|k[oó]d|код|арт|id|item|style|anzeige",
+    r"(?<!\w)(?:r[eé]f(?:[eé]rence|er[eê]ncia|erenz)?|riferimento|code?|c[oó]digo|codice|k[oó]d|код|арт",
+    r"id|item|style|anzeige",
     r"indeks|symbol)(?![^\W\d])",
 )
 OTHER_PARTY = _any(r"(?:manufacturer|supplier|vendor|mfr|mfg|hersteller|original)\S*\W*$")

@@ -1,0 +1,173 @@
+import gzip
+from datetime import UTC, datetime
+from decimal import Decimal
+
+import pytest
+
+from tests.shop import feed, fields, item, listing, offers, read
+from tracker.extract.packed import unpack
+from tracker.extract.paging import first_url, next_url
+from tracker.model.reading import Page, UnreadableError
+
+CLEAN = "id,title,price,availability\na,Büro Mug,1299.50 EUR,in_stock\nb,Jug,5.00 EUR,out_of_stock\n"
+SALE = "<g:sale_price>8.00 USD</g:sale_price>"
+
+
+def test_a_feed_item_is_read_whole():
+    more = f"""<g:shipping><g:country>US</g:country><g:price>4.99 USD</g:price></g:shipping>{SALE}
+    <g:availability>in stock</g:availability><g:gtin>036000291452</g:gtin><g:brand>Alder</g:brand>
+    <g:color>Red</g:color><g:size>S</g:size><link> https://shop.example/a </link>"""
+    reading = read(feed(item("a", more=more)))
+    expected = {
+        "title": "Mug a", "price": "8", "list_price": "10", "currency": "USD", "shipping": "4.99", "brand": "Alder",
+        "availability": "in_stock", "gtin": "036000291452", "variant": "Red / S", "url": "https://shop.example/a",
+    }  # fmt: skip
+    assert fields(reading.items["a"], expected) == expected
+    assert (reading.catalogue, reading.complete, reading.notes) == (True, True, ())
+
+
+def test_atom_is_read_like_rss():
+    atom = """<?xml version="1.0"?><feed xmlns="http://www.w3.org/2005/Atom" xmlns:g="http://base.google.com/ns/1.0">
+    <entry><id>tag:1</id><g:id>a</g:id><title>Mug a</title><g:price>10 USD</g:price></entry></feed>"""
+    assert offers("\n" + atom) == offers(feed(item("a")))
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", ";").replace("1299.50 EUR", "1.299,50 €").replace("5.00", "5,00"),
+        CLEAN.replace("1299.50 EUR", '"EUR 1,299.50"'),
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("id,title,price", "ID, Title ,PRICE").replace("in_stock", "In Stock"),
+        "Spring prices\n\n" + CLEAN.replace("\nb", "\n,,,\nb"),
+        CLEAN.replace(",", "\t").encode("utf-16"),
+        gzip.compress(CLEAN.encode()),
+    ],
+)
+def test_a_table_as_people_save_it_reads_like_a_clean_one(saved):
+    assert read(saved) == read(CLEAN)
+    assert offers(saved)["a"].price == Decimal("1299.50")
+
+
+@pytest.mark.parametrize(
+    ("cell", "price"),
+    [("1,299 USD", 1299), ("1.299 JPY", 1299), ("1.299 KWD", Decimal("1.299")), ("1 299 kr", 1299), ("12", 12)],
+)
+def test_the_currency_settles_three_digits(cell, price):
+    assert offers(f"id\ttitle\tprice\na\tMug\t{cell}\n")["a"].price == price
+
+
+def test_a_tables_shipping_is_its_first_rate():
+    table = "id\ttitle\tprice\tshipping(country:service:price)\na\tMug\t5 EUR\tDE:Post:4,90 EUR,AT:Post:9 EUR\n"
+    assert offers(table)["a"].shipping == Decimal("4.90")
+
+
+@pytest.mark.parametrize(
+    ("row", "note", "complete"),
+    [
+        ("c,Cup,call us,in_stock", "'call us' is not a price", True),
+        ("c,Cup,0.00 EUR,in_stock", "zero", True),
+        ("c,Cup,-5.00 EUR,in_stock", "not a price", True),
+        ("c,Cup,1.299 EUR,in_stock", "thousands or decimals", True),
+        (",Cup,5 EUR,in_stock", "no id", False),
+        ("4.00638E+12,Cup,5 EUR,in_stock", "rounded", False),
+        ("c,Cup,5,50 EUR,in_stock", "5 cells", False),
+    ],
+)
+def test_a_bad_row_is_named_and_counted(row, note, complete):
+    reading = read(CLEAN + row)
+    assert reading.notes[0] == "1 bad row"
+    assert "line 4" in reading.notes[1] and note in reading.notes[1]
+    assert reading.complete == complete
+    assert [each.price for each in reading.items.values()][2:] == ([None] if complete else [])
+
+
+def test_rows_that_share_an_id_give_no_price_in_either_order():
+    rows = [item("a", "5 USD"), item("a", "6 USD"), item("b")]
+    assert offers(feed(*rows)) == offers(feed(*rows[::-1]))
+    assert offers(feed(*rows))["a"].price is None
+
+
+@pytest.mark.parametrize(
+    ("window", "price"),
+    [
+        ("2027-03-01T13:00-0800/2027-03-09T15:30-0800", 8),
+        ("2027-03-01/2027-03-05", 8),
+        ("2027-03-01/2027-03-04", 10),
+        ("2027-03-05T13:00Z/2027-03-09T00:00Z", 10),
+        ("soon", None),
+    ],
+)
+def test_a_sale_counts_only_within_its_dates(window, price):
+    dated = f"{SALE}<g:sale_price_effective_date>{window}</g:sale_price_effective_date>"
+    assert offers(feed(item("a", more=dated), item("b")), time=datetime(2027, 3, 5, 12, tzinfo=UTC))["a"].price == price
+
+
+MANY = feed(*(item(n) for n in range(400)))
+TABLE = "id,title,price\n" + "".join(f"{n},Mug {n * n},10.00 USD\n" for n in range(400))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        MANY[:-300],
+        MANY.replace("Mug 399", "Cup & Mug"),
+        gzip.compress(MANY.encode())[:-200],
+        gzip.compress(TABLE.encode())[:-200],
+        listing(1) + "\n<html>Busy</html>",
+        listing(1) + "\n" + listing(2)[:-9],
+        listing(*range(250)),
+    ],
+    ids=["xml", "ampersand", "gzip xml", "gzip csv", "error page", "json", "full page"],
+)
+def test_a_catalogue_cut_short_is_incomplete(body):
+    reading = read(body)
+    assert not reading.complete
+    assert "not removed" in reading.notes[0]
+    assert {each.price for each in reading.items.values()} == {10}
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        (feed(), "empty"),
+        (listing(), "no offer"),
+        ('{"errors": "Not Found"}', "not a list of Shopify products"),
+        ("id,title,cost\na,Mug,5\n", "column named price"),
+        (CLEAN.encode("cp1252"), "UTF-8"),
+        (b"PK\3\4sheet", "save the catalogue as CSV"),
+        (b"\x1f\x8bnot gzip at all", "damaged"),
+        ('<!DOCTYPE rss [<!ENTITY a "b">]>' + feed(item("&a;")), "entities"),
+    ],
+)
+def test_what_is_no_catalogue_is_refused_with_the_cause(body, cause):
+    assert cause in read(body).reason
+
+
+def test_unpacking_is_bounded():
+    with pytest.raises(UnreadableError, match="more than 1 MB"):
+        unpack(gzip.compress(bytes(3_000_000)), 1_000_000)
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_shopify_pages_are_one_catalogue(indent):
+    reading = read("\n".join(listing(*ids, indent=indent) for ids in ([1, 2], [3], [])), currency="EUR")
+    assert (list(reading.items), reading.complete, reading.notes) == (["1", "2", "3"], True, ())
+    expected = {"price": "10", "currency": "EUR", "variant": None, "url": "https://shop.example/products/mug?variant=3"}
+    assert fields(reading.items["3"], expected) == expected
+
+
+def test_a_bad_shopify_product_costs_only_itself():
+    reading = read(listing(1, 2).replace('"Mug 2"', "null"), currency="EUR")
+    assert (list(reading.items), reading.complete) == (["1"], False)
+    assert "page 1, product 2" in reading.notes[1]
+
+
+def test_paging():
+    start = first_url("https://shop.example/collections/mugs/products.json?page=7&country=DE")
+    assert start == "https://shop.example/collections/mugs/products.json?country=DE&limit=250&page=1"
+    assert next_url(Page(listing(1).encode(), start)) == start[:-1] + "2"
+    assert first_url("https://shop.example/feed.xml?a=b") == "https://shop.example/feed.xml?a=b"
+    for body, url in [(listing(), start), ("<html>", start), (listing(1), start + "00"), (listing(1), "/other.json")]:
+        assert next_url(Page(body.encode(), url)) is None

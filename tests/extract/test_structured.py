@@ -1,0 +1,60 @@
+from decimal import Decimal
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.shop import html, script
+from tracker.extract.page import parse
+from tracker.extract.structured import MAX_DEPTH, json_ld, microdata, types, walk
+from tracker.model.reading import Page
+
+
+def tree(body):
+    return parse(Page(html(body).encode()))
+
+
+@pytest.mark.parametrize(
+    ("block", "name"),
+    [
+        ('{"name": "Salt\nMill"}', "Salt Mill"),
+        ('{"name": "Mill"};', "Mill"),
+        ('{"name": "Mill"}}', "Mill"),
+        ('{"name": "Salt &amp; Pepper Mill"}', "Salt & Pepper Mill"),
+        ('{"name": "https://a.example/?x=1&copy=2",}', "https://a.example/?x=1&copy=2"),
+        ('//<![CDATA[\n{"name": "Mill" /* by hand */}\n//]]>', "Mill"),
+        ('<!-- {"name": "Mill"} -->', "Mill"),
+        (r'{"name": "Cook\'s Mill"}', "Cook's Mill"),
+        ('{"@graph": [[{"schema:name": {"@value": "Mill"}}]]}', "Mill"),
+        ('{"name": "Mill", "price": NaN, "weight": 1e999999}', "Mill"),
+    ],
+)
+def test_slips_are_repaired(block, name):
+    assert json_ld(tree(script(block))) == [{"name": name}]
+
+
+@pytest.mark.parametrize("broken", ["", '{"name": ', "null", "[" * 50_000], ids=["empty", "cut", "null", "deep"])
+def test_a_block_beyond_repair_costs_only_itself(broken):
+    assert json_ld(tree(script(broken) + script('{"price": 19.90}'))) == [{"price": Decimal("19.90")}]
+
+
+def test_depth_is_bounded():
+    assert len(list(walk(json_ld(tree(script('{"a":' * 200 + "1" + "}" * 200)))))) == MAX_DEPTH
+
+
+def test_microdata_has_the_shape_of_json_ld():
+    [node] = microdata(
+        tree("""<div itemscope itemtype="https://schema.org/Product"><b itemprop="name">Mill</b>
+        <p itemprop="offers" itemscope><meta itemprop="price" content="5.50"></p></div>""")
+    )
+    assert (types(node), node["name"], node["offers"]["price"]) == ({"product"}, "Mill", "5.50")
+
+
+def test_microdata_that_refers_to_itself_ends():
+    circle = '<p itemscope id="a" itemprop="x" itemref="b"></p><p itemscope id="b" itemprop="y" itemref="a"></p>'
+    assert len(list(walk(microdata(tree(circle))))) <= 2 * MAX_DEPTH
+
+
+@given(st.text('{}[]",:\\/*a1 \n;', max_size=40))
+def test_any_block_gives_only_nodes(block):
+    assert all(isinstance(node, dict) for node in json_ld(tree(script(block))))
