@@ -100,5 +100,12 @@ def test_only_a_removal_waits_for_a_second_reading():
     ]
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "changes"), [("10.50", "10.5", 0), ("4.0", 4, 0), ("", None, 0), ("007", "7", 1), ("0", "", 1)]
+)
+def test_a_file_saved_again_is_no_news(old, new, changes):
+    assert len(compare({"A": {"x": old}}, {"A": {"x": new}}).findings) == changes
+
+
 def test_a_list_that_is_suddenly_empty_is_doubted():
     assert compare({"A": OLD[0]}, {}).doubt == "the list is empty, and it had 1 record"

@@ -1,7 +1,9 @@
 """Records: the public `diff`, and the same comparison as findings."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
+from decimal import Decimal
 from operator import ne
 from typing import Any
 
@@ -14,6 +16,7 @@ from tracker.model.value import Value
 
 Record = Mapping[str, Any]
 Fields = str | Iterable[str]
+PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?")  # 007 is a code, not a number
 DELTAS_IN_SUMMARY = 3
 VALUE_LENGTH = 60  # characters of a value in a summary
 
@@ -125,7 +128,7 @@ def compare(old: Items, new: Items) -> Comparison:
         for key in sorted(keys.added)
     ]
     findings += [
-        record_changed(key, old[key], found) for key in sorted(keys.changed) if (found := deltas(old[key], new[key]))
+        record_changed(key, old[key], found) for key in sorted(keys.changed) if (found := news(old[key], new[key]))
     ]
     findings += [
         Finding("record_removed", "minor", key, f"removed {key}", (Fact(key, value=old[key]),), old=old[key])
@@ -133,6 +136,17 @@ def compare(old: Items, new: Items) -> Comparison:
     ]
     doubt = f"the list is empty, and it had {count(len(old), 'record')}" if old and not new else None
     return Comparison(tuple(findings), doubt=doubt)
+
+
+def news(old: Record, new: Record) -> list[Delta]:
+    """Leave out what saving a file again can alter: `10.50` becomes `10.5`, and an empty column comes or goes."""
+    return [delta for delta in deltas(old, new) if meaning(delta.old) != meaning(delta.new)]
+
+
+def meaning(value: object) -> object:
+    if isinstance(value, str | int | float) and PLAIN_NUMBER.fullmatch(str(value)):
+        return Decimal(str(value))
+    return None if value == "" else value
 
 
 def record_changed(key: str, old: Record, found: list[Delta]) -> Finding:
