@@ -8,12 +8,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, groupby, pairwise
+from itertools import chain, count, groupby, pairwise
 
 from tracker.detect.terms.words import key_of, words_of
 from tracker.model.items import Document
 
-SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[\"“(]?[A-Z])|(?<=[.!?][\"”’)]) (?=[\"“(]?[A-Z])|(?<=[。！？])")
+SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[\"“(•*]? ?[A-Z])|(?<=[.!?][\"”’)]) (?=[\"“(•*]? ?[A-Z])|(?<=[。！？])")
 NO_END = re.compile(
     r"(?:^[•\s\d.]*|\b(?:[A-Za-z]|[IVX]+|Inc|Ltd|Co|Corp|No|St|Ste|Ave|Blvd|Dr|Mr|Ms|Art|Sec|vs|Attn))\.$"
 )
@@ -21,10 +21,11 @@ LISTED = re.compile(r"•|\(?[a-z]{1,4}\)|[a-z]|\d{1,2}[.)] ")
 INTRODUCES = re.compile(r"[^.!?]$|\b(following|follows|below|these|includes?)\b")
 LONGEST_SENTENCE = 3000  # characters; text without full stops is cut, which keeps every word diff small
 LONGEST_PASSAGE = 4000  # words
-PROBES = 6  # a sentence's rarest word pairs, which find its candidates
-COMMONEST = 40  # sentences that may share a word pair before it says nothing
+PROBES = 10  # a sentence's rarest word pairs, which find its candidates
+COMMONEST = 20  # candidates taken from one word pair
 LIKENESS = 0.5  # the share of a sentence that its partner must hold
 PIECE_LIKENESS = 0.65  # the same, for a further piece of a passage
+PAIR = 4_000_037  # a prime above the most words that there can be, so that no two pairs get one number
 STRAY = 8  # words and pairs
 
 
@@ -102,6 +103,7 @@ def _split(paragraph: str) -> Iterator[str]:
 def align(old: list[Sentence], new: list[Sentence]) -> list[Passage]:
     """Return the passages whose wording differs, in the order of the newer version."""
     gone, come = _unmatched(old, new), _unmatched(new, old)
+    gone, come = _without_recut(gone, come)
     passages = _tied(gone, come)
     passages += _untied(old, new, {*gone, *come}, passages)
     differing = [passage for passage in passages if _key(passage.old) != _key(passage.new)]
@@ -133,10 +135,22 @@ def _unmatched(ours: list[Sentence], theirs: list[Sentence]) -> list[Sentence]:
     return left
 
 
+def _without_recut(gone: list[Sentence], come: list[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
+    """Cancel runs of sentences that have the same words, and only end their sentences elsewhere."""
+    runs = [
+        [[sentence for _, sentence in run] for _, run in groupby(enumerate(side), lambda pair: pair[1].place - pair[0])]
+        for side in (gone, come)
+    ]
+    both = set(map(_key, runs[0])) & set(map(_key, runs[1]))
+    old, new = ([sentence for run in side if _key(run) not in both for sentence in run] for side in runs)
+    return old, new
+
+
 def _tied(gone: list[Sentence], come: list[Sentence]) -> list[Passage]:
     if not gone or not come:
         return []
-    features = {sentence: _features(sentence) for sentence in chain(gone, come)}
+    numbers: defaultdict[str, int] = defaultdict(count(1).__next__)
+    features = {sentence: _features(sentence, numbers) for sentence in chain(gone, come)}
     ties = sorted(chain(_likest(gone, come, features), _likest(come, gone, features)), key=lambda tie: -tie[0])
     group = {sentence: [sentence] for sentence in features}
     # What a sentence shares with its partners is spent: a piece joins only if it accounts for other words.
@@ -160,35 +174,34 @@ def _tied(gone: list[Sentence], come: list[Sentence]) -> list[Passage]:
     ]
 
 
-def _stake(sentence: Sentence, group: dict[Sentence, list[Sentence]], unspent: dict[Sentence, set[str]]) -> int:
+def _stake(sentence: Sentence, group: dict[Sentence, list[Sentence]], unspent: dict[Sentence, set[int]]) -> int:
     """Return how much of a sentence is still to be accounted for. A few stray words of a tied one tie nothing."""
     return max(len(unspent[sentence]), STRAY if len(group[sentence]) > 1 else 0)
 
 
-def _features(sentence: Sentence) -> set[str]:
-    """Return its words and pairs of words. Scripts without spaces give pairs of characters."""
-    words = " ".join(sentence.words).casefold().split()
-    if len(sentence.key) > 12 * len(words) and not sentence.key.isascii():
-        words = list(sentence.key)
-    return {*words, *map(" ".join, pairwise(words))}
+def _features(sentence: Sentence, numbers: defaultdict[str, int]) -> set[int]:
+    """Return its words and pairs of words, each as a number. Scripts without spaces give characters."""
+    spaced = len(sentence.key) <= 12 * len(sentence.words) or sentence.key.isascii()
+    words = [numbers[word] for word in (" ".join(sentence.words).casefold().split() if spaced else sentence.key)]
+    return {*words, *[one * PAIR + other for one, other in pairwise(words)]}
 
 
 def _likest(
-    ours: list[Sentence], theirs: list[Sentence], features: dict[Sentence, set[str]]
+    ours: list[Sentence], theirs: list[Sentence], features: dict[Sentence, set[int]]
 ) -> Iterator[tuple[float, Sentence, Sentence]]:
     """Yield for each sentence those that hold enough of it, with how alike the two are."""
-    wanted = set().union(*(features[sentence] for sentence in ours))
-    index: defaultdict[str, list[Sentence]] = defaultdict(list)
+    holders: defaultdict[int, list[Sentence]] = defaultdict(list)
     for sentence in theirs:
-        for feature in features[sentence] & wanted:
-            index[feature].append(sentence)
-    rarity = {feature: (len(holders), feature) for feature, holders in index.items() if len(holders) <= COMMONEST}
+        for feature in features[sentence]:
+            holders[feature].append(sentence)
     for sentence in ours:
         own = features[sentence]
-        probes = sorted(rarity[feature] for feature in own if feature in rarity)[:PROBES]
-        votes = Counter(chain.from_iterable(index[feature] for _, feature in probes))
-        for other, _ in votes.most_common(PROBES):
-            if (shared := len(own & features[other])) >= LIKENESS * len(own):
+        probes = sorted(filter(None, map(holders.get, own)), key=len)[:PROBES]
+        if len(probes) < min(PROBES, LIKENESS * len(own)):
+            continue
+        votes = Counter(chain.from_iterable(probe[:COMMONEST] for probe in probes))
+        for other, agreed in votes.most_common(PROBES):
+            if (agreed > 1 or len(own) < STRAY) and (shared := len(own & features[other])) >= LIKENESS * len(own):
                 likeness = shared / (len(own) + len(features[other]) - shared)
                 yield likeness + (sentence.heading == other.heading) / 100, sentence, other
 

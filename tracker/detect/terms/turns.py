@@ -1,6 +1,7 @@
 """The ways in which an edit turns a sentence. Each function yields the words that did it."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from tracker.detect.terms.align import Sentence
 from tracker.detect.terms.lexicon import GLUE_STEMS, Span, marks_in, sense
@@ -19,8 +20,11 @@ class Side:
         self.text = " ".join(sentence.text for sentence in sentences)
         self.words = [word for sentence in sentences for word in sentence.words]
         self.marks = marks_in(self.words)
-        self.senses = list(map(sense, self.words))
         self.edited: set[int] = set()
+
+    @cached_property
+    def senses(self) -> list[str]:
+        return list(map(sense, self.words))
 
     def say(self, spans: Iterable[Span]) -> list[str]:
         return [" ".join(self.words[start:end]) for start, end in spans]
@@ -49,7 +53,7 @@ def negations(old: Side, new: Side) -> Iterator[str]:
         [(a, b) for a, b in side.role("negation") if IDIOMS.isdisjoint(map(str.lower, side.words[b : b + 1]))]
         for side in (old, new)
     )
-    if len(before) != len(after) or sorted(old.senses) == sorted(new.senses):
+    if len(before) != len(after) or (old.senses != new.senses and sorted(old.senses) == sorted(new.senses)):
         yield from old.say(old.touched(before)) + new.say(new.touched(after))
 
 

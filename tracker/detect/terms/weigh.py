@@ -180,7 +180,7 @@ def _topics_of(text: str) -> Topics:
 
 
 def _topic_around(sentence: Sentence) -> Topic | None:
-    return _foremost(sentence, {})
+    return _foremost(sentence, {}) if _topics_of(sentence.lead) or _topics_of(sentence.heading) else None
 
 
 def _foremost(sentence: Sentence, topics: Topics, touched: Iterable[Topic] = ()) -> Topic | None:

@@ -28,6 +28,7 @@ PLAIN_WORD = re.compile(r"[^\W\d_]+|\d+(?:[.,]\d+)*|[$€£¥₹%<>≤≥]")  # 
 SUFFIX = re.compile(
     r"(?:i?[sz]ations?|ations?|ating|ated|ates?|i[sz](?:e[sd]?|ing)|ments?|ions?|ings?|ie[sd]?|e[sd]|e?ly|[ey]|(?<!s)s)$"
 )
+BETWEEN_NUMBERS = re.compile(r" (?=\d)(?<=\d )")
 IRREGULAR = {
     "used": "use", "uses": "use", "using": "use", "sued": "sue", "sues": "sue", "sold": "sell", "kept": "keep",
     "ad": "ads", "cant": "cannot", "cancelled": "cancel", "cancellation": "cancel", "cancelling": "cancel",
@@ -61,7 +62,7 @@ def _unnumbered(match: re.Match[str]) -> str:
 
 def key_of(words: list[str]) -> str:
     """Return what is equal for equal wording. Spaces count only between numbers, so "e-mail" is "email"."""
-    return "".join([f"{word};" if word[-1].isdigit() else word for word in words]).casefold()
+    return BETWEEN_NUMBERS.sub(";", " ".join(words)).replace(" ", "").casefold()
 
 
 @lru_cache(maxsize=100_000)

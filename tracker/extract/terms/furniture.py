@@ -104,8 +104,13 @@ def _between_menus(blocks: list[Block]) -> list[Block]:
 
 
 def _has_substance(blocks: list[Block]) -> bool:
-    prose = " ".join(block.text for block in blocks if _is_prose(block) and not _is_pitch(block))
-    return len(prose) > OUTSKIRTS or bool(LEGAL.search(prose) and BINDING.search(prose)) or _is_titled(blocks)
+    prose = ""
+    for block in blocks:
+        if _is_prose(block) and not _is_pitch(block):
+            prose += f" {block.text}"
+            if len(prose) > OUTSKIRTS:
+                return True
+    return bool(LEGAL.search(prose) and BINDING.search(prose)) or _is_titled(blocks)
 
 
 def _is_titled(blocks: list[Block]) -> bool:
@@ -160,7 +165,7 @@ def _is_cited(blocks: list[Block], index: int) -> bool:
     block = blocks[index]
     if block.local or block.links > 1:
         return False
-    if "@" in block.text or "protected]" in block.text:
+    if re.search(r"@|protected\]|^https?://|^www\.", block.text):
         return True
     start = index
     while start and index - start < 200 and block.item and blocks[start - 1].item:
