@@ -103,11 +103,11 @@ def test_a_lasting_currency_becomes_the_baseline_after_two_weeks(market):
 def test_prices_that_all_become_contact_us_are_withdrawn(market):
     cards = "".join(
         f"<div><h3>{name}</h3><p>Contact us</p><ul><li>{projects} projects</li><li>Email support</li></ul></div>"
-        for name, projects in [("Free", 3), ("Starter", 20), ("Pro", 100), ("Business", "Unlimited")]
+        for name, projects in [("Solo", 3), ("Starter", 20), ("Pro", 100), ("Business", "Unlimited")]
     )
     hidden = f"<title>Pricing</title><h1>Pricing</h1><section>{cards}</section>"
     assert market.crawl(hidden)[0]["outcome"] == "refused"
-    market.crawl(40, hidden.replace("Pricing", "Plans"), hidden)
+    market.crawl(pricing().replace("Free", "Solo").replace("$0", "$5"), hidden.replace("Pricing", "Plans"), hidden)
     assert {(c["type"], c["status"]) for c in market.changes()} == {("pricing_withdrawn", "confirmed")}
 
 
@@ -121,8 +121,8 @@ def test_a_source_can_override_its_policy(market):
 @pytest.mark.parametrize("seed", range(6))
 def test_live_equals_replayed_and_every_reported_price_was_shown(market, seed):
     rng = random.Random(seed)
-    shown = [40]
-    market.crawl(40)
+    shown = [35, 40]
+    market.crawl(35, 40)
     for _ in range(20):
         shown.append(shown[-1] if rng.random() < 0.5 else rng.choice([40, 40.25, 46, 52]))
         page = pricing(shown[-1], features=rng.choice([("Email support",)] * 3 + [("Email support", "SSO")]))

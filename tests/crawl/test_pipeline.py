@@ -121,7 +121,7 @@ def test_failures_back_off_to_two_days(market):
 
 
 def test_retry_after_is_kept_across_runs(market):
-    market.web.pages["/pricing"] = Reply(status=429, headers={"Retry-After": str(20 * 3600)})
+    market.web.pages["/pricing"] = Reply(status=429, headers={"Retry-After": str(20 * 3600 - 60)})
     assert hours_crawled(22) == [0, 20]
 
 

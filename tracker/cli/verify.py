@@ -29,9 +29,7 @@ def command(head: str | None, rebuild: bool, as_json: bool) -> None:
     for line in verdict.notes:
         say(f"Note: {line}")
     if verdict.damage:
-        say(
-            f"The archive does not verify: {count(len(verdict.damage), 'fault')}. See `git log -p data`."
-        )
+        say(f"The archive does not verify: {count(len(verdict.damage), 'fault')}. See `git log -p data`.")
         raise SystemExit(1)
     counts = {
         "run": verdict.runs,

@@ -14,6 +14,7 @@ def is_due(source: Source, rules: str, known: SourceState | None, now: datetime)
     if known is None or known.latest is None:
         return True
     latest, every = known.latest, timedelta(seconds=source.every)
+    waited = now - latest.time
     if source.url != known.source.url:
         return True
     if latest.retry_at:
@@ -21,8 +22,7 @@ def is_due(source: Source, rules: str, known: SourceState | None, now: datetime)
     if known.failures and rules != latest.rules:
         return True  # the operator has tried a remedy
     if known.failures > 1 and latest.outcome != "doubted":
-        every = max(every, min(every * 2 ** min(known.failures - 1, 16), LONGEST_BACKOFF))
-    waited = now - latest.time
+        return waited >= max(every, min(every * 2 ** min(known.failures - 1, 16), LONGEST_BACKOFF))
     return waited >= every or (waited >= every * EARLIEST and slot(source, now) > slot(source, latest.time))
 
 

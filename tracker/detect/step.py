@@ -4,14 +4,15 @@ from msgspec.structs import replace
 
 from tracker.detect import confirmation
 from tracker.detect.corrections import correct
+from tracker.detect.facts import value_at
 from tracker.detect.ledger import Ledger, Subject
 from tracker.detect.trails import Trails
 from tracker.detect.verdicts import Verdicts, reported_items
 from tracker.model.changes import Event
-from tracker.model.findings import Comparison, Fact, Hold
+from tracker.model.findings import PRICE_MOVES, Comparison, Fact, Hold
 from tracker.model.items import Items
 from tracker.model.runs import Observation
-from tracker.model.state import Memory
+from tracker.model.state import Memory, Switch
 from tracker.model.value import Value
 
 RESTING = ("small", "unseen")  # reasons to hold a fact that only another snapshot can end
@@ -66,8 +67,11 @@ def weigh(ledger: Ledger, subject: Subject) -> tuple[Memory, str | None]:
     trails = Trails(ledger)
     trails.follow(seen, unclear={hold.fact.path for hold in comparison.holds})
     dissent = subject.load(observation.dissent.snapshot) if observation.dissent else None
-    if dissent is not None and observation.dissent:
-        trails.disagree(subject.compare(seen, dissent).findings, seen, dissent, observation.dissent)
+    if observation.dissent and dissent is not None:
+        for finding in subject.compare(seen, dissent).findings:
+            one, other = value_at(seen, finding.facts[0]), value_at(dissent, finding.facts[0])
+            if finding.type in PRICE_MOVES and one is not None and other is not None:
+                trails.disagree(finding, Switch(one, ledger.sighting), Switch(other, observation.dissent), reported)
     if trails.explained:
         ledger.memory = without_explained(ledger.memory, trails)
         reported = reported_items(subject, ledger.memory)

@@ -1,6 +1,5 @@
 """Price tests: following each price that has moved, to tell a vendor's experiment from its decision."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from msgspec.structs import replace
@@ -8,7 +7,6 @@ from msgspec.structs import replace
 from tracker.detect import confirmation
 from tracker.detect.facts import value_at
 from tracker.detect.ledger import Ledger
-from tracker.model.changes import Sighting
 from tracker.model.findings import PRICE_MOVES, Finding
 from tracker.model.items import Items
 from tracker.model.money import Price, format_amount, format_price, percent_change
@@ -37,25 +35,19 @@ class Trails:
             if not trail.arms and self.ledger.source.policy.switch_tests and (arms := alternation(trail)):
                 self.start(trail, arms, streak=1)
 
-    def disagree(self, findings: Iterable[Finding], seen: Items, dissent: Items, sighting: Sighting) -> None:
-        """Start a test for each price move between two readings of one run."""
-        for finding in findings:
-            fact = finding.facts[0]
-            arms = value_at(seen, fact), value_at(dissent, fact)
-            if finding.type not in PRICE_MOVES or None in arms:
-                continue
-            first = Switch(arms[0], self.ledger.sighting)
-            trail = self.by_path.get(fact.path) or Trail(replace(fact, value=None), finding.subject, (first,))
-            if trail.arms:
-                more = tuple(arm for arm in arms if arm not in trail.arms)
-                self.by_path[fact.path] = replace(trail, arms=trail.arms + more, streak=0)
-            else:
-                witness = Swing(
-                    "", self.ledger.hold(fact, "test"), Switch(arms[1], sighting), (finding.old, finding.new)
-                )
-                self.start(
-                    trail, arms, streak=0, witness=replace(witness, undo=replace(witness.undo, seen=first.first))
-                )
+    def disagree(self, finding: Finding, one: Switch, other: Switch, reported: Items) -> None:
+        """Start or prolong a test on a price that moved from one reading of this run to the other."""
+        fact, arms = finding.facts[0], (one.value, other.value)
+        trail = self.by_path.get(fact.path) or Trail(replace(fact, value=None), finding.subject, (one,))
+        if trail.arms:
+            more = tuple(arm for arm in arms if arm not in trail.arms)
+            self.by_path[fact.path] = replace(trail, arms=trail.arms + more, streak=0)
+            return
+        prices = finding.old, finding.new
+        if other.value == value_at(reported, fact):  # readers know that price, so it is the old one
+            one, other, prices = other, one, (finding.new, finding.old)
+        witness = Swing("", Held(fact, "test", one.first, one.first.time), other, prices)
+        self.start(trail, arms, streak=0, witness=witness)
 
     def start(self, trail: Trail, arms: tuple[Any, Any], streak: int, witness: Swing | None = None) -> None:
         swings = [swing for swing in trail.swings if swing.undo.fact.value in arms and swing.to.value in arms]
