@@ -91,9 +91,8 @@ def split_sale(changes: Sequence[Change]) -> tuple[Sale | None, list[Change]]:
 def correction(vendor_name: str, change: Change, move: Move) -> str:
     """Say that a report was taken back, and why."""
     claim = sentence(vendor_name, change)
-    verdict = "That was wrong, and we retract it" if move.status == "retracted" else "That change did not last"
-    reason = f": {move.reason.rstrip('.')}" if move.reason else ""
-    return f"We reported that {claim}. {verdict}{reason}."
+    verdict = "That was wrong, and we retract it." if move.status == "retracted" else "That did not last."
+    return f"We reported that {claim}. {verdict} {move.reason}".rstrip()
 
 
 def headline(vendor_name: str, bulletin: Bulletin) -> str:

@@ -25,7 +25,7 @@ DAY_STRIDES = (1, 2, 4, 7, 14, 21)
 
 
 class Step(Value, frozen=True):
-    """An amount that was seen from `first` to `last`. Unless `joined` is false, the line runs to it from the last step."""
+    """An amount seen from `first` to `last`. If it is `joined`, the line runs to it from the step before."""
 
     first: datetime
     last: datetime

@@ -1,0 +1,122 @@
+// What a subscription cost when it was signed, and what it would cost today. It touches no page.
+// A holding is {vendor, plan, seats, signed, term, price}; a record is the API's file of one vendor.
+import { counted, day } from "../dom.js";
+
+const BILLED = { monthly: "billed monthly", quarterly: "billed quarterly", annual: "billed annually" };
+const NO_PRICE = { contact: "“contact us”", usage: "by usage" };
+
+export const dateOf = (time) => time.slice(0, 10);
+
+/** Name a plan within its vendor. The source is part of the name only where two sources share a plan's id. */
+export function planKey(record, plan) {
+  const shared = record.plans.some((other) => other !== plan && other.id === plan.id);
+  return shared ? `${plan.source}/${plan.id}` : plan.id;
+}
+
+export function findPlan(record, key) {
+  return (
+    record.plans.find((plan) => key === `${plan.source}/${plan.id}` || key === plan.id) ??
+    record.plans.find((plan) => plan.aliases.includes(key))
+  );
+}
+
+/** Return the settled period that a date falls in or follows, or else the first one. */
+export function periodAt(plan, date) {
+  const settled = plan.periods.filter((period) => period.standing !== "unsettled");
+  return settled.findLast((period) => dateOf(period.first) <= date) ?? settled[0];
+}
+
+/** Return a cost's yearly list price, for one seat where it is per seat, or null where it has none on this term. */
+function rate(cost, term, currency) {
+  if (cost.pricing === "free") return { yearly: 0, currency };
+  const prices = cost.pricing === "fixed" ? cost.prices.filter((one) => one.term === term && one.yearly !== null) : [];
+  const found = prices.find((one) => one.price.currency === currency) ?? prices[0];
+  return found ? { yearly: Number(found.yearly), currency: found.price.currency } : null;
+}
+
+const seatsBilled = (cost, seats) => (cost.per_seat ? Math.max(seats, cost.min_seats ?? 1) : 1);
+
+function whyNoPrice(cost, term, when) {
+  const pricing = NO_PRICE[cost.pricing];
+  return pricing ? `${when}, its price is ${pricing}.` : `${when}, we have no list price ${BILLED[term]}.`;
+}
+
+/** Say how far the price at signing is known. */
+function signingDoubt(plan, period, signed) {
+  if (signed < dateOf(period.first)) {
+    return `We first saw this plan on ${day(period.first)}, after you signed. Its list price before then is unknown, so we start from that day's.`;
+  }
+  const next = plan.periods.slice(plan.periods.indexOf(period) + 1).find((one) => one.standing !== "unsettled");
+  if (signed > dateOf(period.last) && JSON.stringify(next?.cost) !== JSON.stringify(period.cost)) {
+    return `We have no settled reading of the day you signed, so we start from the list price of ${day(period.last)}.`;
+  }
+  return null;
+}
+
+function seatNotes(old, today, seats) {
+  return [
+    today.per_seat && today.min_seats > seats && `Today's minimum is ${counted(today.min_seats, "seat")}, which the estimate uses.`,
+    old.per_seat !== today.per_seat && `It is now priced ${today.per_seat ? "per seat, and was flat" : "flat, and was per seat"}.`,
+    !today.per_seat && today.included_seats && today.included_seats < seats &&
+      `The price includes ${counted(today.included_seats, "seat")}. Further seats are not in the estimate.`,
+    today.starts_at && "The vendor gives only a starting price.",
+  ];
+}
+
+/** Return {before, after, currency, notes, warnings}: yearly bills, either of which is null where it cannot be known. */
+export function estimate(plan, holding) {
+  const { seats, signed, term, price } = holding;
+  const period = periodAt(plan, signed);
+  const old = period?.cost ?? plan.today;
+  const then = rate(old, term);
+  const now = plan.today && rate(plan.today, term, then?.currency);
+  const currency = then?.currency ?? now?.currency ?? old.prices[0]?.price.currency ?? null;
+  const contracted = price !== null;
+  const yearlyThen = contracted ? price * 12 : then?.yearly;
+  const switched = Boolean(now?.yearly) && (now.currency ?? null) !== currency;
+  return {
+    currency,
+    before: yearlyThen === undefined ? null : yearlyThen * seatsBilled(old, seats),
+    after: now && !switched ? now.yearly * seatsBilled(plan.today, seats) : null,
+    warnings: [
+      !plan.today && "This plan has been removed from the pricing page. Ask what replaces it, and at what price.",
+      plan.today && !now && whyNoPrice(plan.today, term, "Today"),
+      switched && `It is now priced in ${now.currency ?? "another currency"}, and we never convert currencies.`,
+      yearlyThen === undefined && `${whyNoPrice(old, term, "For the day you signed")} Enter your own price to compare.`,
+    ].filter(Boolean),
+    notes: [
+      plan.today && old.name !== plan.today.name && `${old.name} is now called ${plan.today.name}.`,
+      contracted && "This compares your contracted price with today's list price.",
+      !contracted && period && signingDoubt(plan, period, signed),
+      ...(plan.today ? seatNotes(old, plan.today, seats) : []),
+    ].filter(Boolean),
+  };
+}
+
+/** Return the confirmed changes since a date, to this plan, to the terms and to the rest, and those seen only once. */
+export function changesSince(record, plan, signed) {
+  const since = record.changes.filter((change) => dateOf(change.first_seen) >= signed);
+  const confirmed = since.filter((change) => change.status === "confirmed");
+  const own = (change) => plan.changes.includes(change.id);
+  return {
+    plan: confirmed.filter(own),
+    terms: confirmed.filter((change) => change.kind === "terms"),
+    others: confirmed.filter((change) => change.kind !== "terms" && !own(change)),
+    pending: since.filter((change) => change.status === "pending" && (own(change) || change.kind === "terms")),
+  };
+}
+
+/** Say, for one source, what was observed since a date and what was not. */
+export function observation(source, signed, asOf) {
+  if (!source.observed) return { seen: "never read", blind: ["the whole period"] };
+  const { first, last } = source.observed;
+  const blind = source.gaps.filter((gap) => dateOf(gap.last) >= signed).map((gap) => [gap.first, gap.last]);
+  if (signed < dateOf(first)) blind.unshift([signed, first]);
+  if (!source.watched && dateOf(last) < dateOf(asOf)) blind.push([last, asOf]);
+  const captures = first !== source.live_since && signed < dateOf(source.live_since ?? asOf);
+  const loosely = captures ? `, until ${day(source.live_since ?? last)} only in the Internet Archive's captures` : "";
+  return {
+    seen: `observed from ${day(first)} to ${day(last)}${loosely}`,
+    blind: blind.map(([from, to]) => (dateOf(from) === dateOf(to) ? `part of ${day(from)}` : `${day(from)} to ${day(to)}`)),
+  };
+}

@@ -1,0 +1,11 @@
+// A button with data-copy copies the text of the element that it names, or else this page's address.
+for (const button of document.querySelectorAll("[data-copy]")) {
+  const label = button.textContent;
+  button.hidden = !navigator.clipboard;
+  button.setAttribute("aria-live", "polite");
+  button.addEventListener("click", async () => {
+    const text = button.dataset.copy ? document.getElementById(button.dataset.copy).textContent : location.href;
+    button.textContent = await navigator.clipboard.writeText(text).then(() => "Copied", () => "Could not copy");
+    setTimeout(() => (button.textContent = label), 2000);
+  });
+}

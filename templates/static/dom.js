@@ -1,0 +1,48 @@
+// What the scripts share. Text always goes in as text, never as markup.
+
+/** The site's root, found from this file's own address so that it holds under any sub-path. */
+export const ROOT = new URL("../", import.meta.url);
+
+/** Make an element. Children that are null or false are left out. */
+export function element(tag, properties = {}, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children.flat().filter((child) => child !== null && child !== false));
+  return node;
+}
+
+const fetched = new Map();
+
+/** Fetch a file of the site as text, once. */
+export function load(path) {
+  if (!fetched.has(path)) {
+    const text = fetch(new URL(path, ROOT)).then((response) => {
+      if (!response.ok) throw new Error(`${path}: ${response.status}`);
+      return response.text();
+    });
+    text.catch(() => fetched.delete(path));
+    fetched.set(path, text);
+  }
+  return fetched.get(path);
+}
+
+export const loadJSON = async (path) => JSON.parse(await load(path));
+
+const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
+
+/** Write an ISO date or time as "2 Jan 2027". */
+export const day = (iso) => `${Number(iso.slice(8, 10))} ${MONTHS[iso.slice(5, 7) - 1]} ${iso.slice(0, 4)}`;
+
+export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+
+/** Put a form's filled fields in the address, without a step in the browser's history. */
+export function remember(form) {
+  const query = new URLSearchParams([...new FormData(form)].filter(([, value]) => value)).toString();
+  history.replaceState(null, "", query ? `?${query}` : location.pathname);
+}
+
+/** Fill a form from the address. Return whether it named any field. */
+export function recall(form) {
+  const named = [...new URLSearchParams(location.search)].filter(([name]) => form.querySelector(`[name="${CSS.escape(name)}"]`));
+  for (const [name, value] of named) form.elements[name].value = value;
+  return named.length > 0;
+}

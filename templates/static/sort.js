@@ -1,0 +1,27 @@
+// Sorts a table marked data-sortable: by a cell's data-value where it has one, else by its text. Blanks stay last.
+import { element } from "./dom.js";
+
+function key(cell) {
+  const { value } = cell.dataset;
+  if (value === undefined) return cell.textContent.trim();
+  return value === "" ? null : Number(value);
+}
+
+function sort(table, header) {
+  const sign = header.getAttribute("aria-sort") === "ascending" ? -1 : 1;
+  for (const other of header.parentElement.cells) other.removeAttribute("aria-sort");
+  header.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
+  const rows = [...table.tBodies[0].rows].map((row) => [key(row.cells[header.cellIndex]), row]);
+  rows.sort(([a], [b]) => {
+    if (a === null || b === null) return (a === null) - (b === null);
+    return sign * (typeof a === "number" ? a - b : a.localeCompare(b));
+  });
+  table.tBodies[0].append(...rows.map(([, row]) => row));
+}
+
+for (const table of document.querySelectorAll("table[data-sortable]")) {
+  if (table.tBodies[0].rows.length < 2) continue;
+  for (const header of table.tHead.rows[0].cells) {
+    header.replaceChildren(element("button", { type: "button", onclick: () => sort(table, header) }, header.textContent));
+  }
+}

@@ -1,0 +1,157 @@
+"""The static JSON API."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+import msgspec
+
+from tracker.model.changes import Change, Move
+from tracker.model.items import Plan
+from tracker.model.money import MONTHS, Price, exact
+from tracker.model.news import sentence
+from tracker.model.state import SourceState
+from tracker.model.text import slug
+from tracker.model.value import pretty, sha256
+from tracker.publish import schema
+from tracker.publish.edition import Edition, Vendor
+from tracker.publish.history import Lineage
+from tracker.publish.plans import list_prices
+from tracker.publish.schema import ROOT
+from tracker.publish.site import Site
+
+PAGE_SIZE = 250
+DIALECT = "https://json-schema.org/draft/2020-12/schema"
+
+
+def write_json(site: Site, path: str, document: object) -> None:
+    """Write one file of the API. The path is relative to its root."""
+    site.output.write(ROOT + path, msgspec.json.encode(document))
+
+
+def write_schema(site: Site, name: str, shape: type) -> None:
+    """Publish the JSON Schema of a document, and list it in the API's index."""
+    site.schemas[name] = f"{ROOT}schemas/{name}.json"
+    site.output.write(site.schemas[name], pretty({"$schema": DIALECT, **msgspec.json.schema(shape)}))
+
+
+def write_api(site: Site) -> None:
+    edition = site.edition
+    vendors = [vendor_info(edition, vendor) for vendor in edition.vendors.values()]
+    write_json(site, "vendors.json", schema.VendorList(edition.time, vendors))
+    write_json(site, "plans.json", schema.PlanList(edition.time, list(plans_today(edition))))
+    for vendor in edition.vendors.values():
+        write_json(site, f"vendors/{vendor.id}.json", vendor_record(edition, vendor))
+    for name, shape in schema.DOCUMENTS.items():
+        write_schema(site, name, shape)
+    log = list(change_log(edition))
+    pages = write_log(site, log)
+    index = schema.Index(
+        version=schema.VERSION,
+        as_of=edition.time,
+        heads=edition.state.heads,
+        vendors=f"{ROOT}vendors.json",
+        plans=f"{ROOT}plans.json",
+        page_size=PAGE_SIZE,
+        change_pages=pages,
+        cursor=log[-1][0] if log else None,
+        schemas=site.schemas,
+    )
+    write_json(site, "index.json", index)
+
+
+def change_log(edition: Edition) -> Iterator[tuple[str, Move, Change]]:
+    """Yield every move of every change with its cursor, in the order of the runs.
+
+    New runs only append. A git merge can put runs in the middle; the cursors after them then differ, which is how a
+    client knows to read again.
+    """
+    moves = [
+        (edition.run_order[move.run], c.id, step, c) for c in edition.changes for step, move in enumerate(c.history)
+    ]
+    chain = ""
+    for position, (_, id, step, change) in enumerate(sorted(moves, key=lambda entry: entry[:3]), 1):
+        move = change.history[step]
+        chain = sha256(f"{chain} {id} {move.status} {move.run}".encode())[:12]
+        yield f"{position}-{chain}", move, change
+
+
+def write_log(site: Site, log: list[tuple[str, Move, Change]]) -> list[str]:
+    """Write the log in pages, numbered from the oldest so that an entry stays on its page. Return their paths."""
+    starts = range(0, len(log) or 1, PAGE_SIZE)
+    names = [f"changes/{number}.json" for number in range(1, len(starts) + 1)]
+    for start, name, following in zip(starts, names, [*names[1:], None], strict=True):
+        entries = [
+            schema.LogEntry(cursor, move, change_info(site.edition, change))
+            for cursor, move, change in log[start : start + PAGE_SIZE]
+        ]
+        write_json(site, name, schema.ChangePage(entries, following and ROOT + following))
+    return [ROOT + name for name in names]
+
+
+def change_info(edition: Edition, change: Change) -> schema.ChangeInfo:
+    own = {"page": f"changes/{change.id}/", "sentence": sentence(edition.vendors[change.vendor].name, change)}
+    fields = {name: own.get(name) or getattr(change, name) for name in schema.ChangeInfo.__struct_fields__}
+    return schema.ChangeInfo(**fields)  # type: ignore[arg-type]
+
+
+def vendor_info(edition: Edition, vendor: Vendor) -> schema.VendorInfo:
+    plans = sum(1 for _ in edition.lineages(vendor))
+    data = f"{ROOT}vendors/{vendor.id}.json"
+    return schema.VendorInfo(vendor.id, vendor.name, vendor.category, vendor.listed, plans, vendor.path, data)
+
+
+def plans_today(edition: Edition) -> Iterator[schema.PlanInfo]:
+    for vendor in edition.vendors.values():
+        for source, lineage in edition.lineages(vendor):
+            if lineage.current:
+                yield schema.PlanInfo(lineage.id, vendor.id, source.id, edition.last_read(source), lineage.current)
+
+
+def vendor_record(edition: Edition, vendor: Vendor) -> schema.VendorRecord:
+    return schema.VendorRecord(
+        edition.time,
+        vendor_info(edition, vendor),
+        [source_info(edition, state) for state in vendor.sources],
+        [plan_history(source.id, lineage) for source, lineage in edition.lineages(vendor)],
+        [change_info(edition, change) for change in vendor.changes if change.kind in ("plans", "terms")],
+    )
+
+
+def source_info(edition: Edition, state: SourceState) -> schema.SourceInfo:
+    source, latest, seen = state.source, state.latest, edition.coverage(state.source)
+    return schema.SourceInfo(
+        id=source.id,
+        kind=source.kind,
+        name=source.name,
+        url=source.url,
+        watched=source.id in edition.watched,
+        last_checked=latest.time if latest else None,
+        last_read=edition.last_read(source),
+        outcome=latest.outcome if latest else None,
+        observed=schema.Interval(seen.views[0].first, seen.views[-1].last) if seen.views else None,
+        live_since=next((view.first for view in seen.views if not view.archived), None),
+        gaps=[schema.Interval(*gap) for gap in seen.gaps],
+    )
+
+
+def plan_history(source: str, lineage: Lineage) -> schema.PlanHistory:
+    return schema.PlanHistory(
+        id=lineage.id,
+        aliases=[slug(key) for key in lineage.keys[1:]],
+        source=source,
+        name=lineage.latest.name,
+        group=lineage.latest.group,
+        today=cost(lineage.current) if lineage.current else None,
+        periods=[schema.PricePeriod(one.first, one.last, one.standing, cost(one.plan)) for one in lineage.stretches],
+        changes=[change.id for change in lineage.changes],
+    )
+
+
+def cost(plan: Plan) -> schema.Cost:
+    prices = [schema.TermPrice(term, price, yearly(price)) for (_, term), price in list_prices(plan).items()]
+    seats = plan.per_seat, plan.min_seats, plan.included_seats
+    return schema.Cost(plan.name, plan.pricing, *seats, plan.starts_at, prices)
+
+
+def yearly(price: Price) -> Decimal | None:
+    return exact(price.amount * 12 / MONTHS[price.per]) if price.per in MONTHS else None

@@ -1,0 +1,175 @@
+"""Each plan's past, followed through renames, with what is settled told from what was merely seen."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from difflib import get_close_matches
+
+from msgspec.structs import replace
+
+from tracker.detect.confirmation import TEST_ENDS_AFTER
+from tracker.model.changes import Change, Sighting
+from tracker.model.findings import PRICE_MOVES, ChangeType
+from tracker.model.items import Items, Plan
+from tracker.model.text import slug
+from tracker.model.value import Value
+from tracker.publish.chart import Standing
+from tracker.publish.coverage import View
+from tracker.publish.plans import cheapest_first
+
+RENAMES: tuple[ChangeType, ...] = ("plan_renamed", "plan_repackaged")
+# The changes that bear on what a plan costs.
+REPRICINGS: tuple[ChangeType, ...] = (
+    *PRICE_MOVES, *RENAMES, "price_test", "promotion_started", "promotion_ended",
+    "pricing_withdrawn", "pricing_published", "billing_changed", "seats_changed", "plan_added",
+)  # fmt: skip
+
+
+class Stretch(Value, frozen=True):
+    """A time in which a plan was seen at one name and cost. `plan` has no features."""
+
+    first: datetime
+    last: datetime
+    plan: Plan
+    standing: Standing
+    joined: bool  # it follows the stretch before without a gap
+
+
+@dataclass(eq=False)
+class Lineage:
+    """One plan under all its names."""
+
+    keys: list[str]
+    stretches: list[Stretch] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)  # oldest first
+    current: Plan | None = None  # as reported today
+
+    @property
+    def id(self) -> str:
+        return slug(self.keys[0])
+
+    @property
+    def latest(self) -> Plan:
+        return self.current or self.stretches[-1].plan
+
+    @property
+    def former_names(self) -> list[str]:
+        names = dict.fromkeys(stretch.plan.name for stretch in self.stretches if stretch.standing != "unsettled")
+        return [name for name in names if name != self.latest.name]
+
+
+class Era(Value, frozen=True):
+    """A time in which the page showed one snapshot."""
+
+    first: datetime
+    last: datetime
+    sighting: Sighting
+    archived: bool
+    news: tuple[Change, ...]  # the confirmed changes that it began with
+    doubts: tuple[Change, ...]  # what it showed that was never confirmed, or was taken back
+    unsettled: frozenset[str]  # the keys of the plans that this concerns
+
+
+class History(Value, frozen=True):
+    lineages: list[Lineage]  # today's plans from the cheapest, and then those that are gone
+    eras: list[Era]  # oldest first
+
+
+@dataclass
+class Judge:
+    """Decides, view by view, whether what a plan was seen to cost is settled."""
+
+    settled: Plan | None = None
+    suspect: Plan | None = None
+    testing: bool = False
+
+    def accepts(self, cost: Plan, view: View, changes: Sequence[Change]) -> bool:
+        repricings = [change for change in changes if change.type in REPRICINGS]
+        doubted = any(change.status != "confirmed" or change.type == "price_test" for change in repricings)
+        if any(change.type == "price_test" for change in repricings):
+            self.testing = True
+        elif (repricings and not doubted) or (cost == self.settled and view.count >= TEST_ENDS_AFTER):
+            self.testing, self.suspect = False, None
+        if cost != self.settled and (doubted or self.testing or cost == self.suspect):
+            self.suspect = cost
+            return False
+        self.settled, self.suspect = cost, None
+        return True
+
+
+def cost_of(plan: Plan) -> Plan:
+    return replace(plan, features=(), limits=(), usage=(), inherits=None)
+
+
+def plan_history(
+    views: Sequence[View], changes: Sequence[Change], snapshot: Callable[[str], Items], reported: Items
+) -> History:
+    """Follow the plans of one source. `changes` come oldest first."""
+    lineages: dict[str, Lineage] = {}  # by every key that a plan has had
+    judges: dict[Lineage, Judge] = defaultdict(Judge)
+    eras: list[Era] = []
+    shown: set[Lineage] = set()
+    for view, news in with_changes(views, changes):
+        items = snapshot(view.sighting.snapshot)
+        by_key: dict[str, list[Change]] = defaultdict(list)
+        for change in news:
+            old, new = keys_of(change, items)
+            by_key[new].append(change)
+            if old in lineages and new not in lineages and change.status != "retracted":
+                lineages[new] = lineages[old]
+                lineages[old].keys.append(new)
+        unsettled = {key for key, found in by_key.items() if any(change.status != "confirmed" for change in found)}
+        for key, plan in items.items():
+            lineage, cost = lineages.setdefault(key, Lineage([key])), cost_of(plan)
+            standing: Standing = "archived" if view.archived else "settled"
+            if not judges[lineage].accepts(cost, view, by_key.get(key, ())):
+                standing = "unsettled"
+                unsettled.add(key)
+            extend(lineage.stretches, Stretch(view.first, view.last, cost, standing, view.joined and lineage in shown))
+        shown = {lineages[key] for key in items}
+        for key in by_key.keys() & lineages.keys():
+            lineages[key].changes += by_key[key]
+        doubts = tuple(change for change in news if change.status != "confirmed" or change.type == "price_test")
+        facts = tuple(change for change in reversed(news) if change not in doubts)
+        add_era(eras, Era(view.first, view.last, view.sighting, view.archived, facts, doubts, frozenset(unsettled)))
+    for key, plan in reported.items():
+        lineages.setdefault(key, Lineage([key])).current = plan
+    real = [one for one in dict.fromkeys(lineages.values()) if one.current or judges[one].settled]
+    return History(sorted(real, key=lambda one: (one.current is None, cheapest_first(one.latest))), eras)
+
+
+def with_changes(views: Sequence[View], changes: Sequence[Change]) -> Iterator[tuple[View, list[Change]]]:
+    """Pair each view with the changes first seen in it. One first seen in a doubted reading goes to the next view."""
+    ends = [view.last for view in views]
+    found: dict[int, list[Change]] = defaultdict(list)
+    for change in changes:
+        found[min(bisect_left(ends, change.first_seen), len(views) - 1)].append(change)
+    return ((view, found[position]) for position, view in enumerate(views))
+
+
+def keys_of(change: Change, after: Items) -> tuple[str, str]:
+    """Return the keys of a change's plan before and after it, which differ in a rename."""
+    if change.type not in RENAMES:
+        return change.item, change.item
+    namesakes = [key for key, plan in after.items() if plan.name == change.new]  # several, where the page has tabs
+    return change.item, next(iter(get_close_matches(change.item, namesakes, 1, 0)), change.item)
+
+
+def extend(stretches: list[Stretch], new: Stretch) -> None:
+    last = stretches[-1] if stretches else None
+    if last and new.joined and (last.plan, last.standing) == (new.plan, new.standing):
+        stretches[-1] = replace(last, last=new.last)
+    else:
+        stretches.append(new)
+
+
+def add_era(eras: list[Era], new: Era) -> None:
+    last = eras[-1] if eras else None
+    if last and (last.sighting.snapshot, last.archived) == (new.sighting.snapshot, new.archived):
+        eras[-1] = replace(
+            last, last=new.last, doubts=last.doubts + new.doubts, unsettled=last.unsettled | new.unsettled
+        )
+    else:
+        eras.append(new)

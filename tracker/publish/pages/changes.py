@@ -1,0 +1,58 @@
+"""A page for each change, at an address that never changes."""
+
+from collections.abc import Sequence
+from urllib.parse import quote, urlencode, urlsplit
+
+from tracker.config.settings import SiteSettings
+from tracker.model.changes import Change
+from tracker.model.items import Plan
+from tracker.model.news import sentence
+from tracker.publish.edition import Edition, Vendor
+from tracker.publish.history import keys_of
+from tracker.publish.pages.documents import Version
+from tracker.publish.site import Site
+from tracker.publish.wording import contact_url, web_url
+
+NEIGHBOURS = 4  # other changes of the vendor that a page lists
+
+
+def write_changes(site: Site, vendor: Vendor, versions: Sequence[Version]) -> None:
+    version_of = {version.change.id: version for version in versions if version.change}
+    for position, change in enumerate(vendor.changes):
+        path = f"changes/{change.id}/"
+        start = max(position - NEIGHBOURS // 2, 0)
+        values = {
+            "change": change,
+            "vendor": vendor,
+            "title": sentence(vendor.name, change),
+            "canonical": path,
+            "plans": plans_around(site.edition, change),
+            "version": version_of.get(change.id),
+            "proofs": (site.proof(vendor.id, change.before), site.proof(vendor.id, change.after)),
+            "report": report_link(site.settings, change, site.url + path),
+            "neighbours": [other for other in vendor.changes[start : start + NEIGHBOURS + 1] if other is not change],
+        }
+        site.page(path, "change.html", listed=True, **values)
+        for alias in change.aliases:
+            site.page(f"changes/{alias}/", "change.html", listed=False, **values)
+
+
+def plans_around(edition: Edition, change: Change) -> tuple[Plan | None, Plan | None]:
+    """Return the plan that a change concerns, as the page showed it before and after."""
+    if change.kind != "plans":
+        return None, None
+    source = edition.state.sources[change.source].source
+    before, after = (edition.snapshot(source, seen.snapshot) for seen in (change.before, change.after))
+    old, new = keys_of(change, after)
+    return before.get(old), after.get(new)
+
+
+def report_link(settings: SiteSettings, change: Change, url: str) -> str | None:
+    """Return where a reader reports a mistake: a new issue on GitHub, else the operator's contact."""
+    title, body = f"Mistake in change {change.id}", f"{url}\n\nWhat is wrong:\n"
+    repository = web_url(settings.repository)
+    if urlsplit(repository).hostname == "github.com":
+        return f"{repository.rstrip('/')}/issues/new?{urlencode({'title': title, 'body': body})}"
+    if settings.contact and not web_url(settings.contact):
+        return f"{contact_url(settings.contact)}?{urlencode({'subject': title, 'body': body}, quote_via=quote)}"
+    return settings.contact or repository or None

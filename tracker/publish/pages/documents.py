@@ -1,0 +1,62 @@
+"""A page for each version of a vendor's terms and policies."""
+
+from collections import defaultdict
+
+from tracker.model.changes import Change, Sighting
+from tracker.model.runs import Source
+from tracker.model.value import Value
+from tracker.publish.edition import Edition, Vendor
+from tracker.publish.site import Site
+
+
+class Version(Value, frozen=True):
+    """A document's text as first read, or as a change left it. Edits that are no news make no version."""
+
+    source: Source
+    sighting: Sighting
+    archived: bool
+    change: Change | None = None
+    previous: "Version | None" = None  # the one in force before
+
+    @property
+    def path(self) -> str:
+        return f"vendors/{self.source.vendor}/documents/{self.sighting.snapshot[:12]}/"
+
+    @property
+    def stands(self) -> bool:
+        return self.change is None or self.change.status == "confirmed"
+
+
+def versions(edition: Edition, source: Source) -> list[Version]:
+    """Return a document's versions, newest first."""
+    views, changes = edition.coverage(source).views, edition.changes_of(source)
+    found: list[Version] = []
+    for archived in (True, False):
+        first = next((view for view in views if view.archived == archived), None)
+        if first is None:
+            continue
+        standing = Version(source, first.sighting, archived)
+        found.append(standing)
+        for change in changes:
+            if change.backfilled == archived:
+                found.append(Version(source, change.after, archived, change, standing))
+                standing = found[-1] if found[-1].stands else standing
+    return found[::-1]
+
+
+def write_versions(site: Site, vendor: Vendor, documents: dict[Source, list[Version]]) -> None:
+    by_path: dict[str, list[Version]] = defaultdict(list)  # a text can come back, or stand at two addresses
+    for found in documents.values():
+        for version in found:
+            by_path[version.path].append(version)
+    for path, same in by_path.items():
+        version = same[0]
+        site.page(
+            path,
+            "vendors/document.html",
+            vendor=vendor,
+            version=version,
+            versions=documents[version.source],
+            document=site.edition.snapshot(version.source, version.sighting.snapshot)["document"],
+            proof=site.proof(vendor.id, version.sighting),
+        )

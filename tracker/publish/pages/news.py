@@ -1,0 +1,95 @@
+"""The home page, and the archive of each month."""
+
+from calendar import monthrange
+from collections import Counter
+from collections.abc import Sequence
+from datetime import date, timedelta
+from decimal import Decimal
+from itertools import groupby
+from typing import Any
+
+from tracker.model.changes import Change
+from tracker.model.findings import PRICE_MOVES
+from tracker.model.value import Value, canonical
+from tracker.publish.edition import Edition
+from tracker.publish.site import Site
+from tracker.publish.timeline import by_day, day_of
+
+HOME_CHANGES = 30
+HOME_CHANGES_EACH = 4  # of one vendor on one day
+HOME_PRICE_LISTS = 24  # today's prices fill the page while there is little news
+LITTLE_NEWS = 8
+MOVERS = 5
+MOVERS_WITHIN = timedelta(days=365)
+PAGE_SIZE = 300
+
+
+class Month(Value, frozen=True):
+    first: date
+    changes: list[Change]  # newest first
+
+    @property
+    def last(self) -> date:
+        return self.first.replace(day=monthrange(self.first.year, self.first.month)[1])
+
+    @property
+    def path(self) -> str:
+        return f"archive/{self.first:%Y-%m}/"
+
+    @property
+    def pages(self) -> dict[str, list[Change]]:
+        starts = range(0, len(self.changes), PAGE_SIZE)
+        return {
+            self.path + (f"{number}/" if number > 1 else ""): self.changes[start : start + PAGE_SIZE]
+            for number, start in enumerate(starts, 1)
+        }
+
+    @property
+    def confirmed(self) -> Counter[str]:
+        return Counter(change.type for change in self.changes if change.status == "confirmed")
+
+
+def write(site: Site) -> None:
+    edition = site.edition
+    months = [
+        Month(first, list(group)) for first, group in groupby(edition.changes, lambda c: day_of(c).replace(day=1))
+    ]
+    shared: dict[str, Any] = {"months": months, "types": sorted({change.type for change in edition.changes})}
+    # What came and went without ever being reported is left to the archive.
+    news = [change for change in edition.changes if change.status == "pending" or change.confirmation]
+    priced = [edition.sources[id].source for id in edition.plans if id in edition.watched]
+    site.page(
+        "",
+        "news/home.html",
+        days=by_day(news, each=HOME_CHANGES_EACH, most=HOME_CHANGES),
+        movers=movers(edition),
+        priced=priced[:HOME_PRICE_LISTS] if len(news) < LITTLE_NEWS else [],
+        **shared,
+    )
+    site.page("archive/", "news/archive.html", **shared)
+    for month in months:
+        pages = month.pages
+        for path, changes in pages.items():
+            site.page(path, "news/month.html", month=month, pages=list(pages), days=by_day(changes), **shared)
+    index = [contents(path, changes) for month in months for path, changes in month.pages.items()]
+    site.output.write("archive/pages.json", canonical(index))
+
+
+def movers(edition: Edition) -> list[Change]:
+    """Return the steepest confirmed moves of plans' prices lately, one for each vendor."""
+    moves = [
+        change
+        for change in edition.changes
+        if change.kind == "plans" and change.type in PRICE_MOVES and change.status == "confirmed" and change.percent
+        if edition.time and edition.time - change.first_seen <= MOVERS_WITHIN and not change.backfilled
+    ]
+    steepest: dict[str, Change] = {}
+    for change in sorted(moves, key=lambda change: -abs(change.percent or Decimal())):
+        steepest.setdefault(change.vendor, change)
+    return list(steepest.values())[:MOVERS]
+
+
+def contents(path: str, changes: Sequence[Change]) -> dict[str, object]:
+    """Say what a page holds, so that filters.js fetches only those that can match."""
+    facets = {name: sorted({getattr(change, name) for change in changes}) for name in ("vendor", "type", "severity")}
+    return {"path": path, "from": day_of(changes[-1]), "to": day_of(changes[0]), **facets}

@@ -1,0 +1,94 @@
+"""The products that one build publishes, and the links that lead to their shops."""
+
+import re
+from collections import Counter, defaultdict
+from functools import cached_property
+from urllib.parse import quote, urlsplit
+
+from tracker.archive.offers import ShopOffer
+from tracker.archive.products import Product, load_products, own_shops
+from tracker.model.text import fold, slug
+from tracker.model.value import Value
+from tracker.publish.edition import Edition
+from tracker.publish.wording import web_url
+
+MOST_PAGES = 20_000  # each is four files; GitHub Pages takes 1 GB, and ten minutes to deploy it
+
+
+class Link(Value, frozen=True):
+    url: str
+    sponsored: bool
+
+
+class Aisle(Value, frozen=True):
+    """The products of one category."""
+
+    id: str
+    name: str
+    products: list[Product]
+
+    @property
+    def path(self) -> str:
+        return f"products/in/{self.id}/" if self.id else "products/"
+
+
+class Shelf:
+    def __init__(self, edition: Edition) -> None:
+        self.edition = edition
+        self.products, self.merged = load_products(edition.archive, edition.time) if edition.time else ([], {})
+        self.mine = own_shops(edition.archive, edition.settings) if self.products else set()
+        self.affiliates = {w.source.vendor: w.vendor.affiliate for w in edition.watched.values() if w.vendor.affiliate}
+        # A comparison deserves a page most. The ids' order is fixed, so the same products keep theirs.
+        ranked = sorted(self.products, key=lambda product: (-min(product.shops, 2), product.id))
+        self.paged = {product.id: product for product in ranked[:MOST_PAGES]}
+
+    def path(self, product: Product) -> str | None:
+        return f"products/{product.id}/" if product.id in self.paged else None
+
+    def shop_name(self, offer: ShopOffer) -> str:
+        return self.edition.vendors[offer.shop].name
+
+    def link(self, offer: ShopOffer) -> Link | None:
+        if not (url := web_url(offer.url)):
+            return None
+        template = self.affiliates.get(offer.shop)
+        return Link(affiliate_url(template, url) if template else url, bool(template))
+
+    def category(self, product: Product) -> str:
+        """Return the top of the category that most shops put it in; failing that, their own."""
+        named = (re.split(r"\s*[>›]\s*", one.offer.category or "")[0] for one in product.offers)
+        names = Counter(name for name in named if name and not name.isdigit())  # Google's categories may be numbers
+        names = names or Counter(self.edition.vendors[one.shop].category for one in product.offers)
+        return min(names, key=lambda name: (-names[name], name), default="Other")
+
+    @cached_property
+    def everything(self) -> Aisle:
+        """Return the products that some shop lists, the most widely sold first."""
+        listed = (product for product in self.products if product.offers)
+        return Aisle("", "Products", sorted(listed, key=lambda p: (-p.shops, fold(p.name), p.id)))
+
+    @cached_property
+    def currencies(self) -> list[str]:
+        """Return the currencies of the prices listed, the commonest first."""
+        counts = Counter(product.currency for product in self.products if product.currency)
+        return sorted(counts, key=lambda code: (-counts[code], code))
+
+    @cached_property
+    def aisles(self) -> list[Aisle]:
+        ids: dict[str, str] = {}
+        members: dict[str, list[Product]] = defaultdict(list)
+        for product in self.everything.products:
+            name = self.category(product)
+            members[ids.get(name) or ids.setdefault(name, slug(name))].append(product)
+        names = {id: name for name, id in sorted(ids.items(), reverse=True)}
+        return [Aisle(id, names[id], products) for id, products in sorted(members.items())]
+
+
+def affiliate_url(template: str, url: str) -> str:
+    """`{url}?tag=x` adds to the shop's own address. Anywhere else, the address is a parameter of another."""
+    if not template.startswith("{url}"):
+        return template.replace("{url}", quote(url, safe=""))
+    parts, added = urlsplit(url), template.removeprefix("{url}")
+    if added[:1] not in ("?", "&"):
+        return url + added
+    return parts._replace(query="&".join(filter(None, (parts.query, added[1:])))).geturl()

@@ -1,0 +1,194 @@
+"""The shapes of the JSON API. Within a version, fields are only ever added."""
+
+from datetime import datetime
+from decimal import Decimal
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from tracker.model.changes import Move, Sighting, Status
+from tracker.model.findings import ChangeType, Severity
+from tracker.model.items import KindName, Plan
+from tracker.model.money import Price
+from tracker.model.runs import Outcome
+from tracker.publish.chart import Standing
+from tracker.publish.plans import Term
+
+VERSION = 1
+ROOT = f"api/v{VERSION}/"
+
+
+def told(description: str) -> msgspec.Meta:
+    return msgspec.Meta(description=description)
+
+
+SitePath = Annotated[str, told("A path from the root of the site.")]
+AsOf = Annotated[datetime | None, told("The time of the archive's last run; null before the first.")]
+
+
+class Shape(msgspec.Struct, frozen=True):
+    """Every field is always written."""
+
+
+class Interval(Shape, frozen=True):
+    first: datetime
+    last: datetime
+
+
+class SourceInfo(Shape, frozen=True):
+    """One page that is or was watched."""
+
+    id: str
+    kind: KindName
+    name: str
+    url: str
+    watched: bool
+    last_checked: datetime | None
+    last_read: datetime | None
+    outcome: Annotated[Outcome | None, told("Of the last check.")]
+    observed: Annotated[Interval | None, told("From the first reading to the last, captures included.")]
+    live_since: Annotated[datetime | None, told("Earlier readings are the Internet Archive's captures.")]
+    gaps: Annotated[list[Interval], told("When it was not read. Nothing is known of these periods.")]
+
+
+class VendorInfo(Shape, frozen=True):
+    id: str
+    name: str
+    category: str
+    watched: bool
+    plans: Annotated[int, told("How many plans it has had.")]
+    page: SitePath
+    data: SitePath
+
+
+class ChangeInfo(Shape, frozen=True):
+    """It happened after `before.time`, and no later than `first_seen`."""
+
+    id: str
+    aliases: tuple[str, ...]
+    page: SitePath
+    vendor: str
+    source: str
+    kind: KindName
+    type: ChangeType
+    severity: Severity
+    subject: str
+    sentence: str
+    old: Any
+    new: Any
+    percent: Decimal | None
+    detail: Any
+    first_seen: datetime
+    before: Sighting
+    after: Sighting
+    status: Annotated[Status, told("As it is now.")]
+    confidence: float
+    backfilled: Annotated[bool, told("Read from the Internet Archive's captures.")]
+
+
+class TermPrice(Shape, frozen=True):
+    """A list price, by the way one pays."""
+
+    term: Term
+    price: Annotated[Price, told("As the page showed it.")]
+    yearly: Annotated[Decimal | None, told("For twelve months, and for one seat where the plan is per seat.")]
+
+
+class Cost(Shape, frozen=True):
+    name: str
+    pricing: Literal["fixed", "free", "contact", "usage"]
+    per_seat: bool
+    min_seats: int | None
+    included_seats: int | None
+    starts_at: bool
+    prices: list[TermPrice]
+
+
+class PricePeriod(Shape, frozen=True):
+    first: datetime
+    last: datetime
+    standing: Annotated[Standing, told("unsettled: seen, but pending, under test, reverted or retracted.")]
+    cost: Cost
+
+
+class PlanHistory(Shape, frozen=True):
+    """One plan, followed through renames."""
+
+    id: str
+    aliases: Annotated[list[str], told("The ids of its later names.")]
+    source: str
+    name: str
+    group: str | None
+    today: Annotated[Cost | None, told("As last confirmed; null if the plan is gone.")]
+    periods: list[PricePeriod]
+    changes: Annotated[list[str], told("The ids of its changes.")]
+
+
+class PlanInfo(Shape, frozen=True):
+    id: str
+    vendor: str
+    source: str
+    last_read: datetime | None
+    plan: Plan
+
+
+class VendorList(Shape, frozen=True):
+    """Every vendor on record."""
+
+    as_of: AsOf
+    vendors: list[VendorInfo]
+
+
+class PlanList(Shape, frozen=True):
+    """Every vendor's plans, as last confirmed."""
+
+    as_of: AsOf
+    plans: list[PlanInfo]
+
+
+class VendorRecord(Shape, frozen=True):
+    """One vendor: what was observed, each plan's price history, and the changes to its plans and terms."""
+
+    as_of: AsOf
+    vendor: VendorInfo
+    sources: list[SourceInfo]
+    plans: list[PlanHistory]
+    changes: list[ChangeInfo]
+
+
+class LogEntry(Shape, frozen=True):
+    """A change was opened, or its status moved."""
+
+    cursor: Annotated[str, told("Its position from 1, a hyphen, and a hash of the log up to here.")]
+    move: Move
+    change: ChangeInfo
+
+
+class ChangePage(Shape, frozen=True):
+    """One page of the log of changes, oldest first."""
+
+    entries: list[LogEntry]
+    next: SitePath | None
+
+
+class Index(Shape, frozen=True):
+    """Where the API begins."""
+
+    version: int
+    as_of: AsOf
+    heads: Annotated[tuple[str, ...], told("The hashes of the archive's latest runs.")]
+    vendors: SitePath
+    plans: SitePath
+    page_size: int
+    change_pages: list[SitePath]
+    cursor: Annotated[str | None, told("That of the log's last entry.")]
+    schemas: dict[str, SitePath]
+
+
+DOCUMENTS: dict[str, type[Shape]] = {
+    "index": Index,
+    "vendors": VendorList,
+    "vendor": VendorRecord,
+    "plans": PlanList,
+    "changes": ChangePage,
+}

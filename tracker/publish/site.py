@@ -1,0 +1,116 @@
+"""The site under construction: its templates, its addresses and its output."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from traceback import extract_tb
+from urllib.parse import quote, urlsplit
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError, TemplateSyntaxError
+
+from tracker.bundled import bundled
+from tracker.model.changes import Sighting
+from tracker.model.errors import UsageError
+from tracker.model.text import UNPRINTABLE
+from tracker.model.value import Value, sha256
+from tracker.publish import wording
+from tracker.publish.edition import Edition
+from tracker.publish.output import Output, files_in
+
+PREVIEW_PORT = 8000
+PREVIEW_URL = f"http://localhost:{PREVIEW_PORT}/"  # stands in for site.url, where feeds need an absolute link
+
+
+class Proof(Value, frozen=True):
+    """A sighting, with links to its two files."""
+
+    sighting: Sighting
+    snapshot: str
+    evidence: str
+
+
+class Site:
+    """Paths are relative to the site's root, and a page's path ends with a slash.
+
+    Every template gets `site` (the settings), `edition`, `base_url` and `menu`. A page also gets its `path`, and
+    `root`, the relative way back to the top, which begins each of its links.
+    """
+
+    def __init__(self, edition: Edition, output: Output, overrides: Path) -> None:
+        self.edition = edition
+        self.output = output
+        self.settings = edition.settings.site
+        self.url = self.settings.url or PREVIEW_URL
+        self.pages: list[str] = []  # those for the sitemap
+        self.menu = {"": "Latest", "vendors/": "Vendors"}  # path → label; complete before the first page is written
+        self.schemas: dict[str, str] = {}  # the API's, by name
+        self.folders = (overrides, bundled("templates"))
+        self.templates = Environment(
+            loader=FileSystemLoader(self.folders, encoding="utf-8-sig"),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        self.templates.filters |= wording.FILTERS
+        self.templates.tests["current"] = edition.is_current
+        self.templates.globals |= {
+            "site": self.settings,
+            "edition": edition,
+            "base_url": self.url,
+            "menu": self.menu,
+            "asset": cache(self.asset),
+        }
+
+    def render(self, template: str, **values: object) -> str:
+        with naming_the_template():
+            return UNPRINTABLE.sub("", self.templates.get_template(template).render(values))
+
+    def page(self, path: str, template: str, *, listed: bool = True, **values: object) -> None:
+        html = self.render(template, path=path, root="../" * path.count("/") or "./", **values)
+        self.output.write(f"{path}index.html", html)
+        if listed:
+            self.pages.append(path)
+
+    def static_files(self) -> dict[str, Path]:
+        """Return the files under templates/static, where the operator's replace ours of the same name."""
+        folders = [folder / "static" for folder in reversed(self.folders)]
+        return {name: folder / name for folder in folders for name in files_in(folder)}
+
+    def asset(self, name: str) -> str:
+        """Return a static file's path, with a mark of its content so that no browser keeps a stale copy."""
+        return f"static/{name}?{sha256(self.static_files()[name].read_bytes())[:8]}"
+
+    def proof(self, vendor: str, sighting: Sighting) -> Proof:
+        archive = self.edition.archive
+        files = archive.snapshot_path(vendor, sighting.snapshot), archive.evidence_path(vendor, sighting.evidence)
+        return Proof(sighting, *map(self.stored, files))
+
+    def stored(self, file: Path) -> str:
+        """Return a link to a file of the archive: in the repository, or else as a path of the site, to a copy."""
+        path = file.relative_to(self.edition.archive.root).as_posix()
+        if repository := self.settings.repository:
+            return f"{repository.rstrip('/')}/raw/{quote(self.settings.branch)}/data/{path}"
+        self.output.copy(f"data/{path}", file)
+        return f"data/{path}"
+
+    @property
+    def base_path(self) -> str:
+        return urlsplit(self.url).path
+
+
+@contextmanager
+def naming_the_template() -> Iterator[None]:
+    """Turn a mistake in a template, which the operator may have written, into an error that says where it is."""
+    try:
+        yield
+    except TemplateSyntaxError as error:
+        raise UsageError(f"{error.filename}, line {error.lineno}: {error.message}") from error
+    except TemplateError as error:
+        frames = [frame for frame in extract_tb(error.__traceback__) if not frame.filename.endswith(".py")]
+        place = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else "a template"
+        raise UsageError(f"{place}: {type(error).__name__}: {error}") from error
+    except UnicodeDecodeError as error:
+        raise UsageError("a file in templates/ is not UTF-8: save it again in that encoding") from error

@@ -1,0 +1,48 @@
+"""Changes grouped for reading: by day, and within a day by vendor."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import date
+from itertools import groupby
+
+from tracker.model.changes import Change
+from tracker.model.news import gravity
+from tracker.model.value import Value
+from tracker.publish.wording import utc
+
+
+class Story(Value, frozen=True):
+    """One vendor's changes of one day, gravest first."""
+
+    vendor: str
+    changes: list[Change]
+    left_out: int
+    rest: str  # where all of them are listed
+
+
+class Day(Value, frozen=True):
+    date: date
+    stories: list[Story]
+
+
+def day_of(change: Change) -> date:
+    return utc(change.first_seen).date()
+
+
+def by_day(changes: Iterable[Change], *, each: int | None = None, most: int | None = None) -> list[Day]:
+    """Group changes that come newest first. Keep `each` of a vendor's day, and stop at about `most` in all."""
+    days: list[Day] = []
+    shown = 0
+    for day, of_day in groupby(changes, day_of):
+        by_vendor: dict[str, list[Change]] = defaultdict(list)
+        for change in sorted(of_day, key=gravity):
+            by_vendor[change.vendor].append(change)
+        days.append(Day(day, []))
+        for vendor, story in by_vendor.items():
+            kept = story[:each]
+            rest = f"archive/{day:%Y-%m}/?vendor={vendor}&from={day}&to={day}"
+            days[-1].stories.append(Story(vendor, kept, len(story) - len(kept), rest))
+            shown += len(kept)
+            if most and shown >= most:
+                return days
+    return days

@@ -1,0 +1,156 @@
+"""Values in the words that readers get. `FILTERS` hands them to the templates."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta
+from functools import cache
+from typing import Any
+from urllib.parse import urlsplit
+
+import msgspec
+
+from tracker.model.changes import Change
+from tracker.model.findings import ChangeType
+from tracker.model.money import Price, format_amount, format_percent, format_price, format_term
+from tracker.model.runs import Source
+from tracker.model.text import count, slug, tidy
+from tracker.model.value import sha256
+from tracker.publish.plans import ordered_plans, ordered_prices
+
+# The others read well as they are: "plan_added" is "Plan added".
+TYPE_LABELS: dict[ChangeType, str] = {
+    "price_increased": "Price rise",
+    "price_decreased": "Price cut",
+    "pricing_withdrawn": "Price withdrawn",
+    "pricing_published": "Price published",
+}
+GOOD_NEWS: set[ChangeType] = {"price_decreased", "promotion_started", "feature_added", "limit_raised", "back_in_stock"}
+STATUS_LABELS = {"pending": "Seen once", "confirmed": "Confirmed", "reverted": "Reverted", "retracted": "Retracted"}
+KIND_LABELS = {"plans": "Pricing", "terms": "Terms", "offers": "Offers", "records": "Records"}
+CONFIDENCE_WORDS = ((0.9, "high"), (0.5, "moderate"), (0.0, "low"))  # the least for each
+DURATIONS = (("day", timedelta(days=1), 2), ("hour", timedelta(hours=1), 2), ("minute", timedelta(minutes=1), 2))
+HUES = 8  # .hue0 to .hue7 in the style sheet
+
+
+def utc(time: datetime) -> datetime:
+    return time.astimezone(UTC)
+
+
+def iso(time: datetime) -> str:
+    return utc(time).isoformat(timespec="seconds").replace("+00:00", "Z")
+
+
+def day(time: date) -> str:
+    """Return `2 Jan 2027`."""
+    return (utc(time) if isinstance(time, datetime) else time).strftime("%d %b %Y").lstrip("0")
+
+
+def moment(time: datetime) -> str:
+    return f"{day(time)}, {utc(time):%H:%M} UTC"
+
+
+def duration(length: timedelta | float) -> str:
+    """Return `3 days`, `36 hours` or `90 minutes`. A bare number is seconds."""
+    span = length if isinstance(length, timedelta) else timedelta(seconds=length)
+    for noun, unit, least in DURATIONS:
+        if span >= unit * least:
+            return count(round(span / unit), noun)
+    return count(round(span.total_seconds()), "second")
+
+
+def label(name: str) -> str:
+    """Return the readers' name for a type of change, or any other identifier."""
+    return TYPE_LABELS.get(name) or name.replace("_", " ").capitalize()  # type: ignore[call-overload]
+
+
+def tone(change: Change) -> str:
+    """Say whether a buyer is worse off, better off or neither."""
+    if change.severity != "minor" or change.type in ("price_increased", "limit_cut"):
+        return "worse"
+    return "better" if change.type in GOOD_NEWS else "plain"
+
+
+def confidence(value: float) -> str:
+    return next(word for least, word in CONFIDENCE_WORDS if value >= least)
+
+
+def as_price(value: Any) -> Price | None:
+    """Return the price that a change's `old` or `new` holds, if it is one."""
+    if isinstance(value, dict) and len(value) == len(Price.__struct_fields__):
+        with suppress(msgspec.ValidationError):  # a record can have any fields
+            return msgspec.convert(value, Price)
+    return None
+
+
+def shown(value: Any) -> str:
+    """Return a change's `old` or `new` as one line of text."""
+    if price := as_price(value):
+        return format_price(price)
+    if isinstance(value, list):
+        return "; ".join(map(shown, value))
+    if isinstance(value, dict):
+        name = next((value[field] for field in ("text", "name", "title") if isinstance(value.get(field), str)), None)
+        return name or json.dumps(value, ensure_ascii=False, sort_keys=True)
+    return "" if value is None else value if isinstance(value, str) else json.dumps(value)
+
+
+def web_url(url: str | None) -> str:
+    """Return a URL that is safe to link to, or nothing. Escaping alone would let `javascript:` through."""
+    return url if url and url.lower().startswith(("http://", "https://")) else ""
+
+
+def short_url(url: str) -> str:
+    return url.partition("://")[2].removeprefix("www.").rstrip("/") if web_url(url) else url
+
+
+def contact_url(contact: str) -> str:
+    return web_url(contact) or f"mailto:{contact.removeprefix('mailto:')}"
+
+
+def source_name(source: Source) -> str:
+    return source.name or KIND_LABELS[source.kind]
+
+
+def link_from(target: str, root: str) -> str:
+    """Return a link to a URL or to a path of the site, from a page whose way to the top is `root`."""
+    return target if urlsplit(target).scheme else root + target
+
+
+@cache
+def hue(name: str) -> int:
+    return int(sha256(name.encode())[:4], 16) % HUES
+
+
+def initial(name: str) -> str:
+    return next((letter.upper() for letter in tidy(name) if letter.isalnum()), "·")
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    "amount": format_amount,
+    "as_price": as_price,
+    "confidence": confidence,
+    "contact_url": contact_url,
+    "counted": count,
+    "day": day,
+    "duration": duration,
+    "hue": hue,
+    "initial": initial,
+    "iso": iso,
+    "label": label,
+    "link_from": link_from,
+    "moment": moment,
+    "number": "{:,}".format,
+    "ordered_plans": ordered_plans,
+    "ordered_prices": ordered_prices,
+    "percent": format_percent,
+    "price": format_price,
+    "short_url": short_url,
+    "shown": shown,
+    "slug": cache(slug),
+    "source_name": source_name,
+    "status": STATUS_LABELS.__getitem__,
+    "term": format_term,
+    "tone": tone,
+    "web_url": web_url,
+}
