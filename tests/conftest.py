@@ -34,5 +34,6 @@ def folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def market(web, folder):
+def market(web, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     return Market(web)

@@ -61,9 +61,9 @@ def test_any_fault_in_any_file_is_named(history, fault):
     tracker("verify")
 
 
-@pytest.mark.parametrize("folder", ["runs", "snapshots", "evidence", "changes"])
-def test_a_file_under_a_false_name_is_named(history, folder):
-    path = stored(folder)[0]
+@pytest.mark.parametrize("part", ["runs", "snapshots", "evidence", "changes"])
+def test_a_file_under_a_false_name_is_named(history, part):
+    path = stored(part)[0]
     fake = shutil.copy(path, path.with_stem(path.stem[:-8] + "0" * 8))
     assert fake.name in damage()
 
