@@ -83,6 +83,7 @@ def test_a_reworded_feature_is_neither_added_nor_removed(old, new):
         (["Phone support", "Email support"], ["Email support"], ["feature_removed"]),
         (["API access", "API"], ["API access"], []),
         (["Audit log", "SSO"], ["SSO and audit log"], []),
+        (["SSO", "Prices may change after the first year. " * 6], ["SSO"], []),
         (["SSO", "Themes (coming soon)"], ["SSO"], []),
     ],
 )

@@ -39,6 +39,10 @@ PLANS = {
         [FREE, plan("Plus", "12", *PRO.features, "Themes"), TOP],
         ["minor plan_repackaged: replaced Pro ($12 a month) with Plus ($12 a month): 1 feature added"],
     ),
+    "repackaged and rewritten": (
+        [FREE, plan("Plus", "12", "Work faster", "Look good", tier="pro"), TOP],
+        ["minor plan_repackaged: replaced Pro ($12 a month) with Plus ($12 a month): features rewritten"],
+    ),
     "unrelated": (
         [FREE, plan("Agency", "99", "Client portals"), TOP],
         [

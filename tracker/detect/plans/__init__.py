@@ -32,8 +32,8 @@ def compare_plan(edit: Edit, edits: Sequence[Edit], plans: Plans) -> list[Findin
     pair = edit.pair
     others = [] if pair.renamed else [other for other in edits if not other.pair.renamed]
     prices = list(compare_prices(pair))
-    features = list(compare_features(edit, others, plans))
-    content: list[Finding | Hold] = [*edit.limits, *(features if pair.renamed else condensed(pair, features))]
+    features = condensed(pair, list(compare_features(edit, others, plans)))
+    content: list[Finding | Hold] = [*edit.limits, *features]
     content += compare_seats(pair, findings_in([*prices, *content]))
     if not pair.renamed:
         return [*prices, *content]
@@ -58,6 +58,7 @@ def renamed(pair: Pair, content: list[Finding], prices: list[Finding]) -> Findin
         for type_, noun in nouns.items()
         if (number := sum(found.type == type_ for found in content))
     ]
+    tally += ["features rewritten" for found in content if found.type == "plan_repackaged"]
     summary = f"replaced {old} ({quote(pair.old)}) with {new} ({quote(pair.new)})"
     summary += f": {', '.join(tally)}" if tally else ""
     detail = [found.summary for found in content] or None

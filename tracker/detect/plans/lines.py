@@ -14,7 +14,8 @@ from tracker.model.items import Limit, Plan
 NOT_A_FEATURE = re.compile(
     r"[$€£¥₹]\s?\d|\d\s?[$€£¥₹]"  # a price or a usage rate
     r"|\bmin(?:imum|\.)\s(?:of )?\d+ (?:user|seat)|(?:user|seat)s? minimum\b"  # compared as seats
-    r"|^everything (?:in|from)\b|coming soon",
+    r"|^everything (?:in|from)\b|coming soon"
+    r"|^.{200}",  # small print
     re.I,
 )
 REWRITE_LOST = 3  # a card that loses this many lines,
