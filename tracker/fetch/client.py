@@ -31,8 +31,9 @@ class Host:
 
 
 class Client:
-    def __init__(self, crawl: CrawlSettings, agent: str, clock: Clock, network: Network) -> None:
-        self.crawl, self.clock, self.network = crawl, clock, network
+    def __init__(self, crawl: CrawlSettings, agent: str, clock: Clock, network: Network, cool_off: float = 0) -> None:
+        """`cool_off` is the pause after a 429 that names none, where the usual backoff is too short."""
+        self.crawl, self.clock, self.network, self.cool_off = crawl, clock, network, cool_off
         self.identity = {"user-agent": agent, "accept-encoding": ACCEPTED}
         self.proxy = parse_proxy(crawl.proxy) if crawl.proxy else None
         self.hosts: dict[str, Host] = defaultdict(lambda: Host(Line(network, self.proxy), Pace(clock)))
@@ -93,7 +94,7 @@ class Client:
                 self.robots[target.origin] = await self.read_robots(target)
         rules = self.robots[target.origin]
         if isinstance(rules, FetchError):
-            raise FetchError(str(rules), retry_at=rules.retry_at)
+            raise type(rules)(str(rules), retry_at=rules.retry_at)
         if not robots.allows(rules, target.url):
             raise OptedOutError(
                 f"the robots.txt of {target.authority} does not allow {PRODUCT_TOKEN} to read this page"
@@ -108,7 +109,7 @@ class Client:
         except RedirectError:
             return b""  # the RFC counts it as absent
         except PrivateAddressError as error:
-            return FetchError(str(error))
+            return PrivateAddressError(str(error))  # without its traceback
         except FetchError as error:
             cause = str(error)
         else:
@@ -123,6 +124,8 @@ class Client:
         host = self.hosts[call.target.host]
         call = replace(call, headers=call.headers | self.identity)
         gap = self.crawl.delay if delay is None else delay
+        if crawl_delay <= LONGEST_WAIT:  # a longer one cannot count from robots.txt itself, or no page would ever come
+            gap = max(gap, crawl_delay)
         async with host.turn:
             for tries in count():
                 last = tries >= self.crawl.retries
@@ -149,6 +152,8 @@ class Client:
             host.pace.stay_away(crawl_delay, "Crawl-delay")
         if reply.status >= 300:
             host.pace.stay_away(retry_after(reply.headers, self.clock.after(0)), "Retry-After")
+        if reply.status == 429 and not host.pace.reopens():
+            host.pace.stay_away(self.cool_off, "HTTP 429")
         return reply
 
 

@@ -1,14 +1,16 @@
 """Why no page came. `Fetcher.get` turns each of these into a Failure."""
 
 from datetime import datetime
+from typing import Literal
 
 
 class FetchError(Exception):
     """The message is for the operator, and holds no secret."""
 
-    def __init__(self, reason: str, *, status: int | None = None, retry_at: datetime | None = None) -> None:
+    outcome: Literal["failed", "opted_out"] = "failed"
+
+    def __init__(self, reason: str, *, retry_at: datetime | None = None) -> None:
         super().__init__(reason)
-        self.status = status
         self.retry_at = retry_at
 
 
@@ -26,3 +28,5 @@ class PrivateAddressError(FetchError):
 
 class OptedOutError(FetchError):
     """robots.txt says no."""
+
+    outcome = "opted_out"

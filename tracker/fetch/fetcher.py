@@ -2,12 +2,14 @@
 
 from contextlib import suppress
 from datetime import datetime
-from typing import Self
+from typing import TYPE_CHECKING, Self
+
+from msgspec.structs import replace
 
 from tracker.config.settings import CrawlSettings, SiteSettings
 from tracker.fetch import urls
 from tracker.fetch.client import Client
-from tracker.fetch.errors import FetchError, OptedOutError
+from tracker.fetch.errors import FetchError
 from tracker.fetch.network import Network
 from tracker.fetch.pacing import LONGEST_WAIT, Clock
 from tracker.fetch.transport import Call, Reply, secret
@@ -15,6 +17,9 @@ from tracker.fetch.urls import Target
 from tracker.model.bot import user_agent
 from tracker.model.fetching import Failure, Request, Response
 from tracker.model.reading import Page
+
+if TYPE_CHECKING:
+    from tracker.fetch.browser import Browser
 
 ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 STATUS_REASONS = {
@@ -42,13 +47,17 @@ class Fetcher:
         clock: Clock | None = None,
         network: Network | None = None,
     ) -> None:
-        agent = user_agent(site.url)
-        self.client = Client(crawl, agent, clock or Clock(now), network or Network())
+        self.crawl = crawl
+        self.agent = user_agent(site.url)
+        self.client = Client(crawl, self.agent, clock or Clock(now), network or Network())
+        self.browser: Browser | None = None
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *exception: object) -> None:
+        if self.browser:
+            await self.browser.close()
         await self.client.close()
 
     async def get(self, request: Request) -> Response | Failure:
@@ -56,8 +65,7 @@ class Fetcher:
         try:
             return await self.fetch(request)
         except FetchError as error:
-            outcome = "opted_out" if isinstance(error, OptedOutError) else "failed"
-            return Failure(request.url, str(error), outcome, error.status, error.retry_at)
+            return Failure(request.url, str(error), error.outcome, retry_at=error.retry_at)
 
     async def release(self, url: str) -> None:
         """Close the connections that the URL's host needed."""
@@ -66,27 +74,53 @@ class Fetcher:
 
     async def fetch(self, request: Request) -> Response | Failure:
         first = urls.parse(request.url)
-        own = {name.lower(): secret(value) for name, value in request.headers.items()}
-        validators = {"if-none-match": request.etag, "if-modified-since": request.modified}
-        conditions = {name: value for name, value in validators.items() if value and not request.render}
+        own = own_headers(request)
+        # A page's scripts can show new prices while its own bytes stay the same.
+        validators = {} if request.render else {"if-none-match": request.etag, "if-modified-since": request.modified}
+        conditions = {name: value for name, value in validators.items() if value}
         validated = urls.parse(request.validated) if request.validated else first
 
-        def extra(target: Target) -> dict[str, str]:
-            return (own if target.origin == first.origin else {}) | (conditions if target == validated else {})
+        def extra(hop: Target) -> dict[str, str]:
+            return (own if hop.origin == first.origin else {}) | (conditions if hop == validated else {})
 
         headers = {"accept": ACCEPT, "accept-language": request.language or "en"}
-        reply = await self.client.follow(
-            Call(first, headers, self.client.crawl.timeout, listing=request.listing), extra
-        )
+        reply = await self.client.follow(Call(first, headers, self.crawl.timeout, listing=request.listing), extra)
         url = request.url if reply.target == first else reply.target.url
         pace = self.client.hosts[reply.target.host].pace
         unchanged = reply.status == 304 and conditions and reply.target == validated
         if not unchanged and (reply.status >= 300 or reply.status == 206):
             return Failure(url, explain(reply), status=reply.status, retry_at=pace.reopens())
+        if request.render and "html" in reply.headers.get("content-type", "html").lower():
+            page = await self.render(request, reply)
+            page = replace(page, url=request.url) if page.url == first.url else page
+            return Response(page, retry_at=pace.reopens(LONGEST_WAIT))
         page = Page(reply.body, url, reply.headers.get("content-type", ""))
         etag = reply.headers.get("etag", request.etag if unchanged else None)
         modified = reply.headers.get("last-modified", request.modified if unchanged else None)
         return Response(page, reply.status, etag, modified, pace.reopens(LONGEST_WAIT))
+
+    async def render(self, request: Request, document: Reply) -> Page:
+        try:
+            from tracker.fetch.browser import Browser
+        except ImportError:
+            raise FetchError("render needs Playwright; install this package with its extra [render]") from None
+        first, own = urls.parse(request.url), own_headers(request)
+
+        async def load(call: Call, logins: dict[str, str]) -> Reply:
+            def extra(hop: Target) -> dict[str, str]:
+                return (own if hop.origin == first.origin else {}) | (
+                    logins if hop.origin == call.target.origin else {}
+                )
+
+            self.client.hosts[first.host].led_to.add(call.target.host)
+            return await self.client.follow(call, extra, delay=0)  # the public limit and Crawl-delay still hold
+
+        self.browser = self.browser or Browser(self.crawl, self.agent)
+        return await self.browser.render(request, document, load)
+
+
+def own_headers(request: Request) -> dict[str, str]:
+    return {name.lower(): secret(value) for name, value in request.headers.items()}
 
 
 def explain(reply: Reply) -> str:

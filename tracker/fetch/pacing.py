@@ -8,6 +8,7 @@ from math import ceil, inf
 from tracker.fetch.errors import FetchError
 
 LONGEST_WAIT = 60  # seconds; a longer one is left to a later run
+TOTAL_WAIT = 900  # the same, for all that one site asks us to wait in one run
 LONGEST_ABSENCE = 7 * 86_400  # the most of a Retry-After or a Crawl-delay that is believed
 
 
@@ -36,6 +37,7 @@ class Pace:
         self.last = -inf
         self.closed_until = -inf
         self.why = ""
+        self.waited = 0.0
 
     def stay_away(self, seconds: float, why: str) -> None:
         until = self.clock.elapsed() + min(seconds, LONGEST_ABSENCE)
@@ -48,10 +50,11 @@ class Pace:
         return self.clock.after(seconds) if seconds > beyond else None
 
     async def wait(self, gap: float) -> None:
-        if retry_at := self.reopens(LONGEST_WAIT):
+        if retry_at := self.reopens(min(LONGEST_WAIT, max(0, TOTAL_WAIT - self.waited))):
             raise FetchError(f"left for a later run, as the site's {self.why} asks", retry_at=retry_at)
         seconds = max(self.last + gap, self.closed_until) - self.clock.elapsed()
         if seconds > 0:
+            self.waited += max(0, self.closed_until - self.clock.elapsed())
             await self.clock.sleep(seconds)
 
     def done(self) -> None:

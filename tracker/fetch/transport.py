@@ -11,7 +11,7 @@ import httpcore
 from tracker.fetch.errors import FetchError, TransientError
 from tracker.fetch.inflate import CUT_SHORT, GZIP_MAGIC, gunzip, inflate
 from tracker.fetch.network import Network
-from tracker.fetch.urls import Target
+from tracker.fetch.urls import PORTS, Target
 from tracker.model.errors import UsageError
 from tracker.model.fetching import CATALOGUE_LIMIT, PAGE_LIMIT
 from tracker.model.value import Value
@@ -121,7 +121,8 @@ class Line:
 
     async def start(self, call: Call) -> httpcore.Response:
         target = call.target
-        url = httpcore.URL(scheme=target.scheme, host=target.host, port=target.port, target=target.path)
+        port = None if target.port == PORTS[target.scheme] else target.port
+        url = httpcore.URL(scheme=target.scheme, host=target.host, port=port, target=target.path)
         headers = {"host": target.authority} | call.headers
         if call.body is not None:
             headers["content-length"] = str(len(call.body))

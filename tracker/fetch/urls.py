@@ -46,6 +46,12 @@ def parse(url: str, base: str = "") -> Target:
     return Target(parts.scheme, parts.hostname, port or PORTS[parts.scheme], path)
 
 
+def same_site(one: str, other: str) -> bool:
+    """Say whether two hosts are the same, or one is under the other."""
+    short, long = sorted((one.removeprefix("www."), other.removeprefix("www.")), key=len)
+    return f".{long}".endswith(f".{short}")
+
+
 def escape(url: str) -> str:
     import httpx  # late, because it loads its own command line, which costs more than fetching 100 pages
 

@@ -1,0 +1,170 @@
+"""From a vendor's home page to its pricing and terms pages. A page counts only if it can be read."""
+
+import re
+from collections.abc import Iterable
+from urllib.parse import unquote, urljoin
+
+from lxml.html import HtmlElement
+
+from tracker import kinds
+from tracker.config.grammar import KIND_KEYS
+from tracker.config.importing import kind_of, page_of
+from tracker.crawl.visit import fetch_whole
+from tracker.extract.page import parse
+from tracker.fetch import urls
+from tracker.fetch.errors import FetchError
+from tracker.fetch.fetcher import Fetcher
+from tracker.model.fetching import Failure, Request
+from tracker.model.items import Items, KindName
+from tracker.model.reading import Options, Page, Refusal, UnreadableError
+from tracker.model.text import fold, tidy
+from tracker.model.value import Value
+
+MOST_TRIES = 3  # links, for each page that is looked for
+USUAL_PATHS = ("/pricing", "/plans")  # for a menu that only scripts can show
+LONGEST_LABEL = 45  # a longer text is a headline that merely uses the word
+PRICING = r"\b(?:pricing|prices?|plans|preise|tarife|tarifs?|prix|precios|planes|pre[cç]os|planos)\b|料金|価格"
+DOCUMENTS = {
+    "Terms": r"\b(?:terms|tos|eula|agb|nutzungsbedingungen|geschäftsbedingungen|cg[uv]|conditions|t[eé]rminos|"
+    r"condiciones|termos)\b|規約",
+    "Privacy": r"\b(?:privacy|datenschutz\w*|confidentialit[eé]|privacidade?)\b|プライバシー|個人情報",
+}
+NOT_A_DOCUMENT = r"\b(?:choices|settings|preferences|cookies?|glossary)\b"
+TRACKING = r"(?<=[?&])(?:utm_\w+|ref)=[^&]*&?"
+ARTICLE = r"/(?:blog|news|posts?|articles?|changelog)/"
+
+
+class Found(Value, frozen=True):
+    kind: KindName
+    url: str
+    items: Items
+    name: str = ""
+
+
+class Discovery(Value, frozen=True):
+    name: str  # the vendor's, as its site gives it
+    found: list[Found]  # the main page first; empty if that could not be read
+    misses: dict[str, str]  # why each other page that was tried is of no use
+
+
+class Link(Value, frozen=True):
+    url: str
+    text: str
+    path: str
+
+
+async def discover(fetcher: Fetcher, url: str, options: Options, *, render: bool = False) -> Discovery:
+    """Take a home page or a pricing page; or, going by its path, one terms or product page."""
+    scout = Scout(fetcher, options, render)
+    kind = KIND_KEYS[kind_of(None, url)]
+    start = await scout.fetch(kind, url)
+    if start is None:
+        return Discovery("", [], scout.misses)
+    root = tree(start)
+    name = vendor_name(root, urls.parse(url).host)
+    if kind != "plans":
+        only = await scout.first(kind, [url])
+        return Discovery(name, [only] if only else [], scout.misses)
+
+    links = links_in(root, start.url)
+    linked = best(links, PRICING)
+    if urls.parse(url).path == "/":  # a home page's teaser may show only some of the plans
+        candidates = [*linked, url, *(urljoin(start.url, path) for path in USUAL_PATHS)]
+    else:  # a page named as pricing is what was meant, and another may be another product's
+        candidates = [url] if re.search(PRICING, fold(unquote(urls.parse(url).path))) else [url, *linked]
+    if (pricing := await scout.first("plans", candidates)) is None:
+        return Discovery(name, [], scout.misses)
+
+    found = [pricing]
+    if (page := scout.pages[pricing.url]) and page is not start:
+        links += links_in(tree(page), page.url)
+    for title, words in DOCUMENTS.items():
+        taken = {page_of(one.url) for one in found}
+        offered = [
+            link for link in links if page_of(link.url) not in taken and not re.search(NOT_A_DOCUMENT, link.text)
+        ]
+        if document := await scout.first("terms", best(offered, words), title):
+            found.append(document)
+    return Discovery(name, found, scout.misses)
+
+
+class Scout:
+    def __init__(self, fetcher: Fetcher, options: Options, render: bool) -> None:
+        self.fetcher, self.options, self.render = fetcher, options, render
+        self.pages: dict[str, Page | None] = {}
+        self.misses: dict[str, str] = {}
+
+    async def fetch(self, kind: KindName, url: str) -> Page | None:
+        if url not in self.pages:
+            request = Request(url, language=self.options.language, listing=kind == "offers", render=self.render)
+            response, _ = await fetch_whole(request, self.fetcher)
+            if isinstance(response, Failure):
+                self.pages[url], self.misses[url] = None, response.reason
+            else:
+                self.pages[url] = response.page
+        return self.pages[url]
+
+    async def first(self, kind: KindName, candidates: Iterable[str], name: str = "") -> Found | None:
+        options = Options(language=self.options.language) if name else self.options
+        for url in dict.fromkeys(candidates):
+            if page := await self.fetch(kind, url):
+                reading = kinds.read(kind, page, options)
+                if not isinstance(reading, Refusal):
+                    return Found(kind, url, reading.items, name)
+                self.misses[url] = reading.reason
+        return None
+
+
+def tree(page: Page) -> HtmlElement:
+    try:
+        return parse(page)
+    except UnreadableError:
+        return parse(Page(b"<html></html>"))
+
+
+def links_in(root: HtmlElement, base: str) -> list[Link]:
+    """Return the links within the site. Others' terms, such as a CAPTCHA's, are not the vendor's."""
+    host, links = urls.parse(base).host, []
+    stated = root.find("head/base[@href]")
+    for anchor in root.iterfind(".//a[@href]"):
+        try:
+            start = base if stated is None else urls.parse(stated.get("href", ""), base).url
+            target = urls.parse(anchor.get("href", ""), start)
+        except FetchError:
+            continue
+        path = fold(unquote(target.path.partition("?")[0])).replace("_", "-")
+        if urls.same_site(target.host, host) and not re.search(ARTICLE, path):
+            text = fold(" ".join(anchor.itertext()) or anchor.get("aria-label", ""))
+            url = re.sub(TRACKING, "", target.url).rstrip("?&")
+            links.append(Link(url, text if len(text) <= LONGEST_LABEL else "", path))
+    return links
+
+
+def best(links: list[Link], words: str) -> list[str]:
+    """Return the likeliest URLs: named in both text and path first, then the least deep."""
+
+    def clues(link: Link) -> int:
+        return 2 * bool(re.search(words, link.text)) + bool(re.search(words, link.path))
+
+    ranked = sorted(
+        filter(clues, links), key=lambda link: (-clues(link), link.path.rstrip("/").count("/"), len(link.url))
+    )
+    return list(dict.fromkeys(link.url for link in ranked))[:MOST_TRIES]
+
+
+def vendor_name(root: HtmlElement, host: str) -> str:
+    """Return the part of a title that spells the domain, else the name that the site states, else the host."""
+    stated = [tidy(meta.get("content", "")) for meta in root.iterfind(".//meta[@property='og:site_name']")]
+    parts = [
+        part
+        for title in (*stated, tidy(root.findtext("head/title", "")))
+        for part in re.split(r" [-–—·•] | ?[|｜:] ?", title)
+    ]
+    host = host.removeprefix("www.")
+    spellings = {letters(host), *map(letters, host.split(".")[:-1])} - {""}
+    spelled = (part for part in parts if letters(part) in spellings)
+    return next(spelled, parts[0] if stated and 0 < len(parts[0]) <= LONGEST_LABEL else host)
+
+
+def letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", fold(text))

@@ -1,0 +1,134 @@
+"""The Wayback Machine: its CDX index, and captures as they were served."""
+
+import re
+from datetime import UTC, datetime
+from urllib.parse import urlencode
+
+import msgspec
+from msgspec.structs import replace
+
+from tracker.config.importing import page_of
+from tracker.config.settings import Settings
+from tracker.fetch import urls
+from tracker.fetch.client import Client
+from tracker.fetch.errors import FetchError
+from tracker.fetch.network import Network
+from tracker.fetch.pacing import Clock, http_date
+from tracker.fetch.transport import Call, Reply
+from tracker.model.bot import user_agent
+from tracker.model.reading import Page
+from tracker.model.value import Value
+
+ADDRESS = "https://web.archive.org"
+STAMP = "%Y%m%d%H%M%S"
+INDEX_GAP = 2.5  # seconds: 80% of the Archive's 30 queries a minute
+COOL_OFF = 60  # seconds after a 429, or the Archive may block the address
+LEAST_TIMEOUT = 120  # it is often slow
+ROWS_A_PAGE = 5000
+MOST_PAGES = 20
+MOST_FAULTS = 5  # running; a single capture that always fails is only skipped
+
+
+class UnavailableError(FetchError):
+    """The Archive must be left alone for now."""
+
+
+class Capture(Value, frozen=True):
+    """`page.url` is the capture's own address in the Archive."""
+
+    time: datetime
+    page: Page
+
+
+class Wayback:
+    def __init__(self, address: str, settings: Settings, clock: Clock, network: Network) -> None:
+        self.address = urls.parse(address).url.rstrip("/")
+        self.crawl = replace(settings.crawl, timeout=max(settings.crawl.timeout, LEAST_TIMEOUT))
+        self.client = Client(self.crawl, user_agent(settings.site.url), clock, network, COOL_OFF)
+        self.faults = 0
+
+    async def index(self, url: str, since: datetime, until: datetime) -> dict[datetime, str]:
+        """Return the first capture of each day from `since` to before `until`, with the URL as it was spelled then."""
+        query: dict[str, str | int] = {
+            "url": urls.parse(url).url,
+            "from": f"{since:{STAMP}}",
+            "to": f"{until:{STAMP}}",
+            "output": "json",
+            "fl": "timestamp,original",
+            "filter": "statuscode:(200|-)",  # a dash is a revisit: the same bytes, seen again
+            "collapse": "timestamp:8",
+            "limit": ROWS_A_PAGE,
+            "showResumeKey": "true",
+        }
+        found: dict[datetime, str] = {}
+        resume = ""
+        for _ in range(MOST_PAGES):
+            reply = await self.ask(f"/cdx/search/cdx?{urlencode(query)}{resume}", INDEX_GAP)
+            if reply.status == 403:
+                raise FetchError("the Internet Archive has excluded this site")
+            if reply.status != 200:
+                raise FetchError(f"the Internet Archive's index answered HTTP {reply.status}; try again later")
+            captures, key = read_index(reply.body)
+            found |= captures
+            if not key:
+                return {time: original for time, original in found.items() if since <= time < until}
+            resume = f"&resumeKey={key}"  # it comes escaped already
+        raise FetchError("the Internet Archive's index does not end")
+
+    async def capture(self, time: datetime, original: str) -> Capture | None:
+        """Return the capture that the Archive serves for a time, which may be of another; None if it has none."""
+        try:
+            reply = await self.ask(f"/web/{time:{STAMP}}id_/{original}")
+            if reply.status >= 500 and "memento-datetime" not in reply.headers:
+                raise FetchError(f"HTTP {reply.status}")
+        except UnavailableError:
+            raise
+        except FetchError as error:
+            self.faults += 1
+            if self.faults >= MOST_FAULTS:
+                raise UnavailableError(f"the Internet Archive keeps failing ({error})") from None
+            return None
+        self.faults = 0
+        # Without this header the page is the Archive's own, whatever its status.
+        captured = http_date(reply.headers.get("memento-datetime", ""))
+        replay = re.fullmatch(rf"{re.escape(self.address)}/web/\d+id_/(.+)", reply.target.url)
+        if reply.status != 200 or not captured or not replay or not same_page(replay[1], original):
+            return None
+        link = f"{self.address}/web/{captured:{STAMP}}/{replay[1]}"
+        return Capture(captured, Page(reply.body, link, reply.headers.get("content-type", "")))
+
+    async def ask(self, path: str, gap: float = 0) -> Reply:
+        target = urls.parse(self.address + path)
+        try:
+            await self.client.permit(target)
+        except FetchError as error:
+            raise UnavailableError(f"the Internet Archive cannot be asked: {error}") from None
+        host = self.client.hosts[target.host]
+        try:
+            call = Call(target, {"accept": "*/*"}, self.crawl.timeout)
+            reply = await self.client.follow(call, delay=max(self.crawl.delay, gap if host.public else 0))
+        except FetchError as error:
+            if error.retry_at is None:
+                raise
+        else:
+            if reply.status != 429:
+                return reply
+        raise UnavailableError("the Internet Archive asks for a pause")
+
+
+def read_index(body: bytes) -> tuple[dict[datetime, str], str]:
+    """Return one page of the index, and the key of the next."""
+    try:
+        rows = msgspec.json.decode(body.strip() or b"[]", type=list[list[str]])[1:]  # the first is the header
+        rows, key = (rows[:-2], rows[-1][0]) if rows[-2:-1] == [[]] else (rows, "")
+        return {datetime.strptime(stamp, STAMP).replace(tzinfo=UTC): url for stamp, url in filter(None, rows)}, key
+    except (ValueError, IndexError):
+        raise FetchError("the Internet Archive's index is not readable; try again later") from None
+
+
+def same_page(one: str, other: str) -> bool:
+    """The Archive also replays a vendor's redirects, and those may lead to any other page."""
+    try:
+        return page_of(urls.parse(one).url.lower()) == page_of(urls.parse(other).url.lower())
+    except FetchError:
+        return False
