@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 CHECKOUT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(CHECKOUT))
 
-from tests.pricing import pricing_page  # noqa: E402
+from tests.market import pricing  # noqa: E402
 from tests.web import Web  # noqa: E402
 
 PIP = ["-m", "pip", "--quiet", "--disable-pip-version-check"]
@@ -33,12 +33,12 @@ def use(tracker, folder, origin):
         with open(folder / "vendors.yaml", "a", encoding="utf-8") as settings:
             settings.write(f"  - name: Acme\n    pricing: {web.url('/pricing')}\n")
             settings.write("crawl: {allow_private: true, delay: 0}\n")
-        for day, price in enumerate((12, 15, 15), 1):
-            web.pages["/pricing"] = pricing_page(price)
+        for day, price in enumerate((20, 25, 25), 1):
+            web.pages["/pricing"] = pricing(price)
             run(tracker, "run", cwd=folder, now=f"2027-03-0{day}")
     change = json.loads(run(tracker, "changes", "--json", cwd=folder))
     assert (change["type"], change["status"]) == ("price_increased", "confirmed")
-    assert "$15" in (folder / "site/feed.xml").read_text("utf-8")
+    assert "$25" in (folder / "site/feed.xml").read_text("utf-8")
     run(tracker, "demo", cwd=folder)
     assert any("<item>" in feed.read_text("utf-8") for feed in folder.glob("demo/**/feed.xml"))
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.command import rows, tracker
 from tests.job.runner import TOKEN, Api, GitHub, git
-from tests.pricing import pricing_page
+from tests.market import pricing
 from tests.web import Reply
 from tracker.job.push import push
 
@@ -16,7 +16,7 @@ DAYS = [f"2027-03-{day:02}T06:00:00Z" for day in range(1, 29)]
 
 @pytest.fixture
 def github(tmp_path, web):
-    web.pages |= {"/acme": pricing_page(), "/bolt": pricing_page()}
+    web.pages |= {"/acme": pricing(20), "/bolt": pricing(20)}
     vendors = [{"name": name, "pricing": web.url(f"/{name.lower()}")} for name in ("Acme", "Bolt")]
     settings = {"crawl": {"allow_private": True, "delay": 0, "retries": 0}, "vendors": vendors}
     with Api() as api:
@@ -48,17 +48,17 @@ def hook(github, script):
 
 def test_the_log_reads_as_a_changelog_and_each_push_is_published(github, web):
     github.run(DAYS[0])
-    web.pages["/acme"] = pricing_page(15)
+    web.pages["/acme"] = pricing(25)
     github.run(DAYS[1])
     job = github.run(DAYS[2])
-    assert github.log()[:3] == ["Acme: Pro $12 → $15", "Acme: Pro $12 → $15 (seen once)", "Checked 2 sources: no news"]
+    assert github.log()[:3] == ["Acme: Pro $20 → $25", "Acme: Pro $20 → $25 (seen once)", "Checked 2 sources: no news"]
     assert job.ran[-6:] == ["Crawl", "Push", "Notify", "Push the receipts", "Start the publish task", "Report"]
     assert not job.failed
     assert github.api.dispatches == [{"ref": "main", "inputs": {"task": "publish"}}] * 3
     head = github.log("%(trailers:key=Archive-Head,valueonly)")[0].strip()
     with chdir(github.clone()):
         tracker("verify", "--head", head)
-    for words in (head, r"Acme: Pro \$12 → \$15", "2 sources: 2 ok", "<https://prices.example/>"):
+    for words in (head, r"Acme: Pro \$20 → \$25", "2 sources: 2 ok", "<https://prices.example/>"):
         assert words in job.summary
     assert TOKEN not in job.log + job.summary + (job.folder / ".git/config").read_text()
 
@@ -102,7 +102,7 @@ def test_a_branch_that_moved_during_the_crawl_is_rebased(github):
 
 def test_two_crawls_that_race_keep_both_runs_and_report_a_change_once(github, web):
     github.run(DAYS[0])
-    web.pages["/acme"] = pricing_page(15)
+    web.pages["/acme"] = pricing(25)
     job = github.run(DAYS[1], before={"Push": lambda: github.run("2027-03-02T06:05:00Z")})
     assert not job.failed
     assert github.log("%b")[0].count("Archive-Head:") == 2
@@ -161,7 +161,7 @@ def test_one_issue_lists_the_failing_sources_and_closes_when_none_is_left(github
     assert (issue["title"], issue["state"]) == ("1 source cannot be read", "open")
     assert "`acme/pricing`" in issue["body"]
     assert "500" in issue["body"]
-    web.pages["/acme"] = pricing_page()
+    web.pages["/acme"] = pricing(20)
     github.run(next(days))
     assert [issue["state"] for issue in github.api.issues] == ["closed"]
 
