@@ -12,18 +12,18 @@ from tracker.match.variants import conflict
 
 Rarity = Mapping[str, float]
 WEIGHTS = {
-    "prior": -6.0,
+    "prior": -7.5,
     "cosine": 1.5,  # of the titles' character trigrams
-    "contained": 4.5,  # the share of the terser title that the other has
-    "containing": 2.5,  # the share of the fuller title that the other has
-    "same code": 4.5,
-    "code within": 3.0,  # of the other's title or description, however it is spaced
+    "contained": 6.0,  # the share of the terser title that the other has
+    "containing": 3.5,  # the share of the fuller title that the other has
+    "same code": 5.5,
+    "code within": 3.5,  # of the other's title or description, however it is spaced
     "sibling codes": -3.0,  # LN40A550 and LN46A550
     "other endings": -1.5,  # DSCW150N and DSCW150R
-    "other codes": -1.5,
+    "other codes": -0.7,
     "other models": -3.0,  # on top, where both shops state a model
     "other numbers": -2.5,  # versions and years
-    "other words": -0.5,  # each has a word of its own in titles that are otherwise alike
+    "other words": -0.7,  # for each of up to two words that both have of their own
     "other brands": -2.0,
     "edition": -0.5,
     "price": -2.0,  # for each factor of e between the prices, beyond the usual spread
@@ -97,7 +97,7 @@ def weigh(a: Traits, b: Traits, cosine: float, rarity: Rarity) -> tuple[float, s
         found["price"] = min(max(abs(log(a.price / b.price)) - USUAL_SPREAD, 0), 1.5)
     if our_own and their_own:
         found["other numbers"] = any(n in our_own for n in a.numbers) and any(n in their_own for n in b.numbers)
-        found["other words"] = not coded and len(our_own) + len(their_own) <= 3
+        found["other words"] = not coded and min(len(our_own), len(their_own), 2)
         found["other brands"] = bool(a.brand and b.brand) and not same_brand(a, b)
     found["edition"] = not EDITIONS.isdisjoint(our_own + their_own)
     weight = sum(WEIGHTS[name] * amount for name, amount in found.items())

@@ -1,87 +1,78 @@
-"""The products as JSON and CSV. Links here are the shops' own, never an affiliate's."""
+"""The products as JSON and CSV."""
 
-from typing import Any
+from collections.abc import Mapping
+
+from msgspec.structs import replace
 
 from tracker.archive.offers import ShopOffer
 from tracker.archive.products import Product, Standing
 from tracker.model.money import format_amount
 from tracker.model.value import canonical
-from tracker.publish.chart import Step
-from tracker.publish.products.history import Days, Trail
+from tracker.publish.api import write_json, write_schema
+from tracker.publish.products import schema
+from tracker.publish.products.history import Trail, daily
 from tracker.publish.products.shelf import Shelf
+from tracker.publish.schema import ROOT
 from tracker.publish.site import Site
 from tracker.publish.tables import csv_file
 
-Json = dict[str, Any]
-API = "api/v1/products"
 PER_FILE = 1000
-OFFER_FIELDS = ("price", "list_price", "shipping", "currency", "availability", "seller", "brand", "sku", "mpn", "gtin")
+AS_READ = ("price", "shipping", "list_price", "currency", "availability", "seller", "brand", "sku", "mpn", "gtin")
 STANDING_COLUMNS = (
     "product", "name", "sku", "currency", "own_price", "own_shipping", "own_on_sale", "rival", "rival_price",
     "rival_shipping", "gap", "gap_percent", "shipping_included", "own_url", "rival_url", "own_read", "rival_read",
 )  # fmt: skip
 
 
-def offer_json(one: ShopOffer, product: Product) -> Json:
-    return {name: getattr(one.offer, name) for name in OFFER_FIELDS} | {
-        "id": one.id,
-        "vendor": one.shop,
-        "title": one.name,
-        "url": one.url,
-        "total": one.total,
-        "read": one.read,
-        "stale": one.stale,
-        "matched_by": product.members[one.id] or None,
-    }
+def offer_info(one: ShopOffer, product: Product) -> schema.OfferInfo:
+    return schema.OfferInfo(
+        id=one.id,
+        vendor=one.shop,
+        title=one.name,
+        url=one.url,
+        total=one.total,
+        read=one.read,
+        stale=one.stale,
+        matched_by=product.members[one.id] or None,
+        **{name: getattr(one.offer, name) for name in AS_READ},
+    )
 
 
-def product_json(site: Site, shelf: Shelf, product: Product) -> Json:
-    path = shelf.path(product)
-    return {
-        "id": product.id,
-        "name": product.name,
-        "category": shelf.category(product),
-        "currency": product.currency,
-        "lowest_now": product.lowest,
-        "offers": [offer_json(one, product) for one in product.offers],
-        "page": site.url + path if path else None,
-        "json": f"{site.url}{API}/{product.id}.json" if path else None,
-    }
+def product_info(shelf: Shelf, product: Product) -> schema.ProductInfo:
+    page = shelf.path(product)
+    offers = [offer_info(one, product) for one in product.offers]
+    data = page and f"{ROOT}products/{product.id}.json"
+    category = shelf.category(product)
+    return schema.ProductInfo(product.id, product.name, category, product.currency, product.lowest, offers, page, data)
 
 
-def write_product(
-    site: Site,
-    shelf: Shelf,
-    product: Product,
-    name: str,
-    currency: str | None,
-    past: dict[str, Trail],
-    lowest: tuple[Step, Trail] | None,
-    days: list[Days],
-) -> None:
+def product_record(shelf: Shelf, product: Product, past: Mapping[str, Trail]) -> schema.ProductRecord:
+    """A price that was never confirmed, or was taken back, is in the history but in none of the figures."""
+    if not product.offers and (former := next((trail.latest for trail in past.values()), None)):
+        product = replace(product, name=former.name, currency=former.currency)
     history = [
-        {"offer": id, "vendor": trail.source.vendor, "currency": code, "price": step.amount}
-        | {"first": step.first, "last": step.last, "standing": step.standing}
+        schema.OfferPeriod(id, trail.source.vendor, step.amount, currency, step.first, step.last, step.standing)
         for id, trail in past.items()
-        for code, steps in trail.steps.items()
+        for currency, steps in trail.steps.items()
         for step in steps
     ]
-    seen = lowest and {"price": lowest[0].amount, "first": lowest[0].first, "vendor": lowest[1].source.vendor}
-    more = {"lowest_seen": seen, "history": history, "daily": [row._asdict() for row in days]}
-    whole = product_json(site, shelf, product) | {"name": name, "currency": currency} | more
-    site.output.write(f"{API}/{product.id}.json", canonical(whole))
+    counted = [one for one in history if one.currency == product.currency and one.standing != "unsettled"]
+    lowest = min(counted, key=lambda one: (one.price, one.first), default=None)
+    return schema.ProductRecord(shelf.edition.time, product_info(shelf, product), lowest, history, daily(counted))
 
 
 def write_lists(site: Site, shelf: Shelf) -> None:
     """Write every product with today's prices, and the short form that the lists' search reads."""
     products = [product for product in shelf.products if product.offers]
-    files = []
+    pages: list[str] = []
     for start in range(0, len(products), PER_FILE):
-        files.append(path := f"{API}/list-{len(files) + 1}.json")
-        batch = [product_json(site, shelf, product) for product in products[start : start + PER_FILE]]
-        site.output.write(path, canonical({"products": batch}))
-    index = {"count": len(products), "lists": [site.url + path for path in files], "merged": shelf.merged}
-    site.output.write(f"{API}.json", canonical(index))
+        pages.append(f"products/pages/{len(pages) + 1}.json")
+        batch = [product_info(shelf, product) for product in products[start : start + PER_FILE]]
+        write_json(site, pages[-1], schema.ProductPage(batch))
+    paths, merged = [ROOT + page for page in pages], dict(sorted(shelf.merged.items()))
+    write_json(site, "products.json", schema.ProductIndex(site.edition.time, len(products), paths, merged))
+    for name, shape in schema.DOCUMENTS.items():
+        write_schema(site, name, shape)
     aisle_of = {product.id: aisle.id for aisle in shelf.aisles for product in aisle.products}
     rows = [search_row(shelf, product, aisle_of[product.id]) for product in shelf.everything.products]
     site.output.write("products/search.json", canonical(rows))

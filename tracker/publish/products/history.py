@@ -2,17 +2,16 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from datetime import date, datetime, timedelta
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from datetime import date, timedelta
 from decimal import Decimal
 from itertools import pairwise
-from typing import NamedTuple
 
 import msgspec
 
 from tracker.archive import snapshots
 from tracker.archive.offers import offer_id, split_id
-from tracker.model.changes import Change, Corrected
+from tracker.model.changes import Change
 from tracker.model.findings import PRICE_MOVES
 from tracker.model.items import MAIN_OFFER, VARIANT, Offer
 from tracker.model.money import CENT, exact
@@ -21,6 +20,7 @@ from tracker.model.value import Value
 from tracker.publish.chart import Standing, Step
 from tracker.publish.coverage import View
 from tracker.publish.edition import Edition
+from tracker.publish.products.schema import Days, OfferPeriod
 from tracker.publish.wording import as_price
 
 DAY = timedelta(days=1)
@@ -36,16 +36,6 @@ class Trail(Value, frozen=True):
     changes: list[Change]
 
 
-class Days(NamedTuple):
-    """Consecutive days with the same figures, over all shops."""
-
-    first: date
-    last: date
-    low: Decimal
-    high: Decimal
-    mean: Decimal
-
-
 Showings = list[tuple[int, Offer | None]]  # from which view on an offer read so; None while it was absent
 
 
@@ -56,33 +46,19 @@ def trails(edition: Edition, ids: Iterable[str]) -> dict[str, Trail]:
     changes: dict[tuple[str, str], list[Change]] = defaultdict(list)
     for change in edition.changes:
         changes[change.source, change.item].append(change)
-    corrections = {
-        (event.source, event.before): event.after
-        for _, run in edition.archive.runs()
-        for event in run.events
-        if isinstance(event, Corrected)
-    }
     found = {}
     for source_id in wanted.keys() & edition.sources.keys():
         source = edition.sources[source_id].source
         views = edition.coverage(source).views
         breaks = [n for n, view in enumerate(views) if not view.joined or view.archived != views[n - 1].archived]
-        hashes = [corrected(source_id, view.sighting.snapshot, corrections) for view in views]
+        corrections = edition.corrections[source_id]
+        hashes = [corrections.get(view.sighting.snapshot, view.sighting.snapshot) for view in views]
         for key, shown in showings(edition, source, hashes, wanted[source_id]).items():
             own = changes[source_id, key]
             if key.startswith(VARIANT):
                 own = own + echoed(changes[source_id, MAIN_OFFER], shown, views)
             found[offer_id(source_id, key)] = trail(source, shown, views, breaks, own)
     return found
-
-
-def corrected(source: str, hash: str | None, corrections: Mapping[tuple[str, str], str | None]) -> str | None:
-    """Return the snapshot that later rules made of the same page, or None where they refused it."""
-    seen = set()
-    while hash and (source, hash) in corrections and hash not in seen:
-        seen.add(hash)
-        hash = corrections[source, hash]
-    return hash
 
 
 def showings(edition: Edition, source: Source, hashes: list[str | None], keys: Collection[str]) -> dict[str, Showings]:
@@ -131,7 +107,7 @@ def trail(source: Source, shown: Showings, views: list[View], breaks: list[int],
             before = None
             continue
         follows = before is not None and before.currency == offer.currency
-        held = follows and before is not None and before.price == offer.price
+        held = before is not None and before.price == offer.price
         doubted = (doubted and held) or (views[start].first, offer.price) in unsettled
         for first, last in unbroken(start, end, breaks, views):
             standing: Standing = "unsettled" if doubted else "archived" if first.archived else "settled"
@@ -155,20 +131,18 @@ def extend(steps: list[Step], step: Step) -> None:
         steps.append(step)
 
 
-def daily(steps: Sequence[Step], before: datetime | None = None) -> list[Days]:
-    """Return the low, high and mean of the prices seen on each day (UTC), oldest first."""
-    opening: dict[date, list[Step]] = defaultdict(list)
-    for step in steps:
-        opening[step.first.date()].append(step)
-    end = before.date() if before else date.max
-    turns = sorted({min(day, end) for day in (*opening, *(step.last.date() + DAY for step in steps))})
+def daily(periods: Sequence[OfferPeriod]) -> list[Days]:
+    """Return the low, high and mean of the prices seen on each day, oldest first."""
+    opening: dict[date, list[OfferPeriod]] = defaultdict(list)
+    for period in periods:
+        opening[period.first.date()].append(period)
     rows: list[Days] = []
-    active: list[Step] = []
-    for day, after in pairwise(turns):
-        if not (active := [step for step in (*active, *opening[day]) if step.last.date() >= day]):
+    active: list[OfferPeriod] = []
+    for day, after in pairwise(sorted({*opening, *(period.last.date() + DAY for period in periods)})):
+        if not (active := [period for period in (*active, *opening[day]) if period.last.date() >= day]):
             continue
-        amounts = [step.amount for step in active]
-        figures = min(amounts), max(amounts), exact((sum(amounts, Decimal()) / len(amounts)).quantize(CENT))
-        first = rows.pop().first if rows and rows[-1].last + DAY == day and rows[-1][2:] == figures else day
-        rows.append(Days(first, after - DAY, *figures))
+        prices = [period.price for period in active]
+        figures = min(prices), max(prices), exact((sum(prices, Decimal()) / len(prices)).quantize(CENT))
+        same = rows and rows[-1].last + DAY == day and (rows[-1].low, rows[-1].high, rows[-1].mean) == figures
+        rows.append(Days(rows.pop().first if same else day, after - DAY, *figures))
     return rows

@@ -4,12 +4,15 @@ from collections import Counter
 from datetime import datetime, timedelta
 from itertools import chain
 
+from msgspec.structs import replace
+
 from tracker.archive.products import Product, compare_with_rivals
 from tracker.model.news import bulletins
+from tracker.publish.api import write_json
 from tracker.publish.chart import Chart, Series, step_chart
 from tracker.publish.feeds import Feed, write_feed
 from tracker.publish.products import data
-from tracker.publish.products.history import Trail, daily, trails
+from tracker.publish.products.history import Trail, trails
 from tracker.publish.products.shelf import Aisle, Shelf
 from tracker.publish.site import Site
 
@@ -21,9 +24,11 @@ MOST_CHANGES = 15
 
 
 def write(site: Site) -> None:
-    shelf = site.edition.shelf
+    """This goes before the other pages, since it adds to their menu and gives them `shelf` to link with."""
+    site.templates.globals["shelf"] = shelf = Shelf(site.edition)
     if not shelf.products:
         return
+    site.menu["products/"] = "Products"
     past = trails(site.edition, chain.from_iterable(product.members for product in shelf.paged.values()))
     for product in shelf.paged.values():
         write_product(site, shelf, product, {id: past[id] for id in sorted(product.members) if id in past})
@@ -31,40 +36,36 @@ def write(site: Site) -> None:
         if heir := shelf.paged.get(id):
             site.page(f"products/{former}/", "products/moved.html", listed=False, canonical=shelf.path(heir), to=heir)
     for aisle in (shelf.everything, *shelf.aisles):
-        write_aisle(site, shelf, aisle)
+        write_aisle(site, aisle)
     data.write_lists(site, shelf)
     if shelf.mine:
         standings = compare_with_rivals(shelf.products, shelf.mine)
-        site.page("products/mine/", "products/mine.html", shelf=shelf, standings=standings, most=MOST_ROWS)
+        site.page("products/mine/", "products/mine.html", standings=standings, most=MOST_ROWS)
         data.write_standings(site, shelf, standings)
 
 
 def write_product(site: Site, shelf: Shelf, product: Product, past: dict[str, Trail]) -> None:
     assert site.edition.time
     path, start = f"products/{product.id}/", site.edition.time - CHARTED
-    former = next((trail.latest for trail in past.values()), None)
-    name = product.name or (former.name if former else "A product that is no longer listed")
-    currency = product.currency if product.offers or not former else former.currency
-    seen = [(step, trail) for trail in past.values() for step in trail.steps.get(currency, ())]
-    seen = [(step, trail) for step, trail in seen if step.standing != "unsettled"]
-    steps = [step for step, _ in seen]
-    lowest = min(seen, key=lambda entry: (entry[0].amount, entry[0].first), default=None)
+    record = data.product_record(shelf, product, past)
+    name = record.product.name or "A product that is no longer listed"
     changes = {change.id: change for trail in past.values() for change in trail.changes}.values()
+    older = [replace(row, last=min(row.last, start.date())) for row in record.daily if row.first <= start.date()]
     site.page(
         path,
         "products/product.html",
-        shelf=shelf,
         product=product,
         title=name,
-        currency=currency,
-        lowest=lowest,
-        charts=charts(site, list(past.values()), currency, start),
-        older=daily(steps, before=start)[::-1],
+        currency=record.product.currency,
+        lowest=record.lowest_seen,
+        charts=charts(site, list(past.values()), record.product.currency, start),
+        older=older[::-1],
         most_days=MOST_DAYS,
         changes=sorted(changes, key=lambda change: (change.first_seen, change.id), reverse=True)[:MOST_CHANGES],
     )
-    write_feed(site, Feed(path, name, f"Confirmed changes to {name}, in every shop.", path, True), bulletins(changes))
-    data.write_product(site, shelf, product, name, currency, past, lowest, daily(steps))
+    feed = Feed(path, name, f"Confirmed changes to {name}, in every shop.", path, excerpt=True)
+    write_feed(site, feed, bulletins(changes))
+    write_json(site, f"products/{product.id}.json", record)
 
 
 def charts(site: Site, past: list[Trail], main: str | None, start: datetime) -> list[tuple[str | None, Chart]]:
@@ -86,10 +87,9 @@ def charts(site: Site, past: list[Trail], main: str | None, start: datetime) -> 
     return found
 
 
-def write_aisle(site: Site, shelf: Shelf, aisle: Aisle) -> None:
+def write_aisle(site: Site, aisle: Aisle) -> None:
     starts = range(0, len(aisle.products) or 1, PER_PAGE)
     paths = [aisle.path, *(f"{aisle.path}page/{number}/" for number in range(2, len(starts) + 1))]
     for number, start in enumerate(starts):
         products = aisle.products[start : start + PER_PAGE]
-        values = {"shelf": shelf, "aisle": aisle, "products": products, "paths": paths, "number": number}
-        site.page(paths[number], "products/list.html", listed=True, **values)
+        site.page(paths[number], "products/list.html", aisle=aisle, products=products, paths=paths, number=number)

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from functools import cached_property
 from urllib.parse import quote, urlsplit
 
-from tracker.archive.offers import ShopOffer
+from tracker.archive.offers import ShopOffer, offer_id
 from tracker.archive.products import Product, load_products, own_shops
 from tracker.model.text import fold, slug
 from tracker.model.value import Value
@@ -41,9 +41,14 @@ class Shelf:
         # A comparison deserves a page most. The ids' order is fixed, so the same products keep theirs.
         ranked = sorted(self.products, key=lambda product: (-min(product.shops, 2), product.id))
         self.paged = {product.id: product for product in ranked[:MOST_PAGES]}
+        self.pages = {offer: self.path(product) for product in self.paged.values() for offer in product.members}
 
     def path(self, product: Product) -> str | None:
         return f"products/{product.id}/" if product.id in self.paged else None
+
+    def page_of(self, source: str, key: str) -> str | None:
+        """Return the page of the product that an offer belongs to."""
+        return self.pages.get(offer_id(source, key))
 
     def shop_name(self, offer: ShopOffer) -> str:
         return self.edition.vendors[offer.shop].name
