@@ -6,6 +6,7 @@ from contextlib import chdir
 import pytest
 
 from tests.command import rows, tracker
+from tests.fetch.wayback import WaybackServer
 from tests.job.runner import TOKEN, Api, GitHub, git
 from tests.market import pricing
 from tests.web import Reply
@@ -190,11 +191,21 @@ def test_the_publish_task_builds_for_pages_or_else_uploads_an_artifact(github):
     start = {"event": "workflow_dispatch", "task": "publish"}
     assert github.run(DAYS[0], **start).ran == []
     job = github.run(DAYS[0], "build", **start)
-    assert (job.ran[-1], job.failed) == ("actions/upload-pages-artifact", [])
+    assert (job.ran[-1], job.failed) == ("actions/upload-pages-artifact", []), job.log
     assert "https://prices.example/" in (job.folder / "site/feed.xml").read_text("utf-8")
     for github.api.site in (None, {"build_type": "legacy", "html_url": "https://prices.example/"}):
         job = github.run(DAYS[0], "build", **start)
         assert (job.ran[-1], job.failed) == ("actions/upload-artifact", [])
+
+
+def test_a_backfill_is_started_by_hand(github, web, monkeypatch):
+    with WaybackServer() as wayback:
+        monkeypatch.setenv("TRACKER_WAYBACK_URL", wayback.origin)
+        prices = {"202001": 5, "202101": 15, "202104": 20, "202107": 20}
+        wayback.captures[web.url("/acme")] = {f"{month}01000000": pricing(price) for month, price in prices.items()}
+        job = github.run(DAYS[0], event="workflow_dispatch", task="backfill", vendors="acme", since="2021")
+    assert not job.failed
+    assert (github.log()[0], len(github.api.dispatches)) == ("Acme: Pro $15 → $20 (in 2021-04)", 1)
 
 
 def test_a_private_repository_wakes_less_often(github):

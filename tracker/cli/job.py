@@ -1,13 +1,13 @@
 """tracker job: the steps of .github/workflows/track.yml, in their order."""
 
 from datetime import timedelta
-from importlib import import_module
 from pathlib import Path
 
 import click
 
 from tracker.archive.health import health
 from tracker.archive.store import Archive
+from tracker.cli import backfill
 from tracker.cli.console import now, say, warn
 from tracker.cli.crawl import WORDS, exit_status, summarize
 from tracker.config.load import load
@@ -66,10 +66,10 @@ def crawl_step(context: click.Context, task: str, vendors: str, since: str | Non
     """Crawl what is due, or do the task that was started by hand."""
     names = vendors.replace(",", " ").split()
     if task == "backfill":
-        backfill = import_module("tracker.cli.backfill").command
-        arguments = [*([f"--since={since}"] if since else []), "--", *names]
-        with backfill.make_context("backfill", arguments, parent=context) as inner:
-            backfill.invoke(inner)
+        minutes = budget and max(1, budget // timedelta(minutes=1))
+        options = [f"--{name}={value}" for name, value in (("since", since), ("minutes", minutes)) if value]
+        with backfill.command.make_context("backfill", [*options, "--", *names], parent=context) as inner:
+            backfill.command.invoke(inner)
         return
     result = crawl(
         Path(),
