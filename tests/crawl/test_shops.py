@@ -138,7 +138,7 @@ def test_a_narrower_pattern_stops_watching_pages(mapped):
 def test_pages_past_the_cap_or_on_other_hosts_are_counted(mapped, web, monkeypatch):
     monkeypatch.setattr(sitemaps, "MOST_PAGES", 1)
     web.pages["/sitemap.xml"] = "\n".join(
-        [web.url("/p/a"), web.url("/p/b"), "http://localhost:{}/p/c".format(web.server_address[1])]
+        [web.url("/p/a"), web.url("/p/b"), f"http://localhost:{web.server_address[1]}/p/c"]
     )
     seen = mapped.crawl()
     assert list(seen) == ["shop/a", "shop/sitemap"]

@@ -71,6 +71,7 @@ def test_a_tables_shipping_is_its_first_rate():
         ("c,Cup,-5.00 EUR,in_stock", "not a price", True),
         ("c,Cup,1.299 EUR,in_stock", "thousands or decimals", True),
         (",Cup,5 EUR,in_stock", "no id", False),
+        ("Total,,5 EUR,", "no title", False),
         ("4.00638E+12,Cup,5 EUR,in_stock", "rounded", False),
         ("c,Cup,5,50 EUR,in_stock", "5 cells", False),
     ],
@@ -132,7 +133,7 @@ def test_a_catalogue_cut_short_is_incomplete(body):
     ("body", "cause"),
     [
         (feed(), "empty"),
-        (listing(), "no offer"),
+        (listing(), "empty"),
         ('{"errors": "Not Found"}', "not a list of Shopify products"),
         ("id,title,cost\na,Mug,5\n", "column named price"),
         (CLEAN.encode("cp1252"), "UTF-8"),

@@ -32,10 +32,10 @@ def read_sitemap(body: bytes) -> Sitemap:
     try:
         for _, entry in entries:
             if address := (entry.findtext("{*}loc") or "").strip():
-                (found.pages if entry.tag.endswith("url") else found.sitemaps).append(address)
+                (found.pages if str(entry.tag).endswith("url") else found.sitemaps).append(address)
             entry.clear()
     except etree.XMLSyntaxError as error:
         raise UnreadableError(f"it is not a sitemap, or is cut short ({error.msg}); check the URL") from None
-    if not (found.pages or found.sitemaps or str(entries.root.tag).endswith(("urlset", "sitemapindex"))):
+    if entries.root is None or not (str(entries.root.tag).endswith(("urlset", "sitemapindex"))):
         raise UnreadableError("it is not a sitemap; check the URL")
     return found

@@ -42,6 +42,8 @@ def microdata(root: HtmlElement) -> list[Node]:
     """Return the top-level items, shaped like JSON-LD."""
     if not 0 < root.xpath("count(descendant-or-self::*[@itemscope])") <= MAX_SCOPES:
         return []
+    if root.xpath(f"boolean(.//*[@itemscope]/ancestor::*[@itemscope][{MAX_DEPTH}])"):
+        return []  # extruct's time grows much faster than the depth
     from extruct.w3cmicrodata import MicrodataExtractor  # its import takes longer than reading a page
 
     try:

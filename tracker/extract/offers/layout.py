@@ -22,6 +22,7 @@ INLINE = {
 }  # fmt: skip
 LONGEST_LINE = 240  # anything longer is prose
 REACH = 1500  # lines before and after the title that are looked at
+SMALL = 40  # elements, at most, in a heading or a price
 MAX_HEADINGS = 200
 LEAST_LIKENESS = 0.3
 SIGNS = set("$€£¥₹₩₽₺₴") | {"R$", "zł", "Kč", "kr", "EUR", "USD", "GBP", "CHF"}
@@ -153,8 +154,7 @@ class Layout:
         found = [element for element in self.root.xpath(PRODUCT_TITLE) if element in self._first_line]
         found.sort(key=lambda element: element.tag != "h1")
         for element in found[:MAX_HEADINGS]:
-            small = next(islice(element.iter(), 40, None), None) is None
-            if not small or not (text := text_of(element)):
+            if not _is_small(element) or not (text := text_of(element)):
                 continue
             alike = max((likeness(text, title) for title in titles), default=0)
             if alike < LEAST_LIKENESS and element.tag != "h1":
@@ -216,6 +216,10 @@ class Layout:
         return Place(sum(place.value for place, holds in signs if holds))
 
 
+def _is_small(element: HtmlElement) -> bool:
+    return next(islice(element.iter(), SMALL, None), None) is None
+
+
 def _is_hidden(element: HtmlElement) -> bool:
     # A class such as `d-none` may be undone for wide screens by the next one.
     classes = element.get("class", "")
@@ -225,7 +229,8 @@ def _is_hidden(element: HtmlElement) -> bool:
 
 def _is_former(element: HtmlElement, called: str) -> bool:
     # A wrapper such as `price--has-old-price` holds both prices, and strikes neither.
-    return bool(words.FORMER_PRICE.search(called)) and len(set(re.findall(r"\d[\d., ]*\d", text_of(element)))) < 2
+    named = words.FORMER_PRICE.search(called) and _is_small(element)
+    return bool(named) and len(set(re.findall(r"\d[\d., ]*\d", text_of(element)))) < 2
 
 
 def _leads_away(link: HtmlElement) -> bool:

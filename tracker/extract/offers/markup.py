@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import islice
 from typing import Any, NamedTuple
 
 from lxml.html import HtmlElement
@@ -13,6 +14,7 @@ from tracker.extract.offers import values
 from tracker.extract.offers.layout import likeness
 from tracker.extract.structured import Node, listed, term, types, walk
 from tracker.model.items import Offer
+from tracker.model.reading import UnreadableError
 from tracker.model.text import fold, tidy
 
 PRODUCTS = {"product", "productgroup", "individualproduct", "productmodel", "someproducts", "vehicle", "car"}
@@ -24,6 +26,7 @@ OTHER_PRODUCTS = {
 LIST_PRICES = {"listprice", "strikethroughprice", "msrp", "srp", "regularprice"}
 NOT_PRICES = {"minimumadvertisedprice", "invoiceprice"}
 GTINS = ("gtin", "gtin13", "gtin12", "gtin14", "gtin8", "ean", "upc", "isbn")
+MAX_OFFERS = 5_000
 SAME_PRODUCT = 0.5  # how like the page's own title a product's name must be, where the markup names several
 
 
@@ -45,8 +48,11 @@ def from_schema(source: str, nodes: list[Node], titles: list[str], currency: str
     if product is None:
         return None
     reader = _Reader(by_id, currency)
-    offers = [offer for node in reader.nodes(product, "hasVariant") or [product] for offer in reader.offers(node)]
-    return Declared(source, reader.describe(product), offers or reader.offers(product))
+    variants = reader.nodes(product, "hasVariant") or [product]
+    offers = list(islice((offer for node in variants for offer in reader.offers(node)), MAX_OFFERS + 1))
+    if len(offers) > MAX_OFFERS:
+        raise UnreadableError(f"the page has more than {MAX_OFFERS:,} offers; watch the shop's feed")
+    return Declared(source, reader.describe(product), offers)
 
 
 def from_open_graph(root: HtmlElement, currency: str | None) -> Declared:
@@ -137,13 +143,12 @@ class _Reader:
             image=_text(images or node.get("image")),
         )
 
-    def offers(self, product: Node) -> list[Offer]:
+    def offers(self, product: Node) -> Iterator[Offer]:
         described = self.describe(product)
-        found = []
         for outer in self.nodes(product, "offers") or self.nodes(product, "Offers") or [product]:
             shared = {name: outer[name] for name in ("priceCurrency", "availability", "offerCount") if name in outer}
-            found += [filled(self.offer(shared | node), described) for node in self.nodes(outer, "offers") or [outer]]
-        return found
+            for node in self.nodes(outer, "offers") or [outer]:
+                yield filled(self.offer(shared | node), described)
 
     def offer(self, node: Node) -> Offer:
         specifications = self.nodes(node, "priceSpecification")

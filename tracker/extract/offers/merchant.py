@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from functools import lru_cache
+from unicodedata import normalize
 
 from lxml import etree
 
@@ -98,6 +99,9 @@ def _add(catalogue: Catalogue, place: str, cells: Cells, options: Options, now: 
         cause = f"a spreadsheet has rounded its id to {key}; format the column as text" if key else "it has no id"
         catalogue.skip(f"{place}: {cause}")
         return
+    if not (title := tidy(get("title", ""))):  # such as a row of totals
+        catalogue.skip(f"{place} (id {key}): it has no title")
+        return
     faults: list[str] = []
     price, list_price, currency = _prices(cells, options, now, faults)
     stock = values.availability(get("availability", ""))
@@ -106,10 +110,8 @@ def _add(catalogue: Catalogue, place: str, cells: Cells, options: Options, now: 
         faults.append(f"availability {cells['availability']!r} is not in_stock, out_of_stock, preorder or backorder")
     if not gtin and get("gtin"):
         faults.append(f"{cells['gtin']!r} is not a valid GTIN")
-    if not (title := tidy(get("title", ""))):
-        faults.append("it has no title")
     offer = Offer(
-        title=title or key,
+        title=title,
         price=price,
         currency=currency,
         availability=stock,
@@ -139,9 +141,8 @@ def _prices(
     cells: Cells, options: Options, now: datetime | None, faults: list[str]
 ) -> tuple[Decimal | None, Decimal | None, str | None]:
     """Return what a buyer pays, the regular price where a sale is on, and the currency."""
-    expected = values.currency_code(cells.get("currency"), options.currency) or options.currency
     try:
-        regular, currency = _amount(cells.get("price", ""), expected)
+        regular, currency = _amount(cells.get("price", ""), _currency(cells.get("currency"), options.currency))
         if not regular:
             raise ValueError("its price is zero")
         if not cells.get("sale_price"):
@@ -155,6 +156,13 @@ def _prices(
         faults.append(str(error))
         return None, None, None
     return regular, None, currency
+
+
+@lru_cache(maxsize=64)
+def _currency(cell: str | None, expected: str | None) -> str | None:
+    if cell and not (expected := values.currency_code(normalize("NFKC", cell), expected)):
+        raise ValueError(f"{cell!r} is not a currency; write a code such as EUR")
+    return expected
 
 
 def _shipping(text: str | None, currency: str | None, faults: list[str]) -> Decimal | None:
@@ -175,6 +183,7 @@ def _amount(text: str, expected: str | None) -> Amount:
         return Decimal(plain[1]), plain[2]
     if not text:
         raise ValueError("it has no price")
+    text = normalize("NFKC", text)
     parts = PRICE.fullmatch(text) if len(text) < 40 else None
     sign = parts and (parts[3] or parts[1])
     currency = values.currency_code(sign, expected) if sign else expected

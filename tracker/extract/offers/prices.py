@@ -16,8 +16,11 @@ PLAUSIBLE = 1.5  # the least score of a price that is taken where no markup give
 CONVINCING = 4.5  # and of one that overrules the markup
 BESIDE = 4  # lines between a price and its list price or its shipping
 NEAR_BUTTON = 15
+RIVAL_WITHIN = 2  # of the best score
 MAX_AMOUNTS = 150
-BARE_NUMBER = re.compile(r"(?:[^\d:]{3,16}: ?)?([^\d\s]{1,3})? ?(\d[\d., ]{0,14}?)(?:,-)? ?([^\d\s.,]{1,3})?\.?")
+BARE_NUMBER = re.compile(
+    r"(?:[^\d:]{3,16}: ?)?([^\d\s]{1,3})? ?(\d[\d., ]{0,14}?)(?:,-)? ?([^\d\s.,][^\d\s]{0,2}?)?\.?(?: \([^\d]*\))?"
+)
 
 
 class Shown(NamedTuple):
@@ -28,7 +31,7 @@ class Shown(NamedTuple):
     line: Line
     role: str  # price, former or other
     score: float
-    marked: bool  # the markup calls it a price
+    marked: bool  # the markup or a label calls it a price
 
 
 def amounts(layout: Layout, buttons: list[Line], currency: str | None) -> list[Shown]:
@@ -36,8 +39,24 @@ def amounts(layout: Layout, buttons: list[Line], currency: str | None) -> list[S
     found = list(islice(_amounts(layout, buttons, currency), MAX_AMOUNTS))
     # A page repeats its own price, in the buy box or a sticky bar.
     repeats = Counter(shown.amount for shown in found if shown.role == "price" and shown.marked)
-    found = [shown._replace(score=shown.score + 0.5 * (repeats[shown.amount] > 1)) for shown in found]
+    # Of two amounts with no words about them, a style sheet that we do not see has struck the higher.
+    plain = {shown.line.number: shown.amount for shown in found if shown.role == "price" and _stands_alone(shown.line)}
+    outbid = {number for number, amount in plain.items() if amount / 3 < plain.get(number + 1, amount) < amount}
+    found = [
+        shown._replace(score=shown.score + 0.5 * ((repeats[shown.amount] > 1) - (shown.line.number in outbid)))
+        for shown in found
+    ]
     return sorted(found, key=lambda shown: -shown.score)
+
+
+def is_sole(layout: Layout, price: Shown, shown: list[Shown]) -> bool:
+    """Say whether a price stands by the title with few rivals, unlike those of a home page or a price list."""
+    rivals = {other.amount for other in shown if other.role == "price" and other.score > price.score - RIVAL_WITHIN}
+    return price.marked and layout.distance(price.line) <= NEAR_BUTTON and len(rivals) <= 2
+
+
+def _stands_alone(line: Line) -> bool:
+    return sum(map(str.isalpha, line.text)) <= len("USD")
 
 
 def list_price(price: Shown, shown: list[Shown]) -> Decimal | None:
@@ -91,7 +110,7 @@ def _bare(line: Line, currency: str | None) -> list[Money]:
     else:
         known = bool(re.search(r"[.,]\d\d$", found[2])) and "price" in names(line.element(found.start(2)))
     amount = parse_amount(found[2], currency) if known else None
-    return [] if amount is None else [Money(amount, currency, found.start(2), len(line.text))]
+    return [] if amount is None else [Money(amount, currency, found.start(2), found.end(3 if found[3] else 2))]
 
 
 def _judge(layout: Layout, line: Line, money: Money, around: tuple[str, str], buttons: list[Line]) -> Shown | None:
@@ -106,20 +125,22 @@ def _judge(layout: Layout, line: Line, money: Money, around: tuple[str, str], bu
     before, after = around
     label = before if before.strip() or len(layout.before(line)) > 24 else _label(layout.before(line))
     dated = Place.FORMER in place or words.FORMER.search(label)
-    if Place.STRUCK in place or (dated and _has_successor(layout, line, money)):
+    if words.PAST_PRICE.search(before or _caption(layout, line)):
+        role = "other"
+    elif Place.STRUCK in place or (dated and _has_successor(layout, line, money)):
         role = "former"
     elif words.OTHER_BEFORE.search(label) or words.OTHER_AFTER.match(after) or words.OTHER_PRICE.search(close):
         role = "other"
     else:
         role = "price"
-    marked = any(words.PRICE.search(called) for called in (own, *outer))
+    marked = bool(words.PRICE_LABEL.match(label)) or any(words.PRICE.search(called) for called in (own, *outer))
     evidence = (
         (3, True),
         (2, marked),
         (0.7, marked and words.CURRENT_PRICE.search(close)),
         (1, any(abs(button.number - line.number) <= NEAR_BUTTON for button in buttons)),
         (1, len(before + after) <= 12),
-        (-2, len(before + after) > 50),
+        (-2, len(line.text) > 70 and money.start > 0 and line.number != layout.origin),
         (-2.5, Place.HIDDEN in place),
         (-1.5, Place.LINK in place),
         (-1.5, Place.ASIDE in place),
@@ -127,6 +148,11 @@ def _judge(layout: Layout, line: Line, money: Money, around: tuple[str, str], bu
     )
     score = sum(weight for weight, holds in evidence if holds) - 0.7 * math.log2(1 + layout.distance(line) / 2)
     return Shown(money.amount, money.currency, line, role, score, marked)
+
+
+def _caption(layout: Layout, line: Line) -> str:
+    """Return the line above, unless it has an amount of its own to speak of."""
+    return "" if find_money(layout.before(line)) else layout.before(line)
 
 
 def _label(text: str) -> str:

@@ -55,7 +55,7 @@ def read_product(page: Page, options: Options) -> Reading:
         raise UnreadableError(
             f"no price matches fields.price: {options.fields['price']}; update or remove the selector"
         )
-    if not (has_markup or chosen.get("price") or _is_product(offer, layout, buttons, price)):
+    if not (has_markup or chosen.get("price") or _is_product(offer, layout, buttons, price, shown)):
         raise UnreadableError(NO_PRODUCT)
 
     offer = _finish(replace(offer, title=offer.title or page_title or "Product"), page.url, options)
@@ -178,14 +178,14 @@ def _stock(marked: Availability | None, said: Availability | None, buyable: bool
     return said if disputed and buyable == (said != "out_of_stock") else marked
 
 
-def _is_product(offer: Offer, layout: Layout, buttons: list[Line], price: Shown | None) -> bool:
+def _is_product(offer: Offer, layout: Layout, buttons: list[Line], price: Shown | None, shown: list[Shown]) -> bool:
     """Without markup, a title and an amount are not enough: a banner on an error page has both."""
     if layout.heading is None and layout.root.tag == "html":
         return False
     if price is None or offer.price is None:
         named = layout.likeness >= SAME_PRODUCT
         return bool(offer.sku and (offer.availability or named)) or (named and offer.availability == "out_of_stock")
-    return bool(price.marked or buttons or offer.availability or offer.sku)
+    return bool(buttons or offer.availability or offer.sku or prices.is_sole(layout, price, shown))
 
 
 def _finish(offer: Offer, base: str, options: Options) -> Offer:

@@ -16,7 +16,7 @@ from tracker.model.reading import Options, Page, Reading
 from tracker.model.text import tidy
 
 # JSON has no raw line break inside a string, so these can only be where a page, or an error page, begins.
-PAGE_START = re.compile(rb'(?:\A|\n)\s*+(?:\xef\xbb\xbf)?(?=\{\s*"(?:products|errors)"\s*:|<)')
+PAGE_START = re.compile(rb'(?:\A\s*+|\n[ \t]*+)(?:\xef\xbb\xbf)?(?=\{\s*"(?:products|errors)"\s*:|<)')
 AMOUNT = re.compile(r"[0-9]{1,12}(?:\.[0-9]{1,4})?")
 Scalar = str | int | float | None
 
@@ -63,7 +63,7 @@ def read_shopify(page: Page, options: Options, whole: bool) -> Reading:
             _add(catalogue, f"page {number}, product {position}", product, shop, options.currency)
     if len(products) >= PAGE_SIZE or (products and number >= MAX_PAGES):
         catalogue.cut_short(f"the listing goes on after page {number}")
-    if options.currency is None:
+    if catalogue.offers and options.currency is None:
         catalogue.notes.append("products.json names no currency; set `currency` for this source")
     return catalogue.reading()
 

@@ -77,15 +77,19 @@ SOLD_OUT = _words(
 PREORDER = _words(r"pre-?order|vorbestell\w+|précommande[rz]?|preventa|pré-venda|preordin[ae]|przedsprzedaż|предзаказ")
 BACKORDER = _words(r"back-?order(?:ed)?|on back order|lieferrückstand|en réapprovisionnement|под заказ")
 IN_STOCK = _words(
-    r"(?<!back )in[ -]stock|only \d+ left|^(?:\d+ )?available\W*$|auf lager",
+    r"(?<!back )in[ -]stock|only \d+ left|available (?:online|to ship)|^(?:\d+ )?available\W*$|auf lager",
     r"(?:sofort |^)(?:lieferbar|verfügbar)|vorrätig",
     r"en stock|^disponib(?:le|ile)\W*$|disponibilità immediata|em (?:stock|estoque)|hay existencias|op voorraad",
     r"^dostępny|w magazynie|sklad[eo]m|i lager|på lager|varastossa|[iî]n stoc|raktáron|készleten|na zalogi|stokta",
     r"в наличии|в наявності|在庫あり|有货",
 )
-NOT_A_STATEMENT = _words(r"if|when|once|in case|may|wenn|falls|sobald|si|lorsque|quando|cuando|hide|exclude|sizes?")
+NOT_A_STATEMENT = _words(
+    r"if|when|once|in case|may|wenn|falls|sobald|si|lorsque|quando|cuando|hide|exclude|sizes?",
+    r"stores?|pick ?up|collection|filialen?|magasins?|tiendas?",  # a branch's stock is not the web shop's
+)
 
 # What stands just before or after an amount that is not the price.
+PRICE_LABEL = _any(r"\s*(?:(?:our |sale )?price|preis|prix|precio|prezzo|preço|prijs|pris|cena|цена)\W*$")
 FORMER = _any(
     r"\b(?:was|rrp|msrp|srp|uvp|pvpr?|list(?: price)?|(?:regular|original|old|retail|previous) price|originally|reg",
     r"compare at|statt|vorher|bisher|avant|au lieu de|prix conseillé|antes|anziché|prezzo di listino|adviesprijs)\W*$",
@@ -93,7 +97,7 @@ FORMER = _any(
 OTHER_BEFORE = _any(
     r"(?:\b(?:sav(?:e|ings?)(?: up to)?|discount|over|above|under|spend|orders? of|worth|extra|get an?|up to|approx\w*",
     r"(?:shipping|delivery|postage|versand|livraison|envío|spedizione|frete)(?: costs?| fee| from|kosten)?|deposit",
-    r"(?:payments|instal+ments) of|as low as|sparen(?: sie)?|ersparnis|économi\w+|ahorr\w+|risparmi\w*|dès|fois",
+    r"(?:payments|instal+ments) of|as low as|sparen(?: sie)?|ersparnis|économi\w+|ahorr\w+|risparmi\w*|(?:gratuit|offert|kostenlos|frei|gratis)\w* (?:dès|ab|desde|vanaf)|fois",
     r"subtotal|cashback|coupon|gift card|unit price|grundpreis|скидка|экономия)|\d ?[x×](?: de| of)?|\+)[\s:.~]*$",
 )
 OTHER_AFTER = _any(
@@ -103,6 +107,12 @@ OTHER_AFTER = _any(
     r"shipping|delivery|postage|versand\w*|livraison|rabatt|sparen|gespart|monthly|mtl|monatlich|gift|voucher|coupon",
     r"de (?:réduction|remise|descuento|desconto|envío)|di (?:sconto|spedizione)|or more|and (?:up|over)|в месяц)\b)",
 )
+# European shops must show the lowest price of the last 30 days beside a reduced one.
+PAST_PRICE = _any(
+    r"(?:lowest|average) (?:recent )?price (?:in|of|over)|30[ -](?:days?|tage)[ -](?:low|best)|laagste prijs",
+    r"niedrigste\w* (?:gesamt)?preis|prix le plus bas|precio más bajo|prezzo più basso|najniższa cena",
+    r"(?:минимальная|средняя) цена",
+)
 WITHOUT_TAX = _any(
     r"\b(?:ex(?:cl?\w*)?|without|before)\.? (?:vat|tax|gst|btw|mwst)|\b(?:zzgl\.? (?:\d+ ?% )?(?:mwst|ust)|netto|HT)\b",
     r"\b(?:bez (?:dph|vat)|brez ddv|(?:sin|sem) iva|iva esclusa|f[aă]r[aă] tva)\b",
@@ -111,6 +121,7 @@ WITHOUT_TAX = _any(
 LOCAL_SIGNS = {
     "тг": "KZT", "₸": "KZT", "лв": "BGN", "lei": "RON", "kn": "HRK", "din": "RSD", "rsd": "RSD", "дин": "RSD",
     "byn": "BYN", "р": None, "r": "ZAR", "ksh": "KES", "dh": "MAD", "đ": "VND", "₾": "GEL", "₼": "AZN", "৳": "BDT",
+    "б.р": "BYN", "ر.س": "SAR", "د.إ": "AED", "ج.م": "EGP", "ر.ق": "QAR",
 }  # fmt: skip
 
 # What `$`, `kr` or `¥` means on a page in this language.
