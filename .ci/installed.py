@@ -28,7 +28,7 @@ def run(*command, cwd, now=""):
 def use(tracker, folder, origin):
     folder.mkdir()
     run(tracker, "init", cwd=folder)
-    assert f"tracker @ {origin}" in (folder / ".github/tracker.txt").read_text("utf-8")
+    assert f"\n{origin}" in (folder / ".github/tracker.txt").read_text("utf-8")
     with Web() as web:
         with open(folder / "vendors.yaml", "a", encoding="utf-8") as settings:
             settings.write(f"  - name: Acme\n    pricing: {web.url('/pricing')}\n")
@@ -52,7 +52,7 @@ def main():
         (wheel,) = root.glob("*.whl")
         for name, origin in (("wheel", wheel.as_uri()), ("git", f"git+{CHECKOUT.as_uri()}")):
             pins = CHECKOUT / ".github/pins.txt"
-            run(python, *PIP, "install", "--no-compile", "--constraint", pins, f"tracker @ {origin}", cwd=root)
+            run(python, *PIP, "install", "--no-compile", "--constraint", pins, origin, cwd=root)
             use(root / "venv/bin/tracker", root / name, origin)
             run(python, *PIP, "uninstall", "--yes", "tracker", cwd=root)
             print(f"Installed from {name}: init, run and demo work")

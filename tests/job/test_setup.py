@@ -31,7 +31,7 @@ def test_init_starts_a_valid_archive_and_says_what_becomes_public(folder):
     assert "What becomes public" in result.stdout
     assert not result.stderr
     assert (folder / WORKFLOW).read_bytes() == (ROOT / WORKFLOW).read_bytes()
-    assert (folder / ".github/tracker.txt").read_text().endswith(f"tracker @ {FROM[1]}\n")
+    assert (folder / ".github/tracker.txt").read_text().endswith(f"\n{FROM[1]}\n")
     before = contents(folder)
     assert "0 vendors" in tracker("check").stdout
     assert "up to date" in tracker("upgrade", *FROM).stdout
@@ -49,6 +49,13 @@ def test_init_overwrites_nothing(folder):
 
 def test_init_says_when_github_cannot_reach_the_package(folder):
     assert "GitHub cannot reach" in tracker("init", "--from", folder).stderr
+
+
+def test_upgrade_never_moves_the_job_out_of_reach_unasked(folder, monkeypatch):
+    monkeypatch.setattr("tracker.job.scaffold.installed_from", folder.as_uri)
+    tracker("init", *FROM)
+    assert f"still installs {FROM[1]}" in tracker("upgrade").stderr
+    assert (folder / ".github/tracker.txt").read_text().endswith(f"\n{FROM[1]}\n")
 
 
 def test_a_bare_name_is_never_installed(folder):

@@ -54,12 +54,7 @@ def upgrade(folder: Path, place: str | None, *, force: bool = False) -> tuple[li
         raise UsageError(f"{WORKFLOW} was edited by hand; --force replaces it, and `git diff` then shows what to redo")
     url = public(place) if place else installed_from()
     warnings = out_of_reach(url)
-    if (
-        warnings
-        and not place
-        and (old := re.search(r"^tracker @ (\S+)", requirement, re.MULTILINE))
-        and reachable(old[1])
-    ):
+    if warnings and not place and (old := re.search(r"^([^#\s]\S*)", requirement, re.MULTILINE)) and reachable(old[1]):
         url = old[1]
         warnings = [f"GitHub cannot reach this copy of tracker, so the job still installs {url}; --from moves it"]
     return write(folder, managed_files(settings, url)), warnings
@@ -73,7 +68,7 @@ def managed_files(settings: Settings, url: str) -> dict[str, str]:
         PINS: read(bundled(PINS)),
         REQUIREMENT: "# Where the scheduled job installs tracker from. `tracker upgrade` writes this file.\n"
         f"# The workflow that came with it: {fingerprint(workflow)}\n"
-        f"tracker @ {url}\n",
+        f"{url}\n",
     }
 
 
