@@ -97,7 +97,8 @@ FORMER = _any(
 OTHER_BEFORE = _any(
     r"(?:\b(?:sav(?:e|ings?)(?: up to)?|discount|over|above|under|spend|orders? of|worth|extra|get an?|up to|approx\w*",
     r"(?:shipping|delivery|postage|versand|livraison|envío|spedizione|frete)(?: costs?| fee| from|kosten)?|deposit",
-    r"(?:payments|instal+ments) of|as low as|sparen(?: sie)?|ersparnis|économi\w+|ahorr\w+|risparmi\w*|(?:gratuit|offert|kostenlos|frei|gratis)\w* (?:dès|ab|desde|vanaf)|fois",
+    r"(?:payments|instal+ments) of|as low as|sparen(?: sie)?|ersparnis|économi\w+|ahorr\w+|risparmi\w*",
+    r"(?:gratuit|offert|kostenlos|frei|gratis)\w* (?:dès|ab|desde|vanaf)|fois",
     r"subtotal|cashback|coupon|gift card|unit price|grundpreis|скидка|экономия)|\d ?[x×](?: de| of)?|\+)[\s:.~]*$",
 )
 OTHER_AFTER = _any(
