@@ -6,6 +6,9 @@ from w3lib.encoding import html_to_unicode
 
 from tracker.model.reading import Options, Page, UnreadableError
 
+# lxml.html chooses each element's class in Python, which would double the cost of walking a tree.
+ONE_CLASS = etree.ElementDefaultClassLookup(element=HtmlElement)
+
 
 def decode(page: Page) -> str:
     # The URL is left out: it would steer the guess, and the same bytes must read the same from a file.
@@ -14,31 +17,47 @@ def decode(page: Page) -> str:
 
 def parse(page: Page) -> HtmlElement:
     parser = html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
+    parser.set_element_class_lookup(ONE_CLASS)
     root = etree.fromstring(decode(page).encode(), parser)
     if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
         raise UnreadableError("the page is nested too deeply to be read whole")
     if root is None:
         raise UnreadableError("the page is empty; check the URL")
+    # Browsers show what follows `</html>` as part of the body. libxml2 makes further roots of it.
+    body = next(root.iter("body"), root)
+    for stray in list(root.itersiblings()):
+        etree.strip_tags(stray, "body")
+        stray.tag = "div"
+        body.append(stray)
     return root
 
 
 def find(root: HtmlElement, selector: str) -> list[HtmlElement]:
     """Return the elements that a CSS selector or an XPath finds."""
-    found = root.xpath(selector) if selector.startswith(("/", "./", "(")) else root.cssselect(selector)
-    return [element for element in found if isinstance(element, HtmlElement)]
+    from cssselect import SelectorError
+
+    try:
+        found = root.xpath(selector) if selector.startswith(("/", "./", "(")) else root.cssselect(selector)
+    except (SelectorError, etree.XPathError) as error:
+        raise UnreadableError(f"{selector} is neither a CSS selector nor an XPath ({error})") from error
+    return [element for element in found if isinstance(element, HtmlElement)] if isinstance(found, list) else []
 
 
 def narrow(root: HtmlElement, options: Options) -> HtmlElement:
     """Drop what `ignore` names, and return what `select` names."""
     for selector in options.ignore:
         for element in find(root, selector):
+            if element is root:
+                raise UnreadableError(f"ignore: {selector} drops the whole page; update or remove the selector")
             element.drop_tree()
     if options.select is None:
         return root
     if not (selected := find(root, options.select)):
         raise UnreadableError(f"nothing matches select: {options.select}; update or remove the selector")
-    holder = html.Element("div")
-    for element in selected:
+    if root in selected:
+        return root
+    holder, chosen = root.makeelement("div"), set(selected)
+    for element in [element for element in selected if chosen.isdisjoint(element.iterancestors())]:
         element.tail = None
         holder.append(element)
     return holder

@@ -11,7 +11,7 @@ from tracker.extract.plans.declared import combine, declared_in
 from tracker.extract.plans.drafts import Draft, drafts_from
 from tracker.extract.plans.fields import pointed_at
 from tracker.extract.plans.finish import finish
-from tracker.extract.plans.grids import find_grids
+from tracker.extract.plans.grids import find_grids, label_cells
 from tracker.extract.plans.outline import Outline
 from tracker.extract.plans.rows import choose, rows_of
 from tracker.extract.plans.sheet import Sheet
@@ -25,7 +25,7 @@ def read(page: Page, options: Options) -> Reading | Refusal:
     whole = parse(page)
     try:
         root = narrow(whole, options)
-        strategy, drafts = _shown(root, options)
+        strategy, drafts = _shown(root, options, whole.get("lang", ""))
     except UnreadableError as error:
         return Refusal(wall(whole) or str(error))
     if not options.fields:
@@ -38,19 +38,23 @@ def read(page: Page, options: Options) -> Reading | Refusal:
         return Refusal(wall(whole) or fault, items if not any(draft.blank for draft in drafts) else {})
     sources = (f"{draft.name}: {source}" for draft in drafts for source in draft.sources)
     notes = (f"{draft.name} is left out: its card does not say what it costs" for draft in drafts if not draft.pricing)
-    return Reading(items, notes=tuple(notes), explanation=(f"strategy: {strategy}", *sources))
+    complete = not any(draft.blank for draft in drafts)
+    return Reading(items, complete, notes=tuple(notes), explanation=(f"strategy: {strategy}", *sources))
 
 
-def _shown(root: HtmlElement, options: Options) -> tuple[str, list[Draft]]:
+def _shown(root: HtmlElement, options: Options, language: str) -> tuple[str, list[Draft]]:
     """Read the visible page. Tables are slow to read, so they are left alone where cards say everything."""
-    sheet = Sheet(Outline(root), options.currency)
+    sheet = Sheet(Outline(root), options.currency, language)
     rows = rows_of(find_cards(sheet))
     chosen = choose(sheet, rows)
+    for card in (card for row in chosen for card in row if card.box.element.tag == "tr"):
+        label_cells(sheet, card)
     if options.fields:
         cards = pointed_at(sheet, root, options.fields, [card for row in chosen for card in row])
         return "selectors", drafts_from(sheet, rows_of(cards))
     drafts = drafts_from(sheet, chosen)
-    if _are_priced(drafts) and 2 * sum(bool(draft.features) for draft in drafts) >= len(drafts):
+    tabular = any(card.box.element.tag in ("tr", "td", "th") for row in chosen[:1] for card in row)
+    if not tabular and _are_priced(drafts) and 2 * sum(bool(draft.features) for draft in drafts) >= len(drafts):
         return "cards", drafts
     if grids := find_grids(sheet, {card.name.key for row in chosen for card in row}):
         chosen = choose(sheet, rows + grids)
@@ -71,7 +75,7 @@ def _fault(drafts: list[Draft], items: Items) -> str | None:
         for plan in items.values()
         if plan.pricing == "free" and plan.tier in ("pro", "team", "business", "enterprise")
     ]
-    if any(draft.blank for draft in drafts) or (zeros and "fixed" not in kinds and kinds.count("free") > 1):
+    if "fixed" not in kinds and (any(draft.blank for draft in drafts) or (zeros and kinds.count("free") > 1)):
         return "the page's prices are filled in by JavaScript; set `render: true` for this source"
     if not items:
         return "no plans were found; check the URL, or set `render: true` or `fields` for this source"

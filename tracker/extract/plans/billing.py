@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from lxml.html import HtmlElement
@@ -54,18 +54,22 @@ def side_of(line: Line) -> Billing | None:
 def find_toggle(lines: list[Line]) -> Toggle:
     """Read the lines above the plans."""
     labels = [
-        (side, line) for line in lines if len(line.folded) < 40 and (side := side_in(line.folded)) and _is_label(line)
+        (side, line)
+        for line in lines
+        if len(line.folded) < 40 and (side := side_in(re.split(r"[(\d]", line.folded)[0])) and _is_label(line)
     ]
     notes = (line.folded for line in lines if len(line.folded) < 120 and words.ALL_PRICES.within(line.folded))
     per = next(filter(None, map(period_in, notes)), None)
     if len({side for side, _ in labels}) < 2:
         return Toggle(per=per)
-    chosen = {side for side, line in labels if _is_chosen(line)}
+    chosen = {side for side, line in labels if _is_chosen(line)} or _switched(labels)
     return Toggle(True, chosen.pop() if len(chosen) == 1 else None, per)
 
 
 def _is_label(line: Line) -> bool:
-    return not line.folded.startswith(("/", "per ")) and spare_words(words.BADGE.strip(line.folded)) <= 2
+    return (
+        not line.folded.startswith(("/", "per ")) and spare_words(words.BADGE.strip(line.folded.partition("(")[0])) <= 2
+    )
 
 
 def both_sides(mention: Mention) -> list[Mention]:
@@ -100,6 +104,16 @@ def _side_in_code(code: str) -> Billing | None:
     if side and re.search(r"![\w=]", code):  # x-show="!annual"
         return "monthly" if side == "annually" else "annually"
     return side
+
+
+def _switched(labels: list[tuple[Billing, Line]]) -> set[Billing]:
+    """A switch between two labels is on the second when it is checked."""
+    for (first, left), (second, _) in pairwise(labels):
+        between = next(left.box.element.itersiblings(), None)
+        for part in () if between is None or first == second else islice(between.iter(), 8):
+            if part.get("type") == "checkbox" or part.get("role") == "switch":
+                return {second if part.get("checked") is not None or part.get("aria-checked") == "true" else first}
+    return set()
 
 
 def _is_chosen(line: Line) -> bool:

@@ -4,14 +4,14 @@ from dataclasses import dataclass, field
 
 from tracker.extract.plans import words
 from tracker.extract.plans.markup import CLICKABLE, HEADING
-from tracker.extract.plans.names import Name
+from tracker.extract.plans.names import Name, name_like, style_of
 from tracker.extract.plans.outline import Box, Line
-from tracker.extract.plans.sheet import AMOUNT, STATED, Sheet
+from tracker.extract.plans.sheet import AMOUNT, NAME_WITHIN, RECURRING, STATED, Sheet
 
 MAX_CARD_LINES = 160
 MAX_PEERS = 40
 WEAKEST_CARD = 3.0
-MANY_AMOUNTS = 8  # in one box, which is then a rate table
+MANY_AMOUNTS = (6, 8, 12)  # in one box, which is then a rate table; by how usual its name is
 
 
 @dataclass(slots=True, eq=False)
@@ -32,7 +32,8 @@ class Card:
 
 def find_cards(sheet: Sheet) -> list[Card]:
     """Grow each card from its price outwards, until one more step would take in another plan."""
-    within: dict[Box, list[Card]] = {}
+    one_liners = (card_in(sheet, line.box) for line in sheet.mentions if line.text[0].isalpha())  # "Pro: $9 a month"
+    within = {card.box: [card] for card in one_liners if card and card.name.planlike == 2 and card.cost == RECURRING}
     for box in sheet.outline.boxes:
         if not sheet.says_cost(box):
             continue
@@ -43,8 +44,11 @@ def find_cards(sheet: Sheet) -> list[Card]:
     return sorted((card for cards in within.values() for card in cards), key=lambda card: card.box.start)
 
 
-def card_in(sheet: Sheet, box: Box, banned: str = "") -> Card | None:
-    if box.end - box.start > MAX_CARD_LINES or not (name := sheet.name_in(lines := sheet.lines_of(box), banned)):
+def card_in(sheet: Sheet, box: Box, banned: str = "", name: Name | None = None) -> Card | None:
+    if box.end - box.start > MAX_CARD_LINES:
+        return None
+    lines = sheet.lines_of(box)
+    if not (name := name or sheet.name_in(lines, banned)):
         return None
     costs = sheet.costs[box.start : box.end]
     if costs[name.line.index - box.start] == STATED and len(lines) < 4:
@@ -52,20 +56,30 @@ def card_in(sheet: Sheet, box: Box, banned: str = "") -> Card | None:
     links = sum(1 for line in lines if line.marks & CLICKABLE)
     cost = max(costs)
     score = cost + name.planlike + name.titled + 0.5 * bool(links) + (len(lines) >= 6)
-    if cost < AMOUNT and (links > 0.7 * len(lines) or name.line.marks & (CLICKABLE | HEADING) == CLICKABLE):
+    if cost < AMOUNT and (links > 0.6 * len(lines) or name.line.marks & (CLICKABLE | HEADING) == CLICKABLE):
         score -= 3  # a menu
-    if len(lines) > MANY_AMOUNTS and len({m.amount for m in sheet.mentions_on(lines[:24])}) >= MANY_AMOUNTS:
+    if len({mention.amount for mention in sheet.mentions_on(lines[:24])}) >= MANY_AMOUNTS[name.planlike]:
         score -= 2
+    elif (
+        not name.planlike and costs.count(STATED) and cost >= AMOUNT and any(m.amount for m in sheet.mentions_on(lines))
+    ):
+        score -= 2  # options to choose from, some free and some not
     return Card(name, box, lines, cost, score)
 
 
 def _absorbs(outer: Card, inner: list[Card]) -> bool:
     """Say whether the cards found so far are only parts of this one: its header, say, or its add-ons."""
+    if outer.name.line.box not in {card.box for card in inner}:
+        inner = [card for card in inner if len(card.lines) > 1]
     same = [card for card in inner if card.name.key == outer.name.key]
     others = [card for card in inner if card.name.key != outer.name.key and (card.cost or card.name.planlike == 2)]
     if same:
         best = max(same, key=lambda card: card.score)
-        return not any(_are_peers(best, card) or card.score > outer.score - 2 for card in others)
+        above = outer.lines[: best.box.start - outer.box.start] if len(best.lines) >= 6 and best is same[0] else []
+        if any(line.marks & HEADING and not words.BADGE.fills(line.folded) for line in above):
+            return False  # the card is whole, and this is the section around it
+        rivals = any(card.score > outer.score - 2 for card in others)
+        return not rivals and not any(_are_peers(best, card) for card in inner if card not in same)
     if not others:
         return True
     first = others[0]
@@ -74,7 +88,8 @@ def _absorbs(outer: Card, inner: list[Card]) -> bool:
     if len({card.name.key for card in others}) == 1:
         minor = len(first.lines) < 5 or not first.name.planlike
         return outer.name.planlike + outer.name.titled + minor > first.name.planlike + first.name.titled
-    return outer.name.planlike == 2 and all(card.name.planlike < 2 and len(card.lines) < 6 for card in others)
+    terms = outer.name.titled and all(words.TERM_NAME.fills(card.name.key) and len(card.lines) < 4 for card in others)
+    return terms or outer.name.planlike == 2 and all(card.name.planlike < 2 and len(card.lines) < 6 for card in others)
 
 
 def _names_another(sheet: Sheet, card: Card) -> bool:
@@ -84,7 +99,7 @@ def _names_another(sheet: Sheet, card: Card) -> bool:
         line.folded in words.TIER_NAMES
         and line.folded != card.name.key
         and sheet.costs[line.index] != STATED
-        and (line.element.tag, line.element.get("class", "")) == card.name.style
+        and style_of(line) == card.name.style
         and line.element.get("style") == own.element.get("style")
         for line in card.lines[:12]
         if line is not own
@@ -101,20 +116,32 @@ def _with_peers(sheet: Sheet, box: Box, cards: list[Card]) -> list[Card]:
     if not direct or len(box.children) > MAX_PEERS:
         return cards
     model = max(direct.values(), key=lambda card: card.score)
+    if model.cost < STATED and model.name.planlike < 2:
+        return cards
     for child in box.children:
-        size = child.end - child.start
-        if child in direct or child.element.tag != model.box.element.tag or size < max(2, len(model.lines) / 6):
+        if child.element.tag != model.box.element.tag or child.end - child.start < max(2, len(model.lines) / 6):
             continue
         held = [card for card in cards if child.start <= card.box.start < child.end]
-        peer = card_in(sheet, child) if model.cost >= STATED else None
-        if peer and _is_built_like(peer, model) and not any(_are_peers(model, card) for card in held):
+        if not any(_are_peers(model, card) for card in held) and (peer := _peer(sheet, child, model, held)):
             cards = [*(card for card in cards if card not in held), peer]
     return _renamed(sheet, sorted(cards, key=lambda card: card.box.start))
 
 
+def _peer(sheet: Sheet, box: Box, model: Card, held: list[Card]) -> Card | None:
+    if len(held) > 1 and sum(card.name.planlike == 2 for card in held) > 1:
+        return None
+    styled = model.name.titled or model.name.style[1]
+    usual = any(card.name.planlike == 2 and card.name.titled and card.box is box for card in held)
+    name = name_like(model.name, sheet.lines[box.start : box.end][:NAME_WITHIN]) if styled and not usual else None
+    peer = card_in(sheet, box, name=name)
+    if peer and _is_built_like(peer, model) and (peer.cost >= AMOUNT or sheet.name_on(peer.name.line)):
+        return peer
+    return None
+
+
 def _is_built_like(card: Card, model: Card) -> bool:
     (tag, classes), (model_tag, model_classes) = card.name.style, model.name.style
-    same_box = card.box.element.get("class") == model.box.element.get("class")
+    same_box = card.box.element.get("class", "").split()[:1] == model.box.element.get("class", "").split()[:1]
     likeness = (classes == model_classes) * (1 + bool(classes)) + same_box + bool(card.name.planlike)
     return tag == model_tag and likeness >= 2
 

@@ -1,6 +1,5 @@
 """Stage 5. A card's mentions of money → what the plan costs."""
 
-import re
 from dataclasses import replace
 from decimal import Decimal
 from itertools import pairwise
@@ -9,20 +8,15 @@ from tracker.extract.plans import words
 from tracker.extract.plans.billing import Toggle, both_sides, side_in, side_of
 from tracker.extract.plans.cards import Card
 from tracker.extract.plans.markup import CLICKABLE, HIDDEN
-from tracker.extract.plans.outline import LONE_SIGN, Line
-from tracker.extract.plans.prices import Mention, billing_in, period_in
-from tracker.extract.plans.sheet import Sheet, says_price_in_words
+from tracker.extract.plans.outline import Line
+from tracker.extract.plans.prices import BARE_NUMBER, Mention, billing_in, period_in
+from tracker.extract.plans.sheet import PLACEHOLDER, Sheet, says_price_in_words
 from tracker.model.items import Pricing
 from tracker.model.money import MONTHS, Billing, Price
 
 SPREAD = Decimal("2.5")  # one plan's prices, by the month, lie within this factor; anything further off is an extra
 HEAD = 8  # lines at the top of a card, where its price would stand
 MAX_ASKED = 24
-
-# What stands where a script will put the price.
-PLACEHOLDER = re.compile(
-    rf"(?:{LONE_SIGN.pattern}\W*(?:nan|undefined|x+)?|[\d.,]+|loading\W*)(?: ?(?:/|per ).*)?$|/ ?mo|.*\{{\{{", re.I
-)
 
 Priced = dict[Price, Mention]
 
@@ -32,12 +26,24 @@ def asked_in(sheet: Sheet, card: Card) -> list[Mention]:
     if card.priced_by is not None:
         return [replace(m) for m in sheet.mentions_on(card.priced_by)[:MAX_ASKED] if m.sense != "rate"]
     mentions = [m for m in sheet.mentions_on(card.lines) if m.amount or not m.line.marks & HIDDEN]
-    found = [_labelled(m, card.labels.get(m.line, "")) for m in mentions if m.sense == "price"][:MAX_ASKED]
+    found = [
+        _labelled(m, card.labels.get(m.line, ""))
+        for m in mentions
+        if m.sense == "price" and not words.ASIDE_BEFORE.within(card.labels.get(m.line, ""))
+    ][:MAX_ASKED]
+    if (
+        period := period_in(card.name.key)
+        if words.TERM_NAME.fills(card.name.key) or card.name.key == "lifetime"
+        else None
+    ):
+        found = [replace(m, per=m.per or period) for m in found]
     if not found:
         top = card.lines[:HEAD]
         return [
             replace(m) for m in mentions if m.sense == "prose" and m.per and m.line in top and not _is_bullet(m.line)
         ][:1]
+    if len({m.amount for m in found}) < len({m.per for m in found} & MONTHS.keys()):
+        return []  # a month and a year cannot cost the same: a script replaces both
     first = next((m for m in found if not m.intro and not _is_bullet(m.line)), found[0])
     return [m for m in found if not _is_bullet(m.line) or (_is_bullet(first.line) and m.line.index <= first.last + 2)]
 
@@ -52,13 +58,9 @@ def pricing_of(sheet: Sheet, card: Card, asked: list[Mention]) -> Pricing | None
     metered = words.METERED.within(card.name.key)
     first = next((m for m in asked if not m.former and not m.intro), asked[0] if asked else None)
     if first and not (worded and worded.index < first.line.index - 1 and (free or _is_bullet(first.line))):
-        return (
-            "fixed"
-            if first.amount or any(m.amount and m.per for m in asked[1:2] if m.later)
-            else "usage"
-            if metered
-            else "free"
-        )
+        if first.amount or any(mention.later for mention in asked):
+            return "fixed"
+        return "usage" if metered else "free"
     if metered:
         return "usage"
     if free or words.FREE_NAME.within(card.name.key):
@@ -82,15 +84,17 @@ def pricing_of(sheet: Sheet, card: Card, asked: list[Mention]) -> Pricing | None
 
 def is_blank(card: Card) -> bool:
     """Say whether the card has a place for a price, and no price in it."""
-    return any(PLACEHOLDER.match(line.text) and not _is_bullet(line) for line in card.lines[:HEAD])
+    head = [line.folded for line in card.lines[:HEAD] if not _is_bullet(line)]
+    return any(PLACEHOLDER.match(text) or BARE_NUMBER.match(text) or text.startswith("/") for text in head)
 
 
 def prices_from(mentions: list[Mention], toggle: Toggle) -> Priced:
     """Return prices with distinct keys, each with the mention that gave it."""
     mentions = [side for m in mentions if m.amount for side in ([replace(m)] if m.former else both_sides(replace(m)))]
     _share_terms(mentions)
+    sided = toggle.exists or len({m.amount for m in mentions if not m.odd_term}) > 1
     for mention in mentions:
-        _settle_term(mention, toggle)
+        _settle_term(mention, toggle, sided)
     current = [m for m in mentions if not m.former]
     if not current:
         return {}
@@ -144,13 +148,13 @@ def _share_terms(mentions: list[Mention]) -> None:
             mention.per, mention.per_seat = following.per, following.per_seat
 
 
-def _settle_term(mention: Mention, toggle: Toggle) -> None:
+def _settle_term(mention: Mention, toggle: Toggle, sided: bool) -> None:
     if mention.odd_term or mention.per in ("once", "quarter"):
         mention.billed = None
     elif mention.per == "year":
         mention.billed = "annually"
     else:
-        mention.billed = mention.billed or side_of(mention.line)
+        mention.billed = mention.billed or (side_of(mention.line) if sided else None)
         if not mention.per:
             mention.per = "month" if (mention.billed or toggle.side) == "monthly" else toggle.per
             mention.billed = "annually" if mention.per == "year" else mention.billed
@@ -171,7 +175,7 @@ def _settle_billing(mentions: list[Mention], toggle: Toggle) -> None:
         sides = {amounts[0]: "annually", amounts[1]: "monthly"}
     elif len(amounts) == 1:
         total = next((m.amount for m in mentions if m.per == "year"), None)
-        rounded = total is not None and 0 < abs(total / 12 - first.amount) < first.amount / 50
+        rounded = total is not None and abs(total / 12 - first.amount) < first.amount / 50
         discounted = total is not None and total < first.amount * Decimal("11.7")
         sides = {first.amount: stated or ("annually" if rounded else "monthly" if discounted else toggle.side)}
     if sides and all(m.billed in (None, sides[m.amount]) or len(amounts) == 1 for m in months):

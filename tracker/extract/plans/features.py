@@ -5,115 +5,127 @@ from collections import Counter
 
 from tracker.extract.plans import words
 from tracker.extract.plans.cards import Card
-from tracker.extract.plans.markup import CLICKABLE, HEADING, STRUCK, verdict
+from tracker.extract.plans.markup import CLICKABLE, HEADING, STRUCK, has_icon, verdict
 from tracker.extract.plans.outline import BULLETS, Box, Line
 from tracker.extract.plans.sheet import says_price_in_words
 
 LONGEST_FEATURE = 240
 ITEM_LINES = 4  # a bullet, with its note and tooltip
+LIST_TAGS = ("li", "ul", "ol")  # a list of one item has the same box as its item
 CROSSES = tuple("✗✘✕✖×❌🚫⛔")
 VALUE = re.compile(r"(?:up to )?\d[\d.,]* ?\w{0,7}\+?|unlimited")
 COUNTED = re.compile(
     r"(?:(?:up to|first|includes|bis zu|jusqu'à|hasta|até) )?(?:\d[\d.,]*[km+]{0,2} ?[^\W\d]|unlimited )"
 )
 
+Shape = tuple[Box | None, str, str]
+
 
 def features_of(card: Card, used: set[int]) -> list[str]:
     """Return the bullets that are not struck or crossed out. `used` holds the lines that gave the price."""
     if card.listed is not None:
         return card.listed
-    lines = [
-        line
-        for line in card.lines
-        if line.index not in used and line.index > card.name.line.index and _may_be_feature(line)
-    ]
     items: dict[Box, list[Line]] = {}
-    for line in lines:
-        items.setdefault(_item(line, card), []).append(line)
-    alike = Counter(_kind(item) for item in items)
-    found = []
-    for item, (line, *rest) in items.items():
-        bullet = item.element.tag == "li" or line.text[0] in BULLETS
-        if not (
-            bullet
-            or alike[_kind(item)] > 1
-            or (len(line.text) < 60 and COUNTED.match(line.folded))
-            or verdict(item.element)
-        ):
-            continue
-        if not _is_excluded(item, [line, *rest]):
-            found.append(_text(line, rest))
-    return found + card.cells
+    for line in card.lines:
+        if line.index > card.name.line.index and line.index not in used and _may_be_feature(line):
+            items.setdefault(_item(line, card), []).append(line)
+    marked = {item for item, lines in items.items() if item.element.tag in LIST_TAGS or lines[0].text[0] in BULLETS}
+    # Without list markup, bullets are known by their icons, or by standing in a run of their like.
+    runs = Counter(_shape(item) for item in items) if len(marked) < 2 else Counter()
+    bullets = {
+        item: lines
+        for item, lines in items.items()
+        if item in marked or runs[_shape(item)] > _slack(item) or _is_counted(lines[0]) or _is_illustrated(item, lines)
+    }
+    crossed = {item for item in bullets if verdict(item.element) is False}
+    if len(crossed) == len(bullets) > 2:  # no plan lacks everything: the class means something else here
+        crossed.clear()
+    return [
+        _text(lines) for item, lines in bullets.items() if item not in crossed and not _is_denied(lines)
+    ] + card.cells
 
 
 def _may_be_feature(line: Line) -> bool:
-    text = line.folded
+    text, listed = line.folded, line.box.element.tag in LIST_TAGS
     if (
         not text
+        or (text[-1] == ":" and text[:-1] in words.YES)
         or len(text) > LONGEST_FEATURE
-        or (line.marks & HEADING and not COUNTED.match(text) and line.box.element.tag != "li")
+        or (line.marks & HEADING and not _is_in_list(line) and not COUNTED.match(text))
     ):
         return False
     if line.marks & CLICKABLE and (words.ACTION.opens(text) or words.QUOTE.opens(text)):
         return False
-    if len(text) > 40:
-        return not text.endswith(":")
-    return not (
-        (text.endswith(":") and line.box.parent is not None and len(line.box.parent.children) != 2)
-        or words.BADGE.fills(text)
-        or words.LIST_HEADING.fills(text.rstrip(":"))
-        or words.SMALL_PRINT.opens(text)
-        or (line.box.element.tag != "li" and says_price_in_words(line))
-    )
+    if text.endswith(":"):  # a label for the value beside it, or else the heading of a list
+        return line.box.parent is not None and line.box.parent.end - line.box.parent.start == 2
+    return len(text) > 40 or not (words.NO_FEATURE.fills(text) or (not listed and says_price_in_words(line)))
+
+
+def _is_in_list(line: Line) -> bool:
+    return any(box.element.tag == "li" for box in (line.box, line.box.parent) if box)
 
 
 def _item(line: Line, card: Card) -> Box:
     """Return the bullet that a line is part of: a small list item, or a small box in a run of its like."""
-    box = line.box
-    if box.element.tag == "li":
-        return box
-    for outer in box.ancestors():
-        if outer.end - outer.start > ITEM_LINES or outer.start <= card.name.line.index or _is_list(outer):
-            break
-        if outer.element.tag == "li" or _has_twin(outer):
-            return outer
-    return box
+    if line.box.element.tag != "li":
+        for outer in line.box.ancestors():
+            if outer.end - outer.start > ITEM_LINES or outer.start <= card.name.line.index:
+                break
+            if outer.element.tag == "li" or (outer.element.tag in LIST_TAGS and len(outer.element) == 1):
+                return outer
+            if _is_list(outer):
+                break
+            if _has_twin(outer):
+                return outer
+    return line.box
 
 
 def _is_list(box: Box) -> bool:
-    kinds = [_kind(child) for child in box.children]
-    return box.element.tag in ("ul", "ol") or (
-        len(set(kinds)) < len(kinds) and (len(kinds) > 2 or bool(kinds[0][2])) and box.element.tag != "li"
-    )
+    if box.element.tag in ("ul", "ol"):
+        return True
+    shapes = [_shape(child) for child in box.children]
+    return len(set(shapes)) < len(shapes) and (len(shapes) > 2 or has_icon(box.children[-1].element))
 
 
 def _has_twin(box: Box) -> bool:
-    return box.parent is not None and sum(_kind(other) == _kind(box) for other in box.parent.children[:40]) > 1
-
-
-def _kind(box: Box) -> tuple[Box | None, str, str]:
-    """Return what the bullets of one list share: the tags of their parts or, where they have none, a class."""
-    element = box.element
-    parts = "/".join(child.tag for child in element[:2]) if len(element) > 1 else ""
-    return box.parent, element.tag, parts or element.get("class", "").strip().partition(" ")[0]
-
-
-def _is_excluded(item: Box, lines: list[Line]) -> bool:
-    return (
-        bool(lines[0].marks & STRUCK)
-        or any(
-            line.text.startswith(CROSSES) or line.folded in words.NO or words.ABSENT.within(line.folded)
-            for line in lines
-        )
-        or lines[0].text.endswith(CROSSES)
-        or verdict(item.element) is False
+    shape = _shape(box)
+    return box.parent is not None and any(
+        other is not box and _shape(other) == shape for other in box.parent.children[:8]
     )
 
 
-def _text(line: Line, rest: list[Line]) -> str:
+def _shape(box: Box) -> Shape:
+    """Return what the bullets of one list share: the tags of their parts or, where they have none, a class."""
+    element = box.element
+    parts = element[0].tag if len(element) and not (element.text or "").strip() else ""
+    return box.parent, element.tag, parts or element.get("class", "").strip().partition(" ")[0]
+
+
+def _slack(item: Box) -> int:
+    """Two bare paragraphs may be a description, so it takes three to make a list of them."""
+    return 1 if item.element.get("class") and item.element is not (item.parent and item.parent.element) else 2
+
+
+def _is_counted(line: Line) -> bool:
+    return len(line.text) < 60 and COUNTED.match(line.folded) is not None and "%" not in line.text
+
+
+def _is_illustrated(item: Box, lines: list[Line]) -> bool:
+    return not lines[0].marks & CLICKABLE and has_icon(item.element)
+
+
+def _is_denied(lines: list[Line]) -> bool:
+    return (
+        all(line.marks & STRUCK for line in lines[:2] if line is lines[0] or line.text[0].isdigit())
+        or lines[0].text.endswith(CROSSES)
+        or any(line.text.startswith(CROSSES) or line.folded in words.NO for line in lines)
+        or any("no" in line.folded and words.ABSENT.within(line.folded) for line in lines[:2])
+    )
+
+
+def _text(lines: list[Line]) -> str:
     """Return a bullet without its note, but with its value where that stands apart."""
-    if rest and line.folded in words.YES:
-        line, *rest = rest
+    line, *rest = [line for line in lines if line.folded not in words.YES and not line.marks & STRUCK] or lines
     text = line.text.strip(BULLETS).removeprefix("- ").removesuffix("ⓘ").strip()
     if rest and VALUE.fullmatch(line.folded):
         return f"{text} {rest[0].text}"

@@ -7,11 +7,12 @@ from lxml.html import HtmlElement
 
 from tracker.extract.plans import words
 from tracker.extract.plans.cards import Card
-from tracker.extract.plans.markup import verdict
+from tracker.extract.plans.markup import HEADING, verdict
 from tracker.extract.plans.names import Name
 from tracker.extract.plans.outline import Box, Line
 from tracker.extract.plans.prices import spare_words
 from tracker.extract.plans.sheet import AMOUNT, STATED, Sheet
+from tracker.model.text import fold
 
 MAX_COLUMNS = 10
 MAX_GRIDS = 12
@@ -30,25 +31,49 @@ def find_grids(sheet: Sheet, known: set[str]) -> list[list[Card]]:
     return [grid for box, names in islice(headers, MAX_GRIDS) if (grid := _columns(sheet, box, names))]
 
 
+def label_cells(sheet: Sheet, card: Card) -> None:
+    """Give a plan that is a row of a table the labels at the head of its columns."""
+    row = card.box.element
+    table = next(row.iterancestors("table"), None)
+    top = None if table is None else next(table.iter("tr"))
+    if top is None or top is row or len(_cells(top)) != len(_cells(row)):
+        return
+    card.listed = []
+    for head, cell in zip(_cells(top), _cells(row), strict=True):
+        label, lines = _label(sheet.outline.lines_in(head)), sheet.outline.lines_in(cell)
+        if label and sheet.mentions_on(lines):
+            card.labels |= dict.fromkeys(lines, fold(label))
+        elif label and card.name.line not in lines:
+            card.listed += _feature(label, cell, lines)
+
+
 def _header(sheet: Sheet, box: Box, known: set[str]) -> list[tuple[Box, Name]]:
     """Return the cells of a row of plan names, if that is how this box begins."""
     children = box.children[: MAX_COLUMNS + 2]
     table = children[0].element.tag in ("th", "td")
     top = table and box.element.getprevious() is None
-    if not top and sum(_may_name(sheet.lines[child.start : child.end][:2], known) for child in children[:5]) < 2:
+    titles = _are_titles(sheet, children)
+    if not (top or titles) and sum(_may_name(sheet.lines_of(child)[:2], known) for child in children[:5]) < 2:
         return []
     cells: list[tuple[Box, Name]] = []
     for position, child in enumerate(children):
         name = sheet.name_in(sheet.lines_of(child)[:3]) if child.end - child.start <= HEADER_LINES else None
         usual = name and (name.planlike or name.key in known)
-        corner = not position and not usual and child.element.getprevious() is None
+        corner = not (position or usual or titles) and child.element.getprevious() is None
         repeats = name and any(name.key == other.key for _, other in cells)
         if name and not corner and not repeats and (table or not cells or name.style[0] == cells[0][1].style[0]):
             cells.append((child, name))
         elif position:
             break
     usual_names = sum(name.planlike == 2 or name.key in known for _, name in cells)
-    return cells if 2 <= len(cells) <= MAX_COLUMNS and (top or usual_names >= max(2, len(cells) / 2)) else []
+    return cells if 2 <= len(cells) <= MAX_COLUMNS and (top or titles or usual_names >= max(2, len(cells) / 2)) else []
+
+
+def _are_titles(sheet: Sheet, children: list[Box]) -> bool:
+    """Say whether the first two cells hold a heading each, and nothing else."""
+    first, second = (sheet.lines[child.start] for child in children[:2])
+    alone = children[1].end - children[0].start == 2 and not (sheet.costs[first.index] or sheet.costs[second.index])
+    return alone and bool(first.marks & second.marks & HEADING) and first.element.tag == second.element.tag
 
 
 def _may_name(lines: list[Line], known: set[str]) -> bool:
@@ -60,15 +85,19 @@ def _columns(sheet: Sheet, header: Box, names: list[tuple[Box, Name]]) -> list[C
     rows = list(islice(_rows(sheet, header, [cell.element for cell, _ in names]), MAX_ROWS))
     for number, (label, cells) in enumerate(rows):
         texts = [sheet.outline.lines_in(cell) for cell in cells]
+        if label is None and any(card.cells for card in cards) and not any(sheet.mentions_on(lines) for lines in texts):
+            continue  # buttons, or something else that follows the table
         if all(lines and lines[0].folded == card.name.line.folded for lines, card in zip(texts, cards, strict=True)):
             continue  # the names again, above the next section
-        prices = label is not None and _is_price_row(sheet, label, texts, number)
+        prices = label is not None and _is_price_row(
+            sheet, fold(label), texts, number, priced=any(sheet.mentions_on(card.lines) for card in cards)
+        )
         for card, cell, lines in zip(cards, cells, texts, strict=True):
             if label is None:
                 card.lines += lines
             elif prices:
                 card.lines += lines[:4]
-                card.labels |= dict.fromkeys(lines[:4], label.folded)
+                card.labels |= dict.fromkeys(lines[:4], fold(label))
             else:
                 card.cells += _feature(label, cell, lines)
     for card in cards:
@@ -78,29 +107,29 @@ def _columns(sheet: Sheet, header: Box, names: list[tuple[Box, Name]]) -> list[C
     return cards if rows else []
 
 
-def _is_price_row(sheet: Sheet, label: Line, cells: list[list[Line]], number: int) -> bool:
+def _is_price_row(sheet: Sheet, label: str, cells: list[list[Line]], number: int, *, priced: bool) -> bool:
     costs = [max((sheet.costs[line.index] for line in lines[:2]), default=0) for lines in cells]
-    if max(costs) < STATED or words.ASIDE_BEFORE.within(label.folded):
+    if max(costs) < STATED or words.ASIDE_BEFORE.within(label):
         return False
-    named = words.PRICE_LABEL.fills(label.folded.strip(" :*")) or (
-        max(costs) >= AMOUNT and not spare_words(label.folded)
-    )
-    return named or (number < PRICE_ROWS and max(costs) > AMOUNT and min(costs) > 0)
+    titled, rest = words.PRICE_LABEL.within(label), spare_words(words.PRICE_LABEL.strip(label))
+    named = rest <= (0 if priced else 1) if titled else max(costs) >= AMOUNT and not rest
+    return named or (number < PRICE_ROWS and not priced and max(costs) > AMOUNT and min(costs) > 0)
 
 
-def _feature(label: Line, cell: HtmlElement, lines: list[Line]) -> list[str]:
+def _feature(label: str, cell: HtmlElement, lines: list[Line]) -> list[str]:
     """Return a ticked cell as its row's label, and a value as `label: value`."""
-    name = label.text.rstrip(" :ⓘ")
-    value = lines[0].text.strip("\ufe0fⓘ ") if lines else ""
-    said = value.casefold()
-    if said in words.NO or words.ABSENT.within(said):
+    values = [
+        line.text.strip("\ufe0fⓘ ") for line in lines[:3] if line.element is lines[0].element or line.text[0].isdigit()
+    ]
+    said = values[0].casefold() if values else ""
+    if said in words.NO or ("no" in said and words.ABSENT.within(said)):
         return []
-    if value and said not in words.YES and not (said.startswith(name.casefold()) and verdict(cell)):
-        return [f"{name}: {value}"]
-    return [name] if value or verdict(cell) else []
+    if said and said not in words.YES and not (said.startswith(label.casefold()) and verdict(cell) is not None):
+        return [f"{label}: {value}" for value in values]
+    return [label] if said in words.YES or verdict(cell) else []
 
 
-def _rows(sheet: Sheet, header: Box, heads: Cells) -> Iterator[tuple[Line | None, Cells]]:
+def _rows(sheet: Sheet, header: Box, heads: Cells) -> Iterator[tuple[str | None, Cells]]:
     """Yield the rows under a header: each one's label, if it has one, and a cell for each plan."""
     holder = heads[0].getparent()
     siblings = [] if holder is None else _cells(holder)
@@ -117,7 +146,13 @@ def _rows(sheet: Sheet, header: Box, heads: Cells) -> Iterator[tuple[Line | None
         cells = [row[place] for place in places] if len(row) == width else row[-len(heads) :]
         label = sheet.outline.lines_in(row[0]) if row[0] is not cells[0] else []
         if label or holder.tag == "tr" or row[0].getparent() is holder or _are_siblings(row[0].getparent(), holder):
-            yield (label[0] if label else None), cells
+            if places[0] == 0 or row[0] is not cells[0] or len(row) < width:  # else a heading that spans the table
+                yield _label(label), cells
+
+
+def _label(lines: list[Line]) -> str | None:
+    """Return a row's label, across its line breaks and without the note below it."""
+    return " ".join(line.text for line in lines[:2] if line.element is lines[0].element).rstrip(" :ⓘ") or None
 
 
 def _are_siblings(a: HtmlElement | None, b: HtmlElement) -> bool:

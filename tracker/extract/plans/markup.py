@@ -2,14 +2,18 @@
 
 import re
 from functools import lru_cache
+from itertools import islice
 
 from lxml.html import HtmlElement
 
 from tracker.extract.plans.words import listed
 
-STRUCK, HIDDEN, CENTS, MONTHLY, ANNUAL, CLICKABLE, HEADING, LISTED, GONE, TIP, SHOWN = (1 << n for n in range(11))
+STRUCK, HIDDEN, CENTS, MONTHLY, ANNUAL, CLICKABLE, HEADING, APART, GONE, TIP, SHOWN, SIGN_ICON = (
+    1 << n for n in range(12)
+)
 SIDE = MONTHLY | ANNUAL
 
+SIGN_ICONS = {"dollar": "$", "usd": "$", "eur": "€", "euro": "€", "gbp": "£", "pound": "£", "inr": "₹", "rupee": "₹"}
 TAG_MARKS = {
     **dict.fromkeys(("s", "del", "strike"), STRUCK),
     **dict.fromkeys(("a", "button"), CLICKABLE),
@@ -27,6 +31,8 @@ CLASS_MARKS = (
     (MONTHLY, r"\b(?:monthly|month|mensual|mensal|mensuel|monatlich)\b|^mo$"),
     (ANNUAL, r"\b(?:annual|annually|yearly|year|anual|annuel|jaehrlich)\b|^yr$"),
     (CLICKABLE, r"^(?:btn|button|cta)$"),
+    (APART, r"\b(?:badge|pill|chip|ribbon|tag|subtitle|tagline)$|^(?:d-)?block$|^(?:sr-only|visually-?hidden)$"),
+    (SIGN_ICON, rf"^(?:fa|bi-currency)-(?:{'|'.join(SIGN_ICONS)})\b"),
     (TIP, r"(?:tool-?tip|popover)(?:-content)?$"),
     (
         GONE,
@@ -37,21 +43,21 @@ ANY_CLASS_MARK = re.compile("|".join(pattern for _, pattern in CLASS_MARKS))
 UNREAD_ROLES = listed("tooltip dialog navigation contentinfo menu")
 WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[_-]+")
 
+# Matched against one class name, file name or label at a time.
 CROSS = re.compile(
-    r"\b(?:x|xmark|times|cross|close|minus|dash|cancel|ban|remove|no|not|unchecked|uncheck|false|excluded?|unavailable"
-    r"|disabled|inactive|na|missing|negative)\b"
+    r"^(?:x|no|na|off)$|\b(?:icon|is|li|item|feature|fa|bi|ti|lucide|feather|mdi|circle|check)-(?:x|no|na|off)$"
+    r"|\bx-(?:circle|mark|icon|lg|square)|\bnot?-?(?:incl|avail|feature|check|support)|^(?:x|no)\.\w+$"
+    r"|\b(?:xmark|times|cross|close|minus|dash|cancel|ban|remove|unchecked|uncheck|excluded?|unavailable|disabled?|inactive|missing)\b"
 )
-TICK = re.compile(r"check|\b(?:tick|yes|included|true|done|available|success)\b")
-# Utility classes that merely contain one of those words, such as `gap-x-2` and `no-underline`.
-UTILITY = re.compile(
-    r"[:\[]|\bx-(?!circle|mark|icon|lg|square)|(?:overflow|border|divide|gap)-x|^no-(?!feature|check)|^not-(?!incl|avail)"
-)
+TICK = re.compile(r"check|\b(?:tick|yes|included|true|done|available|success|ok)\b")
+MUTED = listed("muted text-muted opacity-30 opacity-40 opacity-50")
+ICON_TAGS = ("svg", "img", "i")
 # The path data with which the common icon sets draw a cross.
 CROSS_PATHS = re.compile(r"M ?6[ ,]18 ?L? ?18[ ,]6|M ?18[ ,]6 ?L? ?6[ ,]18|M4\.293 4\.293|M6\.28 5\.22|M19 6\.41")
 TICK_PATHS = re.compile(
     r"M ?5[ ,]13 ?l ?4[ ,]4|M ?20[ ,]6 ?L? ?9[ ,]17|[Mm]4\.5 12\.75|M16\.70[47] [45]\.|M9 16\.(?:17|2)"
 )
-MAX_CARD_LINKS = 5  # a footer with more is the page's, not a card's
+MAX_CARD_LINKS = 7  # a header or footer with more is the site's, not a card's
 MAX_ICON_PARTS = 24
 
 
@@ -67,12 +73,20 @@ def marks_of(element: HtmlElement, tag: str) -> int:
             marks |= HIDDEN
         elif name == "role" and value in UNREAD_ROLES:
             marks |= GONE
-    if tag == "footer" and len(element.findall(".//a")) > MAX_CARD_LINKS:
+    if tag in ("header", "footer") and _is_site_furniture(element):
         return GONE
     if marks & TIP and _is_tooltip(element):
         return GONE
     # Classes on the page as a whole say which script is loaded, not what is shown.
     return 0 if tag in ("html", "body") else marks & ~TIP
+
+
+def pictured(element: HtmlElement, marks: int) -> str:
+    """Return the text that a picture stands for: a currency's icon, or the logo that is a whole heading."""
+    if marks & SIGN_ICON:
+        return next((sign for name, sign in SIGN_ICONS.items() if f"-{name}" in element.get("class", "")), "")
+    image = element.find("img")
+    return "" if image is None or element.text_content().strip() else image.get("alt", "")
 
 
 def spelled(name: str) -> str:
@@ -82,15 +96,26 @@ def spelled(name: str) -> str:
     ).lower()
 
 
+def has_icon(element: HtmlElement) -> bool:
+    """Say whether a picture comes before the element's text."""
+    for part in islice(element.iter(), MAX_ICON_PARTS):
+        if (part.text or "").strip():
+            return False
+        if part.tag in ICON_TAGS or (not len(part) and "icon" in part.get("class", "")):
+            return True
+    return False
+
+
 def verdict(element: HtmlElement) -> bool | None:
     """Return True for a bullet or cell that is ticked, False for one that is crossed or greyed out."""
+    if not MUTED.isdisjoint(element.get("class", "").split()):
+        return False
     ticked = None
-    for count, part in enumerate(element.iter()):
-        if count > MAX_ICON_PARTS:
-            break
+    for part in islice(element.iter(), MAX_ICON_PARTS):
         for name, value in part.items():
             if name in ("class", "alt", "aria-label", "data-icon", "data-lucide", "data-feather", "name"):
-                said = _icon(value if name == "class" else value.replace(" ", "-"))
+                ligature = name == "class" and "material-" in value
+                said = _icon(part.text or "" if ligature else value if name == "class" else value.replace(" ", "-"))
             elif name == "src" or (name.endswith("href") and part.tag == "use"):
                 said = _icon(value[-60:].rpartition("/")[2].rpartition("#")[2])
             else:
@@ -120,8 +145,19 @@ def _name_marks(name: str) -> int:
 
 @lru_cache(maxsize=4096)
 def _icon(names: str) -> bool | None:
-    plain = " ".join(name for name in map(spelled, names[:400].split()) if not UTILITY.search(name))
-    return False if CROSS.search(plain) else True if TICK.search(plain) else None
+    said = {_icon_name(name) for name in names[:400].split() if ":" not in name}
+    return False if False in said else True if True in said else None
+
+
+@lru_cache(maxsize=8192)
+def _icon_name(name: str) -> bool | None:
+    name = spelled(name)
+    return False if CROSS.search(name) else True if TICK.search(name) else None
+
+
+def _is_site_furniture(element: HtmlElement) -> bool:
+    many_links = next(islice(element.iter("a"), MAX_CARD_LINKS, None), None) is not None
+    return many_links and next(element.iter("h1"), None) is None  # else it was never closed, and holds the page
 
 
 def _is_tooltip(element: HtmlElement) -> bool:

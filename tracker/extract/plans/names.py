@@ -1,13 +1,12 @@
 """Which line names a plan, and which tier a name stands for."""
 
 import re
-from typing import NamedTuple
 
 from tracker.extract.money import find_money
 from tracker.extract.plans import words
 from tracker.extract.plans.markup import CLICKABLE, HEADING, STRUCK
 from tracker.extract.plans.outline import Line
-from tracker.extract.plans.prices import spare_words
+from tracker.extract.plans.prices import DIGIT, spare_words
 from tracker.model.items import Tier
 from tracker.model.text import fold
 
@@ -17,28 +16,26 @@ MAX_LENGTH = 44
 TOKEN = re.compile(r"open[ -]source|pay.as.you.go|[^\W\d_]+(?:-[^\W\d_]+)?")
 TAGLINE = re.compile(r" [-–—|·] |: | ?\((?=[^)]{12})")
 DECORATION = re.compile(r"^[^\w(]+|[^\w)+!?.:]+$")
-TITLED = re.compile(r"name|title|heading|headline|\bh[1-4]\b", re.I)
+TITLED = re.compile(r"name|title|head(?:ing|line|er)|\bh[1-4]\b", re.I)
 GENERIC = re.compile(r"^(?:plano?|tarif|forfait|formule) | plan$|プラン$")
 
 
-class Name(NamedTuple):
-    text: str
-    line: Line
-    planlike: int  # 2 if every word is one that plans are named by, 1 if some word is
-    titled: bool  # set as a heading
+class Name:
+    __slots__ = ("key", "line", "planlike", "style", "text", "titled")
 
-    @property
-    def key(self) -> str:
-        """Return what `Pro` and `Pro plan` have in common."""
-        return name_key(self.text)
+    def __init__(self, text: str, line: Line, planlike: int, titled: bool) -> None:
+        self.text, self.line, self.titled = text, line, titled
+        self.planlike = planlike  # 2 if every word is one that plans are named by, 1 if some word is
+        self.key = name_key(text)
+        self.style = style_of(line)
 
-    @property
-    def style(self) -> tuple[str, str]:
-        element = self.line.element
-        return element.tag, element.get("class", "")
+
+def style_of(line: Line) -> tuple[str, str]:
+    return line.element.tag, line.element.get("class", "")
 
 
 def name_key(text: str) -> str:
+    """Return what `Pro` and `Pro plan` have in common."""
     return GENERIC.sub("", fold(text))
 
 
@@ -57,8 +54,18 @@ def name_on(line: Line) -> Name | None:
         return None
     if line.marks & CLICKABLE and not line.marks & HEADING and len(tokens) > 1 and words.ACTION.opens(folded):
         return None
+    if planlike < 2 and words.AUDIENCE.opens(folded):
+        return Name(text, line, 0, titled=False)  # "For teams" is the name only where there is no other
     titled = line.marks & HEADING or any(TITLED.search(e.get("class", "")) for e in (line.element, line.box.element))
     return Name(text, line, planlike, bool(titled))
+
+
+def name_like(model: Name, lines: list[Line]) -> Name | None:
+    """Return the line that is set just as another card's name is. It is a name too, whatever it says."""
+    for line in lines:
+        if style_of(line) == model.style and 0 < len(text := _bare(line)) <= MAX_LENGTH and text[-1] not in ".?:":
+            return name_on(line) or Name(text, line, 0, model.titled)
+    return None
 
 
 def tier_of(name: str, more: dict[Tier, tuple[str, ...]]) -> Tier | None:
@@ -77,19 +84,18 @@ def _is_plan_word(token: str) -> bool:
 
 def _bare(line: Line) -> str:
     text = line.text
-    if not text.isalpha():
-        if money := find_money(text):
-            text = text[: money[0].start]
-            while (
-                (parts := text.rsplit(None, 1))[1:]
-                and not spare_words(last := fold(parts[1]))
-                and not _is_plan_word(last)
-            ):
-                text = parts[0]
-        text = TAGLINE.split(text, 1)[0]
-        badge = words.BADGE.pattern.search(text.lower())
-        if badge and not (text[: badge.start()].strip("( ") and text[badge.end() :].strip(")! ")):
-            text = text[: badge.start()].rstrip("( ") or text[badge.end() :]
+    if text.isalpha():
+        return text
+    if DIGIT.search(text) and (money := find_money(text)):
+        text = text[: money[0].start]
+        while (
+            (parts := text.rsplit(None, 1))[1:] and not spare_words(last := fold(parts[1])) and not _is_plan_word(last)
+        ):
+            text = parts[0]
+    text = TAGLINE.split(text, 1)[0]
+    if badge := words.BADGE.pattern.search(text.lower()):
+        before, after = text[: badge.start()].strip("( "), text[badge.end() :].strip(")! ")
+        text = text if before and after else before or after
     return DECORATION.sub("", text)
 
 
@@ -97,10 +103,10 @@ def _is_something_else(folded: str, line: Line) -> bool:
     return (
         words.BADGE.fills(folded)
         or words.NO_NAME.within(folded)
-        or words.AUDIENCE.opens(folded)
+        or (words.AUDIENCE.opens(folded) and not (line.marks & HEADING and folded.count(" ") == 1))
         or folded == "plan"
         or ("plans" in folded and folded != "enterprise plans")
         or "%" in folded
-        or not spare_words(folded)
+        or (not spare_words(folded) and not (line.marks & HEADING and words.TERM_NAME.fills(folded)))
         or (words.ACTION.opens(folded) and (" " in folded or not line.marks & HEADING))
     )

@@ -9,7 +9,8 @@ from itertools import pairwise
 
 from lxml.html import HtmlElement
 
-from tracker.extract.plans.markup import CENTS, GONE, HIDDEN, SIDE, STRUCK, marks_of
+from tracker.extract.plans.markup import APART, CENTS, GONE, HEADING, SIGN_ICON, STRUCK, marks_of, pictured
+from tracker.extract.plans.pieces import LONE_SIGN, is_other_price, mended, with_sign_of
 from tracker.extract.plans.words import listed
 from tracker.model.reading import UnreadableError
 from tracker.model.text import fold, tidy
@@ -24,15 +25,10 @@ UNREAD = listed(
 INLINE = listed(
     "span a b strong i em u s del strike ins sup sub small big font abbr mark code label time data bdi wbr nobr"
 )
-HEADINGS = listed("h1 h2 h3 h4 h5 h6")
-PROSE = HEADINGS | listed("p li dt dd button")  # whatever is inline in these is one line
-BULLETS = "•·✓✔✅☑√▪►▸→★⭐*\ufe0f\u200d "
+HEADINGS = listed("h1 h2 h3 h4 h5 h6 dt")
+PROSE = HEADINGS | listed("p li dd button")  # whatever is inline in these is one line
+BULLETS = "•·✓✔✅☑√▪►▸→★⭐✨*\ufe0f\u200d "
 
-SIGN = r"(?:[A-Z]{0,2}[$€£¥￥₹]|USD|EUR|GBP|CHF)"
-LONE_SIGN = re.compile(SIGN)
-NUMERIC = re.compile(rf"({SIGN})? ?\d[\d.,]*")
-ENDS_IN_AMOUNT = re.compile(rf"(?:({SIGN}) ?|^)\d[\d.,]{{0,12}}$")
-FRACTION = re.compile(r"[.,]\d\d?\b")
 # The first half of a phrase whose second half is in the next element.
 UNFINISHED = re.compile(r"(?i)(?:up to )?(?:\d[\d.,]* ?(?:[kmgt]b?)?\+?|unlimited)|up to|/|per")
 
@@ -41,10 +37,10 @@ class Line:
     """One line of text. `element` holds its first words, and `marks` says how they are shown."""
 
     __slots__ = ("box", "element", "folded", "index", "marks", "text")
-    box: "Box"
 
-    def __init__(self, text: str, element: HtmlElement, marks: int = 0, index: int = -1) -> None:
+    def __init__(self, text: str, element: HtmlElement, marks: int, index: int) -> None:
         self.element, self.marks, self.index = element, marks, index
+        self.box = Box(element, index, index + 1, [])
         self.write(text)
 
     def write(self, text: str) -> None:
@@ -80,7 +76,8 @@ class Outline:
         self._open: list[Box] = []  # boxes that have no parent yet
         self._line: Line | None = None  # the line that inline text would continue
         self._space = False
-        self._visit(root, 0, False, 0)
+        self._loose: Line | None = None  # that line, if it ended with its element, outside prose
+        self._visit(root, root.tag, 0, False, 0)
 
     def box_of(self, element: HtmlElement) -> Box | None:
         return self._box_of.get(element)
@@ -89,62 +86,71 @@ class Outline:
         box = self._box_of.get(element)
         return self.lines[box.start : box.end] if box else []
 
-    def _visit(self, element: HtmlElement, marks: int, prose: bool, depth: int) -> None:
+    def _visit(self, element: HtmlElement, tag: str, marks: int, prose: bool, depth: int) -> None:
+        """In `prose`, inline elements run on. Elsewhere a style sheet usually gives each a line of its own."""
         if depth > MAX_DEPTH:
             raise UnreadableError(f"the page is nested more than {MAX_DEPTH} deep; use `select` to name its plans")
-        tag = element.tag
-        marks |= marks_of(element, tag)
-        if marks & GONE:
+        own = marks_of(element, tag)
+        if own & GONE:
             return
+        marks |= own
+        text = element.text
+        if own & (HEADING | SIGN_ICON) and not (text and text.strip()):
+            text = pictured(element, own) or text
         block = tag not in INLINE
-        if block:
+        apart = block or ((own & APART or (tag == "small" and marks & HEADING)) and (text or "").lstrip()[:1].isupper())
+        if apart:
             self._line, prose = None, tag in PROSE
         first = len(self._open)
-        if text := element.text:
-            self._add(text, element, marks, prose or not block, opening=True)
-            prose = prose or not text.isspace()
+        if text:
+            prose = self._add(text, element, marks, opening=True) or prose
         for child in element:
-            if child.tag not in UNREAD:
-                self._visit(child, marks, prose, depth + 1)
-            if (text := child.tail) is not None:
-                self._add(text, element, marks, True, opening=False)
-                prose = prose or not text.isspace()
-            if not prose and self._line and child.tag in INLINE:
-                self._loose = self._line
-        if block:
+            if (child_tag := child.tag) in UNREAD:
+                pass
+            elif child_tag != "i" and not len(child) and not child.text:
+                self._line = self._line if child_tag in INLINE else None
+            else:
+                self._loose = None if prose else self._line
+                self._visit(child, child_tag, marks, prose, depth + 1)
+            if text := child.tail:
+                prose = self._add(text, element, marks, opening=False) or prose
+        if apart:
             self._line = None
         if len(self._open) > first:
             self._close(element, first)
 
-    _loose: Line | None = None  # a line that ended with its element, outside prose
-
-    def _add(self, raw: str, element: HtmlElement, marks: int, prose: bool, *, opening: bool) -> None:
+    def _add(self, raw: str, element: HtmlElement, marks: int, *, opening: bool) -> bool:
+        """Add a run of text to the last line, or as a new one. Return whether there was anything to add."""
         if raw.isspace() or not (text := tidy(raw[: 4 * LONGEST_LINE])[:LONGEST_LINE]):
             self._space = True
-            return
+            return False
         space, self._space = self._space or raw[0].isspace(), raw[-1].isspace()
-        loose, self._loose = self._loose is self._line and opening, None
-        last = self.lines[-1] if self.lines else None
-        if last and len(last.text) < LONGEST_LINE:
-            if joined := _mend_amount(last, text, marks, space or not self._line):
-                if not last.text[-1].isdigit():
+        loose, self._loose = self._loose is self._line, None
+        if marks & CENTS and len(text) == 1 and text.isdigit():
+            return False  # a footnote
+        if self.lines and len((last := self.lines[-1]).text) < LONGEST_LINE:
+            if is_other_price(last.text, text, last.marks ^ marks):
+                text = with_sign_of(last.text, text)
+            elif whole := mended(last.text, text, cents=bool(marks & CENTS), space=space or not self._line):
+                if LONE_SIGN.fullmatch(last.text):
                     last.marks, last.element = marks, element
-                return last.write(joined)
-            if marks & CENTS and text.isdigit() and len(text) == 1:
-                return None  # a footnote
-            if _is_other_price(last, text, marks):
-                sign = ENDS_IN_AMOUNT.search(last.text[-20:])
-                text = text if not sign or not text[0].isdigit() else (sign[1] or "") + text
+                last.write(whole)
+                return True
             elif self._line and not (last.marks ^ marks) & STRUCK and not (loose and _stands_alone(last, text)):
-                apart = space or (last.text[-1].isalnum() and (text[0].isupper() or (opening and len(last.text) > 1)))
-                return last.write(f"{last.text}{' ' * apart}{text}")
-        if len(self.lines) >= MAX_LINES:
+                glued = not space and not (
+                    last.text[-1].isalnum() and (text[0].isupper() or (opening and last.text[1:]))
+                )
+                last.write(last.text + text if glued else f"{last.text} {text}")
+                return True
+        self._begin(Line(text, element, marks, len(self.lines)))
+        return True
+
+    def _begin(self, line: Line) -> None:
+        if line.index >= MAX_LINES:
             raise UnreadableError(f"the page has more than {MAX_LINES:,} lines; use `select` to name its plans")
-        line = self._line = Line(text, element, marks, len(self.lines))
-        line.box = Box(element, line.index, line.index + 1, [])
+        self._line = line
         self.lines.append(line)
         self._open.append(line.box)
-        return None
 
     def _close(self, element: HtmlElement, first: int) -> None:
         if len(self._open) == first + 1:
@@ -160,7 +166,9 @@ class Outline:
 
     def _sections(self, children: list[Box]) -> list[Box]:
         """Box each heading with what follows it, where the page has left them side by side."""
-        tags = [child.element.tag for child in children] if len(children) > 3 else []
+        if len(children) < 4:
+            return children
+        tags = [child.element.tag for child in children]
         repeated = [tag for tag in HEADINGS.intersection(tags) if tags.count(tag) > 1]
         if not repeated:
             return children
@@ -172,36 +180,5 @@ class Outline:
         ]
 
 
-def _mend_amount(last: Line, text: str, marks: int, space: bool) -> str | None:
-    """Return the line with its amount made whole, if this is a further piece of one: `$` `19` `99`."""
-    before = last.text
-    if (
-        text[0].isdigit()
-        and len(before) < 24
-        and LONE_SIGN.fullmatch(before.rpartition(" ")[2])
-        and not NUMERIC.match(before)
-    ):
-        return before + text
-    if not (before[-1].isdigit() or before[-1] in ".,") or _is_other_price(last, text, marks):
-        return None
-    if not (amount := ENDS_IN_AMOUNT.search(before[-20:])):
-        return None
-    if before[-1] in ".,":
-        return before + text if text[0].isdigit() else None
-    if FRACTION.match(text) or text in ".,":
-        return before + text
-    if len(text) == 2 and text.isdigit() and (marks & CENTS or not space) and not FRACTION.search(amount[0]):
-        return f"{before}{',' if '.' in amount[0] else '.'}{text}"
-    if text.isdigit() and len(text) == 1 and not space and not marks & CENTS:
-        return before + text
-    return f"{before} {text}" if not amount[1] and LONE_SIGN.fullmatch(text) else None
-
-
-def _is_other_price(last: Line, text: str, marks: int) -> bool:
-    """Say whether this is a second amount, struck out or on a toggle's other side, that follows the first."""
-    return bool((last.marks ^ marks) & (STRUCK | HIDDEN | SIDE) and NUMERIC.match(text) and NUMERIC.search(last.text))
-
-
 def _stands_alone(last: Line, text: str) -> bool:
-    """Outside prose, a style sheet usually puts neighbouring elements on lines of their own."""
     return not (text[0].islower() or text[0] in "/,.:;)%+" or not last.folded or UNFINISHED.fullmatch(last.text))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal, TypeVar
 
-from tracker.extract.money import Money, find_money
+from tracker.extract.money import Money, find_money, parse_amount
 from tracker.extract.plans import words
 from tracker.extract.plans.markup import STRUCK
 from tracker.extract.plans.outline import Line
@@ -21,6 +21,8 @@ LARGEST_PRICE = 10**8
 MAYBE_MONEY = re.compile(
     r"[$＄€£￡¥￥₹₩₽₺₪₴₫₱₦฿¢円元원łč]|\d ?(?:[A-Z]{3}\b|kr|[Ee]uro|Ft|lei|TL|руб|грн)|(?:\b[A-Z]{3}|kr|R[spM])\.? ?\d"
 )
+DIGIT = re.compile(r"\d")
+BARE_NUMBER = re.compile(r"\d[\d.,]{0,9}(?=$| ?/| per )")
 WORD = re.compile(r"[^\W\d_]{1,12}")
 RATE = re.compile(r"(?:/|\b(?:per|pro|par|por|je)\b) ?([^/]{1,30}?)(?=/|\bper\b|[,.(+]\D|$)")
 CLAUSE_END = re.compile(r"[;|•·]|\. |\+| or | oder | ou | then ")
@@ -51,19 +53,30 @@ class Mention:
     last: int = 0  # the last line of its terms
 
 
-def find_mentions(lines: list[Line], currency: str | None) -> dict[Line, list[Mention]]:
+def find_mentions(lines: list[Line], currency: str | None, *, signless: bool) -> dict[Line, list[Mention]]:
+    """Return the money on each line that has any. With `signless`, `20/month` is money too, wherever it stands."""
     found: dict[Line, list[Mention]] = {}
     total = 0
-    for position, line in enumerate(lines):
-        if (
-            MAYBE_MONEY.search(line.text)
-            and not _is_odometer(lines, position)
-            and (monies := find_money(line.text, currency))
-        ):
-            if (total := total + len(monies)) > MAX_MENTIONS:
-                raise UnreadableError(f"the page has more than {MAX_MENTIONS:,} prices; use `select` to name its plans")
-            found[line] = _mentions(lines, position, monies)
+    for line in lines:
+        if not DIGIT.search(line.text):
+            continue
+        monies = find_money(line.text, currency) if MAYBE_MONEY.search(line.text) else []
+        if (total := total + len(monies)) > MAX_MENTIONS:
+            raise UnreadableError(f"the page has more than {MAX_MENTIONS:,} prices; use `select` to name its plans")
+        if monies and not _is_odometer(lines, line.index):
+            found[line] = _mentions(lines, line.index, monies)
+        elif not monies and (bare := _bare_number(line, currency, signless)):
+            found |= {line: [mention] for mention in _mentions(lines, line.index, [bare]) if mention.per}
     return found
+
+
+def _bare_number(line: Line, currency: str | None, signless: bool) -> Money | None:
+    """Some pages leave the sign to their style sheet."""
+    number = BARE_NUMBER.match(line.folded)
+    if number and (signless or any("price" in e.get("class", "") for e in (line.element, line.box.element))):
+        amount = parse_amount(number[0])
+        return Money(amount, currency, 0, number.end()) if amount else None
+    return None
 
 
 def _is_odometer(lines: list[Line], position: int) -> bool:
@@ -76,7 +89,11 @@ def is_terms(text: str) -> bool:
     if len(text) > 70 or MAYBE_MONEY.search(text) or (text[:1].isdigit() and not words.PER_SEAT.within(text)):
         return False
     spare = spare_words(text)
-    return spare == 0 or (spare <= 2 and (text.startswith(("/", "per ")) or billing_in(text) is not None))
+    if spare == 0 or words.OPENS_WITH_TERM.opens(text):
+        return True
+    return spare <= 3 and (
+        text.startswith(("/", "per ")) or (billing_in(text) is not None and not words.GIFT.within(text))
+    )
 
 
 def spare_words(text: str) -> int:
@@ -124,35 +141,29 @@ def _lead_in(gap: str) -> str:
 
 
 def _adjoin(first: Line, second: Line) -> bool:
-    """Say whether two lines share a small box, or are children of the same one."""
-    a, b = first.box.parent, second.box.parent
-    return a is b or any(
-        box is not None and box.end - box.start <= 6 and box.start <= first.index < second.index < box.end
-        for box in (a, b, a and a.parent, b and b.parent)
-    )
+    """Say whether two lines are children of one box, or share a small one."""
+    shared = next((box for box in second.box.ancestors() if box.start <= first.index), None)
+    return shared is not None and (shared is first.box.parent is second.box.parent or shared.end - shared.start <= 6)
 
 
 def _term_lines(lines: list[Line], position: int) -> list[Line]:
     terms: list[Line] = []
-    home = lines[position].box.parent
     for line in lines[position + 1 : position + 1 + MAX_TERM_LINES]:
-        if (
-            home
-            and line.index >= home.end
-            and line.box.parent
-            and line.box.parent.start == line.index
-            and not _near(home, line)
-        ):
-            break
-        if line.folded in words.PLAN_WORDS or not is_terms(line.folded):
+        if line.folded in words.PLAN_WORDS or not is_terms(line.folded) or _labels_the_next(line, lines[position]):
             break
         terms.append(line)
     return terms
 
 
-def _near(home, line: Line) -> bool:
-    """A line that opens a box of its own is still a term, unless that box holds another price's label."""
-    return not any(phrases.fills(line.folded) for _, phrases in words.SIDES)
+def _labels_the_next(line: Line, price: Line) -> bool:
+    """A "Yearly" that opens a box of its own belongs to the price in that box."""
+    home = line.box.parent
+    return (
+        home is not None
+        and home is not price.box.parent
+        and home.start == line.index
+        and words.TERM_NAME.fills(line.folded)
+    )
 
 
 def _mention(line: Line, money: Money, before: str, after: str, lead: str) -> Mention:
@@ -161,18 +172,14 @@ def _mention(line: Line, money: Money, before: str, after: str, lead: str) -> Me
     mention = Mention(line, money.amount, money.currency, _sense(money, before, clause, after, lead))
     if mention.sense == "rate":
         return mention
-    label = before if before or not is_terms(lead) or lead.startswith(("/", "per ")) else lead
+    label = before or (lead if is_terms(lead) and not lead.startswith(("/", "per ")) else "")
     mention.billed = billing_in(after) or billing_in(before)
-    mention.odd_term = words.ODD_PERIOD.within(clause) and not period_in(clause)
-    mention.per = None if mention.odd_term else period_in(clause) or period_in(before) or period_in(after[:60])
-    if mention.per is None and label and not billing_in(label):
-        mention.per = period_in(label)
-    if (
-        mention.per
-        and not mention.billed
-        and (side := next((s for s, p in words.SIDES if p.fills(label.strip(" :"))), None))
-    ):
-        mention.billed = side
+    mention.per = period_in(clause)
+    mention.odd_term = not mention.per and words.ODD_PERIOD.within(clause)
+    if not mention.per and not mention.odd_term:
+        mention.per = period_in(label) or period_in(after[:60])
+    if mention.per and not mention.billed and label:  # "Yearly: $8/mo"
+        mention.billed = next((side for side, phrases in words.SIDES if phrases.fills(label.strip(" :"))), None)
     mention.per_seat = words.PER_SEAT.within(after)
     mention.starts_at = words.FROM.within(before or lead) or after.startswith(("~", "〜", "から"))
     mention.former = bool(line.marks & STRUCK) or words.REGULAR.within(before)
@@ -185,7 +192,7 @@ def _sense(money: Money, before: str, clause: str, after: str, lead: str) -> Sen
     if _is_rate(money, clause) or before.endswith(("% +", "%+")):
         return "rate"
     near = " ".join(before.split()[-4:]) or (
-        lead if len(lead.split()) <= 2 and lead.endswith((":", "fee", "save", "+")) else ""
+        lead if len(lead.split()) <= 2 and (lead == "+" or lead.endswith((":", "fee", "save"))) else ""
     )
     if (
         not 0 <= money.amount < LARGEST_PRICE
@@ -193,6 +200,7 @@ def _sense(money: Money, before: str, clause: str, after: str, lead: str) -> Sen
         or words.ASIDE_BEFORE.within(near)
         or words.ASIDE_AFTER.opens(clause)
         or words.EXTRA.within(clause[:40])
+        or words.ASIDE_NOUN.opens(words.TERMS.strip(clause).strip(" /"))
     ):
         return "aside"
     return (

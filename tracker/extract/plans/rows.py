@@ -5,12 +5,15 @@ from statistics import fmean
 from tracker.extract.plans import words
 from tracker.extract.plans.cards import Card
 from tracker.extract.plans.markup import CLICKABLE, HEADING
+from tracker.extract.plans.names import tier_of
 from tracker.extract.plans.sheet import AMOUNT, RECURRING, STATED, Sheet
 
 Row = list[Card]
 
+MAX_ROWS = 24
 LOOK_BACK = 4  # lines above a row in which its heading may stand
 SIZE_BONUS = (0, 0, 2, 2.7, 3)  # by the number of plans in a row
+USUAL_BONUS = 1.5  # for two usual names
 LATENESS = 3  # what a row loses by standing at the very end of the page
 
 
@@ -39,7 +42,7 @@ def choose(sheet: Sheet, rows: list[Row]) -> list[Row]:
     if main is None:
         return []
     chosen = [row for row in rows if row is main or _carries_on(row, main)]
-    return sorted(chosen, key=lambda row: (row[0].column != main[0].column, row[0].box.start))
+    return sorted(chosen, key=lambda row: (row[0].column != main[0].column, row[0].box.start))[:MAX_ROWS]
 
 
 def heading_above(sheet: Sheet, row: Row) -> str:
@@ -57,14 +60,17 @@ def _is_plausible(row: Row) -> bool:
         return max(card.score for card in row) >= 4
     if len(_keys(row)) > 8:
         return False
-    recurring = sum(card.cost == RECURRING for card in row)
-    full = sum(card.cost >= STATED and card.score >= 4.5 for card in row)
-    return 2 * recurring >= len(row) or (full >= 2 and any(card.cost >= AMOUNT for card in row))
+    priced = [card for card in row if card.cost >= STATED and card.score >= (4 if card.cost == RECURRING else 4.5)]
+    enough = len(priced) >= min(2, len(row)) and 2 * len(priced) >= len(row)
+    return enough and any(card.cost >= AMOUNT for card in priced)
 
 
 def _strength(sheet: Sheet, row: Row) -> float:
     scores = sorted({card.name.key: card.score for card in row}.values(), reverse=True)[:4]
-    return fmean(scores) + SIZE_BONUS[len(scores)] - LATENESS * row[0].box.start / len(sheet.lines)
+    usual = len({card.name.key for card in row if card.name.planlike == 2}) >= 2
+    return (
+        fmean(scores) + USUAL_BONUS * usual + SIZE_BONUS[len(scores)] - LATENESS * row[0].box.start / len(sheet.lines)
+    )
 
 
 def _is_sideline(sheet: Sheet, row: Row) -> bool:
@@ -93,7 +99,14 @@ def _carries_on(row: Row, main: Row) -> bool:
     if alike and mean >= fmean(card.score for card in main) - (1.5 if near or usual else 0.5):
         return True
     if len(row) == 1:  # a banner for the free or the enterprise plan
-        return usual and mean >= (3.5 if near else 5) and (near or row[0].name.key in words.TIERS["enterprise"])
+        if any(tier_of(card.name.text, {}) == tier_of(row[0].name.text, {}) for card in main):
+            return False
+        acts = any(line.marks & CLICKABLE for line in row[0].lines) or any(
+            line.box.element.tag == "li" for line in row[0].lines
+        )
+        return (
+            usual and acts and mean >= (3.5 if near else 5) and (near or row[0].name.key in words.TIERS["enterprise"])
+        )
     return usual and mean >= 6
 
 

@@ -1,7 +1,9 @@
 """A page's outline together with its money: what each line says about a name or a cost."""
 
+import re
 from itertools import accumulate
 
+from tracker.extract.money import SHARED
 from tracker.extract.plans import words
 from tracker.extract.plans.markup import CLICKABLE
 from tracker.extract.plans.names import Name, name_on
@@ -13,11 +15,14 @@ NAME_WITHIN = 6  # lines from the top of a card
 # How surely a line says what a plan costs: "$9 a month", "$9", "Free", "Contact sales".
 RECURRING, AMOUNT, STATED, HINTED = 3.0, 2.0, 1.5, 0.5
 
+# What stands where a script will put the price.
+PLACEHOLDER = re.compile(r"[$€£¥₹] ?(?:[-–—_.x]{0,4}|nan|undefined) ?(?:$|/|per )|[$€£¥₹]? ?\{\{|loading\W*$")
+
 
 class Sheet:
-    def __init__(self, outline: Outline, currency: str | None) -> None:
+    def __init__(self, outline: Outline, currency: str | None, language: str = "") -> None:
         self.outline, self.lines = outline, outline.lines
-        self.mentions = find_mentions(self.lines, currency)
+        self.mentions = find_mentions(self.lines, currency or _currency(self.lines, language), signless=bool(currency))
         self.costs = [self._cost(line) for line in self.lines]
         self._costed = [0, *accumulate(map(bool, self.costs))]
         self._names: dict[Line, Name | None] = {}
@@ -66,11 +71,21 @@ class Sheet:
             return 0.0
         if says_price_in_words(line):
             return STATED
-        return HINTED if words.QUOTE.within(line.folded) else 0.0
+        return HINTED if words.QUOTE.within(line.folded) or PLACEHOLDER.match(line.folded) else 0.0
 
 
 def says_price_in_words(line: Line) -> bool:
     return len(line.folded) < 32 and words.WORDED_PRICE.fills(line.folded.rstrip("!.*"))
+
+
+def _currency(lines: list[Line], language: str) -> str | None:
+    """Return what the page itself says that its sign means: by a note, or else by its language."""
+    notes = (line for line in lines if len(line.text) < 200 and words.OTHER_DOLLAR.search(line.text))
+    for line in notes:
+        codes = {code for code in SHARED["$"] if code and code in line.text}
+        if len(codes) == 1 and words.ALL_PRICES.within(line.folded):
+            return codes.pop()
+    return words.LANGUAGE_CURRENCIES.get(language.lower()) or words.LANGUAGE_CURRENCIES.get(language[:2].lower())
 
 
 def _weight(mention: Mention) -> float:

@@ -41,24 +41,26 @@ def listed(text: str) -> frozenset[str]:
 # Names
 
 TIERS: dict[Tier, frozenset[str]] = {
-    "free": listed("free community oss gratis gratuit gratuito gratuita grátis kostenlos フリー 無料 免费"),
+    "free": listed(
+        "free community oss gratis gratuit gratuito gratuita grátis kostenlos フリー 無料 免费 免费版 社区版 бесплатный darmowy 무료"
+    ),
     "starter": listed(
         "starter start hobby hobbyist basic basics lite light personal individual essential essentials solo indie "
         "developer launch entry mini bronze basis einsteiger privat basique essentiel personnel découverte básico "
-        "basico básica inicial esencial essencial pessoal iniciante スターター ベーシック ライト パーソナル 個人 基本"
+        "basico básica inicial esencial essencial pessoal iniciante スターター ベーシック ライト パーソナル 個人 基本 基础版 个人版 入门版 базовый старт podstawowy"
     ),
     "pro": listed(
         "pro professional plus premium standard growth grow silver profi professionell professionnel profesional "
-        "profissional estándar padrão プロ プロフェッショナル スタンダード プレミアム プラス"
+        "profissional estándar padrão プロ プロフェッショナル スタンダード プレミアム プラス 专业版 标准版 高级版 стандарт про премиум professionale"
     ),
-    "team": listed("team teams startup start-up studio équipe equipo equipe チーム"),
+    "team": listed("team teams startup start-up studio équipe equipo equipe チーム 团队版"),
     "business": listed(
         "business scale advanced company organization organisation agency gold negocio negócio avancé avanzado "
-        "avançado ビジネス"
+        "avançado ビジネス 商业版 бизнес biznes"
     ),
     "enterprise": listed(
         "enterprise enterprises corporate ultimate platinum unternehmen entreprise empresa empresas empresarial "
-        "corporativo エンタープライズ"
+        "corporativo エンタープライズ 企业版 旗舰版 корпоративный"
     ),
 }
 # Words that name plans, though no one tier.
@@ -66,7 +68,7 @@ TIER_NAMES = frozenset().union(*TIERS.values())
 PLAN_WORDS = TIER_NAMES | listed(
     "plan edition tier tarif paket forfait formule plano プラン core max ultra elite premier expert unlimited family "
     "student creator small medium large dedicated self-hosted open-source open_source pay-as-you-go pay_as_you_go "
-    "lifetime trial sandbox builder maker power diamond vip freelancer custom"
+    "base flat flex lifetime trial sandbox builder maker power diamond vip freelancer custom"
 )
 BADGE = Phrases(
     r"(?:our |the |le |el |o )?(?:(?:most|más|mas|mais|plus) )?(?:popular|populaire|popul[aä]r)(?: plan| choice)?"
@@ -83,6 +85,12 @@ NO_NAME = Phrases(
     r"|costs?|billing|billed|payment|what|why|how|you|your|our|we|need|per|vs|preise?|funktionen|tarife|tarifs|prix"
     r"|fonctionnalités|precios?|planes|preços?|planos|características|recursos",
     r"料金|機能|オプション|初期費用",
+)
+# Plans may be named by their term or their size, though elsewhere such words only qualify a price.
+TERM_NAME = Phrases(
+    r"monthly|yearly|annual(?:ly)?|quarterly|monatlich|jährlich|mensuel|annuel|mensual|mensal|anual|trimestral|one[ -]time"
+    r"|\d+[ -]\w+|\w+ (?:user|licen[sc]e)|perpetual",
+    r"[月年][額間]",
 )
 AUDIENCE = Phrases(r"(?:best |ideal |perfect |great |built |designed )?(?:for|für|pour|para)")
 # Sections whose cards are no plans of this vendor.
@@ -118,15 +126,17 @@ UNPRICED = Phrases(
     r"custom(?:i[sz]ed)?|contact|quote|bespoke|tailored|on[ -]demand|negotiable|poa|tbd|comm?ing soon|individuell"
     r"|sur[ -]mesure|personnalisé|personalizado|a medida|sob medida|consultar|consulte"
     r"|custom (?:pricing|price|quote)|let'?s talk|sur devis|auf anfrage|sob consulta",
-    r"要相談|要問い?合わ?せ|個別見積も?り?|カスタム",
+    r"要相談|要問い?合わ?せ|個別見積も?り?|カスタム|即将\w\w|定制|面议",
 )
 WORDED_PRICE = Phrases(f"{FREE.spaced}|{UNPRICED.spaced}", f"{FREE.unspaced}|{UNPRICED.unspaced}")
 FREE_NAME = Phrases(r"free|gratis|grátis|gratuit[eoa]?|kostenlos", r"無料|フリー(?!ランス)|免费")
-FREE_OF_CHARGE = Phrases(r"(?:always |forever )?free(?!\W+(?:\d|trial))")
+FREE_OF_CHARGE = Phrases(
+    r"(?:always |forever )?(?:free|kostenlos|gratuit[eoa]?|gr[aá]tis)(?!\W+(?:\d|trial|test|for \d|(?:por|pendant|durante) \d))"
+)
 OPEN_NAMES = listed("open_source open-source community community_edition oss")
 DEMO = Phrases(r"d[eé]mo|sales|ventas|vendas|vertrieb")
 COMMISSION = Phrases(r"\d[\d.,]* ?% ?(?:\+.*|per \w+|of \w+|transaction|commission|fee)")
-METERED = Phrases(r"pay[ -](?:as[ -]you[ -](?:go|grow)|per[ -]use)|payg|usage[ -]based|metered|pago por uso", r"従量")
+METERED = Phrases(r"pay[ -](?:as[ -]you[ -]go|per[ -]use)|payg|usage[ -]based|metered|pago por uso", r"従量")
 ACTION = Phrases(
     r"get|start(?= \w)|try|buy|choose|select|sign ?up|subscribe|upgrade|order|purchase|join|register|download|install"
     r"|continue|go|request|book|schedule|apply|learn more|read more|see|view|show|compare|create|deploy now|add to cart"
@@ -145,14 +155,14 @@ PERIODS: tuple[tuple[Period, Phrases], ...] = (
         "month",
         Phrases(
             r"months?|monthly|mo|mon|mth|mnth|p/?m|pcm|monat(?:lich)?|mtl|mois|mensuel(?:le)?|m[eê]s|mensual(?:es)?|mensa(?:l|is)"
-            r"|mese|maand|mnd",
-            r"/ ?m\b(?! \w)|月",
+            r"|mese|maand|mnd|мес|месяц|miesi[aą]c|miesięcznie|mies|mc|m[aå]n|måned|md|ay|bulan",
+            r"/ ?m\b(?! \w)|月|월",
         ),
     ),
     (
         "year",
         Phrases(
-            r"year(?:ly)?|yr|annum|annual(?:ly)?|p\.a|jahr|jährlich|année|annuel(?:le)?|año|ano|anual(?:es)?|anuais|anno|jaar",
+            r"year(?:ly)?|yr|annum|annual(?:ly)?|p\.a|jahr|jährlich|année|annuel(?:le)?|año|ano|anual(?:es)?|anuais|anno|jaar|год|rok|rocznie|år",
             r"(?:/ ?|\bpar )(?:an|y)\b|年",
         ),
     ),
@@ -179,7 +189,10 @@ MONTHLY = r"(?:monthly|(?:per|each|every) month|monatlich\w*|mensuel\w*|mensual\
 BILLINGS: tuple[tuple[Billing, Phrases], ...] = (
     (
         "annually",
-        Phrases(rf"{PAID}:? (?:\w+ )?{YEARLY}|{YEARLY} {PAYING}|jahres(?:abo|vertrag)\w*", r"年払い?|年間?契約|年付"),
+        Phrases(
+            rf"{PAID}:? (?:\w+ )?{YEARLY}|{YEARLY} {PAYING}|jahres(?:abo|vertrag|zahlung|abrechnung)\w*|(?:plano?|abonnement) {YEARLY}",
+            r"年払い?|年間?契約|年付",
+        ),
     ),
     (
         "monthly",
@@ -215,15 +228,21 @@ METER = Phrases(
 )
 # Small words that go with a price and say nothing else.
 FILLER = Phrases(
-    r"per|an?|each|every|for|the|of|or|and|at|if|when|with|only|just|from|start(?:s|ing)?|as|low|now|price|total|flat|base|fee"
-    r"|plus|ex|excl?|excluding|inc|incl|including|vat|tax(?:es)?|gst|usd|eur|gbp|cad|aud|billed|paid|payment|pay|forever"
-    r"|pro|im|je|ab|nur|bei|zzgl|inkl|mwst|ust|netto|par|à|partir|de|dès|ht|ttc|tva|ou|por|al|ao|o|desde|iva|apenas|solo",
+    r"в|za|per|an?|each|every|for|the|of|or|and|at|if|when|with|only|just|from|start(?:s|ing)?|as|low|now|price|total|(?:flat|base|plus|pro|solo)(?= \w)|fee"
+    r"|ex|excl?|excluding|inc|incl|including|vat|tax(?:es)?|gst|usd|eur|gbp|cad|aud|billed|paid|payment|pay|forever"
+    r"|im|je|ab|nur|bei|zzgl|inkl|mwst|ust|netto|par|à|partir|de|dès|ht|ttc|tva|ou|por|al|ao|o|desde|iva|apenas",
     r"税[込抜別]み?|[額間]|あたり|から",
+)
+OPENS_WITH_TERM = Phrases(
+    r"(?:pay |paid |billed )?(?:once|one[ -]time)|(?:per|an?|pro|par|por|al) (?:month|year|monat|jahr|mois|mes|mês)"
 )
 TERMS = Phrases(
     "|".join(table.spaced for table in (*dict(BILLINGS).values(), *dict(PERIODS).values(), SEAT, FILLER)),
     "|".join(table.unspaced for table in (*dict(BILLINGS).values(), *dict(PERIODS).values(), SEAT, FILLER)),
 )
+OTHER_DOLLAR = re.compile(r"\b(?:in|en) (?:CAD|AUD|NZD|SGD|HKD|TWD|MXN|ARS|CLP|COP)\b")
+# What `kr` and `¥` mean on a page in each language.
+LANGUAGE_CURRENCIES = {"sv": "SEK", "da": "DKK", "no": "NOK", "nb": "NOK", "is": "ISK", "zh": "CNY", "zh-tw": "TWD"}
 ALL_PRICES = Phrases(r"prices|preise|prix|tarifs|precios|preços")
 FROM = Phrases(r"from|start(?:s|ing)?(?: at)?|as low as|ab|[àa] partir de|dès|desde", r"から|[~〜]")
 # Words just before, and just after, money that is no plan's price.
@@ -238,6 +257,8 @@ ASIDE_AFTER = Phrases(
     r"|revenue|arr|mrr|mtr|raised|gespart|sparen|rabatt|guthaben|einrichtung\w*|d'économies?|de (?:descuento|desconto|ahorro)",
     r"お得|割引|分",
 )
+ASIDE_NOUN = Phrases(r"value|savings?|set-?up|onboarding|implementation|activation|einrichtung\w*")
+GIFT = Phrases(r"save|free|off|get|switch|gratis|sparen")
 EXTRA = Phrases(r"extra|additional|add-on|zusätzlich\w*|weitere\w*|supplémentaires?|adicional\w*", r"追加")
 INTRO = Phrases(
     r"(?:first|1st) (?:\w+ )?(?:months?|year)|for \d+ months|intro(?:ductory)?|ersten? (?:\w+ )?(?:monate?|jahr)"
@@ -265,6 +286,9 @@ LIST_HEADING = Phrases(
 )
 SMALL_PRINT = Phrases(
     r"no (?:credit )?card|cancel any ?time|money[- ]back|keine kreditkarte|sans carte|sin tarjeta|sem cartão"
+)
+NO_FEATURE = Phrases(
+    f"{BADGE.spaced}|{LIST_HEADING.spaced}|(?:{SMALL_PRINT.spaced}).*|or|oder|ou|or (?:buy|purchase).*", BADGE.unspaced
 )
 YES = listed(
     "✓ ✔ ✅ ☑ √ ● • yes included available true check checkmark done ja oui inclus sí si sim incluido incluído ○ ◯ 〇 ◎ あり"
@@ -308,13 +332,12 @@ QUALIFIER = Phrases(
 )
 # A number after one of these names something: SOC 2, ISO 27001, Level 1.
 NUMBERED = listed(
-    "soc iso type level tier layer version v gpt oauth saml http tls php windows office microsoft top phase"
+    "apache soc iso type level tier layer version v gpt oauth saml http tls php windows office microsoft top phase"
 )
 AT_LEAST = Phrases(r"min(?:imum|destens)?|at least|mínimo|au moins|start(?:s|ing) (?:at|from|with)", r"最低")
 PRICE_LABEL = Phrases(
-    r"(?:(?:monthly|annual|yearly|base|plan|starting|subscription) )?(?:prices?|pricing|costs?|fee|subscription|preise?|kosten"
-    r"|grundgebühr|prix|tarif|precio|preço|valor|mensalidade)(?:\W.*)?",
-    r"(?:月額|年額|基本|利用)*(?:料金|費用|価格).*",
+    r"(?:plan )?(?:prices?|pricing|costs?)|subscription|preise?|kosten|grundgebühr|prix|tarif|precio|preço|valor|mensalidade",
+    r"(?:基本|利用)?(?:料金|費用|価格)",
 )
 ABSENT = Phrases(
     r"not (?:included|available|supported)|nicht (?:enthalten|verfügbar)|non inclus|no incluido|não incluído"

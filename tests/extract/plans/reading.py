@@ -1,0 +1,44 @@
+"""Small pricing pages, and a short way to say what is read from them."""
+
+from tracker import kinds
+from tracker.model.reading import Options, Page, Refusal
+
+LIST = "<ul><li>Shared boards</li><li>Email support</li></ul>"
+TOGGLE = "<div><button>Monthly</button><button>Yearly</button></div>"
+
+
+def card(name, price, rest=LIST, button="Get started"):
+    return f'<div class="card"><h3>{name}</h3><div>{price}</div>{rest}<a href="/go">{button}</a></div>'
+
+
+def row(*cards):
+    return f"<div>{''.join(cards)}</div>"
+
+
+def read(body, **options):
+    markup = f"<!doctype html><meta charset=utf-8><title>Pricing</title><body><h1>Pricing</h1>{body}"
+    return kinds.read("plans", Page(markup.encode()), Options(**options))
+
+
+def plans(body, **options):
+    result = read(body, **options)
+    assert not isinstance(result, Refusal), result.reason
+    return result.items
+
+
+def cost(plan):
+    """Return `free`, or prices such as `8 USD month annually, 10 USD month monthly`."""
+    terms = [(p.amount, p.currency, p.per, p.billed, p.role == "promo" and "promo") for p in plan.prices]
+    return (
+        ", ".join(" ".join(str(part) for part in parts if part) for parts in sorted(terms, key=lambda t: t[0]))
+        or plan.pricing
+    )
+
+
+def summary(body, **options):
+    return "; ".join(f"{plan.name}: {cost(plan)}" for plan in plans(body, **options).values())
+
+
+def pro(price, rest=LIST, above="", **options):
+    """Return the plan of a card with this price, which stands beside a free one."""
+    return plans(above + row(card("Free", "$0"), card("Pro", price, rest)), **options)["pro"]
