@@ -204,7 +204,7 @@ def test_a_backfill_is_started_by_hand(github, web, monkeypatch):
         prices = {"202001": 5, "202101": 15, "202104": 20, "202107": 20}
         wayback.captures[web.url("/acme")] = {f"{month}01000000": pricing(price) for month, price in prices.items()}
         job = github.run(DAYS[0], event="workflow_dispatch", task="backfill", vendors="acme", since="2021")
-    assert not job.failed
+    assert not job.failed, job.log
     assert (github.log()[0], len(github.api.dispatches)) == ("Acme: Pro $15 → $20 (in 2021-04)", 1)
 
 

@@ -66,8 +66,8 @@ def crawl_step(context: click.Context, task: str, vendors: str, since: str | Non
     """Crawl what is due, or do the task that was started by hand."""
     names = vendors.replace(",", " ").split()
     if task == "backfill":
-        minutes = budget and max(1, budget // timedelta(minutes=1))
-        options = [f"--{name}={value}" for name, value in (("since", since), ("minutes", minutes)) if value]
+        limit = budget and f"{budget.total_seconds():.0f}s"
+        options = [f"--{name}={value}" for name, value in (("since", since), ("budget", limit)) if value]
         with backfill.command.make_context("backfill", [*options, "--", *names], parent=context) as inner:
             backfill.command.invoke(inner)
         return
