@@ -8,6 +8,7 @@ from tracker.model.reading import Options, Page, UnreadableError
 
 # lxml.html chooses each element's class in Python, which would double the cost of walking a tree.
 ONE_CLASS = etree.ElementDefaultClassLookup(element=HtmlElement)
+HEAD_TAGS = {"base", "link", "meta", "noscript", "script", "style", "template", "title"}
 
 
 def decode(page: Page) -> str:
@@ -23,6 +24,7 @@ def parse(page: Page) -> HtmlElement:
         raise UnreadableError("the page is nested too deeply to be read whole")
     if root is None:
         raise UnreadableError("the page is empty; check the URL")
+    open_body(root)
     # Browsers show what follows `</html>` as part of the body. libxml2 makes further roots of it.
     body = next(root.iter("body"), root)
     for stray in list(root.itersiblings()):
@@ -30,6 +32,14 @@ def parse(page: Page) -> HtmlElement:
         stray.tag = "div"
         body.append(stray)
     return root
+
+
+def open_body(root: HtmlElement) -> None:
+    """Without a `<body>` tag, libxml2 leaves `<main>` and other newer elements in the head. Browsers show them."""
+    shown = [element for head in root.iterchildren("head") for element in head if element.tag not in HEAD_TAGS]
+    if shown:
+        body = root.find("body")
+        (etree.SubElement(root, "body") if body is None else body)[:0] = shown
 
 
 def find(root: HtmlElement, selector: str) -> list[HtmlElement]:

@@ -78,7 +78,7 @@ def _absorbs(outer: Card, inner: list[Card]) -> bool:
         above = outer.lines[: best.box.start - outer.box.start] if len(best.lines) >= 6 and best is same[0] else []
         if any(line.marks & HEADING and not words.BADGE.fills(line.folded) for line in above):
             return False  # the card is whole, and this is the section around it
-        rivals = any(card.score > outer.score - 2 for card in others)
+        rivals = any(card.score > outer.score - 2 or _is_as_full(card, best) for card in others)
         return not rivals and not any(_are_peers(best, card) for card in inner if card not in same)
     if not others:
         return True
@@ -92,18 +92,19 @@ def _absorbs(outer: Card, inner: list[Card]) -> bool:
     return terms or outer.name.planlike == 2 and all(card.name.planlike < 2 and len(card.lines) < 6 for card in others)
 
 
+def _is_as_full(card: Card, other: Card) -> bool:
+    return card.cost >= STATED and len(card.lines) >= max(5, len(other.lines) / 2)
+
+
 def _names_another(sheet: Sheet, card: Card) -> bool:
     """Say whether a second tier is named in just the same type, as in a grid that starts with all its names."""
     own = card.name.line
-    return any(
-        line.folded in words.TIER_NAMES
-        and line.folded != card.name.key
-        and sheet.costs[line.index] != STATED
-        and style_of(line) == card.name.style
-        and line.element.get("style") == own.element.get("style")
-        for line in card.lines[:12]
-        if line is not own
-    )
+    for line in card.lines[:12]:
+        if line.folded in words.TIER_NAMES and line.folded != card.name.key and not sheet.costs[line.index]:
+            twin = style_of(line) == card.name.style and line.element.get("style") == own.element.get("style")
+            if twin or line.box.element.tag in ("th", "td"):
+                return True
+    return False
 
 
 def _are_peers(a: Card, b: Card) -> bool:

@@ -25,7 +25,9 @@ def asked_in(sheet: Sheet, card: Card) -> list[Mention]:
     """Return the mentions that are the card's own price: its headlines, else a sentence that states one."""
     if card.priced_by is not None:
         return [replace(m) for m in sheet.mentions_on(card.priced_by)[:MAX_ASKED] if m.sense != "rate"]
-    mentions = [m for m in sheet.mentions_on(card.lines) if m.amount or not m.line.marks & HIDDEN]
+    mentions = [
+        m for m in sheet.mentions_on(card.lines) if m.amount or not m.line.marks & ~card.name.line.marks & HIDDEN
+    ]
     found = [
         _labelled(m, card.labels.get(m.line, ""))
         for m in mentions

@@ -92,7 +92,7 @@ def _fill(shown: Draft, declared: Draft) -> None:
 
 def _are_plans(drafts: list[Draft]) -> bool:
     """A shop declares offers too, but they have neither periods nor the names of tiers."""
-    named = any(not words.PLAN_WORDS.isdisjoint(fold(draft.name).split()) for draft in drafts)
+    named = any(fold(draft.name).split()[-1] in words.PLAN_WORDS and draft.name.count(" ") < 3 for draft in drafts)
     return any(draft.prices for draft in drafts) and (
         named or any(price.per for draft in drafts for price in draft.prices)
     )

@@ -27,7 +27,7 @@ CLASS_MARKS = (
     ),
     (HIDDEN, r"^(?:is-|d-|u-)?(?:hidden|hide|none|invisible)$"),
     (SHOWN, r"^(?:d-)?(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table)"),
-    (CENTS, r"\b(?:cents?|decimals?|fraction)\b"),
+    (CENTS, r"\b(?:cents?|decimals?|fraction(?:al)?)\b"),
     (MONTHLY, r"\b(?:monthly|month|mensual|mensal|mensuel|monatlich)\b|^mo$"),
     (ANNUAL, r"\b(?:annual|annually|yearly|year|anual|annuel|jaehrlich)\b|^yr$"),
     (CLICKABLE, r"^(?:btn|button|cta)$"),
@@ -156,8 +156,10 @@ def _icon_name(name: str) -> bool | None:
 
 
 def _is_site_furniture(element: HtmlElement) -> bool:
-    many_links = next(islice(element.iter("a"), MAX_CARD_LINKS, None), None) is not None
-    return many_links and next(element.iter("h1"), None) is None  # else it was never closed, and holds the page
+    if next(islice(element.iter("a"), MAX_CARD_LINKS, None), None) is None:
+        return False
+    text = element.text_content()  # some sites put their plans in a `header`, or never close it
+    return not any(sign in text for sign in "$€£¥₹円") and next(element.iter("h1"), None) is None
 
 
 def _is_tooltip(element: HtmlElement) -> bool:

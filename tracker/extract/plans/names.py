@@ -63,8 +63,11 @@ def name_on(line: Line) -> Name | None:
 def name_like(model: Name, lines: list[Line]) -> Name | None:
     """Return the line that is set just as another card's name is. It is a name too, whatever it says."""
     for line in lines:
-        if style_of(line) == model.style and 0 < len(text := _bare(line)) <= MAX_LENGTH and text[-1] not in ".?:":
-            return name_on(line) or Name(text, line, 0, model.titled)
+        if style_of(line) == model.style:
+            text = _bare(line)
+            fits = 0 < len(text) <= MAX_LENGTH and text.count(" ") < 4 and text[-1] not in ".?:"
+            if name := name_on(line) or (fits and spare_words(fold(text)) and Name(text, line, 0, model.titled)):
+                return name
     return None
 
 

@@ -191,9 +191,9 @@ def _mention(line: Line, money: Money, before: str, after: str, lead: str) -> Me
 def _sense(money: Money, before: str, clause: str, after: str, lead: str) -> Sense:
     if _is_rate(money, clause) or before.endswith(("% +", "%+")):
         return "rate"
-    near = " ".join(before.split()[-4:]) or (
-        lead if len(lead.split()) <= 2 and (lead == "+" or lead.endswith((":", "fee", "save"))) else ""
-    )
+    near = " ".join(DIGIT.split(before)[-1].split()[-4:])
+    if not before and len(lead.split()) <= 2 and (lead == "+" or lead.endswith((":", "fee", "save"))):
+        near = lead
     if (
         not 0 <= money.amount < LARGEST_PRICE
         or near.endswith("+")

@@ -6,10 +6,11 @@ from tracker.extract.plans import words
 from tracker.extract.plans.cards import Card
 from tracker.extract.plans.markup import CLICKABLE, HEADING
 from tracker.extract.plans.names import tier_of
-from tracker.extract.plans.sheet import AMOUNT, RECURRING, STATED, Sheet
+from tracker.extract.plans.sheet import AMOUNT, RECURRING, Sheet
 
 Row = list[Card]
 
+MAX_UNUSUAL = 8  # cards in a row without one usual name
 MAX_ROWS = 24
 LOOK_BACK = 4  # lines above a row in which its heading may stand
 SIZE_BONUS = (0, 0, 2, 2.7, 3)  # by the number of plans in a row
@@ -38,7 +39,7 @@ def _are_neighbours(a: Card, b: Card) -> bool:
 def choose(sheet: Sheet, rows: list[Row]) -> list[Row]:
     """Return the best row, and the rows that repeat it or carry it on, in page order."""
     rows = [row for row in rows if not _is_sideline(sheet, row)]
-    main = max(filter(_is_plausible, rows), key=lambda row: _strength(sheet, row), default=None)
+    main = max((row for row in rows if _is_plausible(sheet, row)), key=lambda row: _strength(sheet, row), default=None)
     if main is None:
         return []
     chosen = [row for row in rows if row is main or _carries_on(row, main)]
@@ -54,15 +55,20 @@ def _keys(row: Row) -> set[str]:
     return {card.name.key for card in row}
 
 
-def _is_plausible(row: Row) -> bool:
-    """Plans have usual names or recurring prices. Failing both, they are full cards with a price each."""
+def _is_plausible(sheet: Sheet, row: Row) -> bool:
+    """Plans have usual names or recurring prices. Failing both, they are full cards on a page about pricing."""
     if any(card.name.planlike == 2 for card in row):
         return max(card.score for card in row) >= 4
-    if len(_keys(row)) > 8:
+    recurring = any(card.cost == RECURRING and card.score >= 4 for card in row)
+    priced = [card for card in row if card.cost and card.score >= (4 if recurring else 4.5)]
+    if len(_keys(row)) > MAX_UNUSUAL or len(priced) < max(min(2, len(row)), len(row) / 2):
         return False
-    priced = [card for card in row if card.cost >= STATED and card.score >= (4 if card.cost == RECURRING else 4.5)]
-    enough = len(priced) >= min(2, len(row)) and 2 * len(priced) >= len(row)
-    return enough and any(card.cost >= AMOUNT for card in priced)
+    return recurring or (any(card.cost == AMOUNT for card in priced) and _is_about_pricing(sheet, row))
+
+
+def _is_about_pricing(sheet: Sheet, row: Row) -> bool:
+    above = sheet.lines[max(0, row[0].box.start - 3 * LOOK_BACK) : row[0].box.start]
+    return any(line.marks & HEADING and words.PRICING_PAGE.within(line.folded) for line in above)
 
 
 def _strength(sheet: Sheet, row: Row) -> float:

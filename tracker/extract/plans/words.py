@@ -93,6 +93,11 @@ TERM_NAME = Phrases(
     r"[月年][額間]",
 )
 AUDIENCE = Phrases(r"(?:best |ideal |perfect |great |built |designed )?(?:for|für|pour|para)")
+PRICING_PAGE = Phrases(
+    r"pricing|prices|plans?|packages?|licen[sc]\w+|editions?|memberships?|subscri\w+|choose|buy|preise|pakete|tari\w+|offres"
+    r"|formules|precios|planes|preços|planos",
+    r"料金|プラン|価格|价格|定价",
+)
 # Sections whose cards are no plans of this vendor.
 SIDELINE = Phrases(
     r"add[- ]?ons?|extras|additional|optional|top[- ]?ups?|(?:credit|token) (?:packs?|bundles?)|overages?|calculat\w+"
