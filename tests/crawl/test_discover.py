@@ -110,6 +110,7 @@ def test_the_likeliest_link(html, words, expected):
         ("<title>Pricing | Acme Cloud</title>", "Acme Cloud"),
         ("<title>AcmeCloud – Ship faster</title>", "AcmeCloud"),
         ("<meta property=og:site_name content='Rocket: ship faster'><title>Home</title>", "Rocket"),
+        ("<meta property=og:site_name content=Hosting><title>AcmeCloud pricing</title>", "AcmeCloud"),
         ("<title>Ship faster</title>", "acmecloud.example"),
         ("", "acmecloud.example"),
     ],

@@ -79,6 +79,7 @@ def test_a_bomb_is_refused_without_being_inflated(web, encoding):
         (raw(OK + b"Content-Length: 999\r\n\r\nshort"), "cut short"),
         (raw(OK + b"Content-Length: 8\r\n\r\n<p>Free</p><p>Pro</p>"), "longer than its Content-Length"),
         (raw(OK + b"Content-Length: 99999999999\r\n\r\n"), "limit of 20 MB"),
+        (raw(OK + b"Content-Length: " + b"9" * 5000 + b"\r\n\r\n"), "not valid HTTP"),
         (raw(OK + b"Content-Length: -1\r\n\r\n"), "not valid HTTP"),
         (raw(OK + b"Content-Length: 1\r\nContent-Length: 2\r\n\r\nab"), "not valid HTTP"),
         (raw(OK + b"Transfer-Encoding: chunked\r\n\r\n3\r\nabc\r\n"), "cut short"),
@@ -111,6 +112,7 @@ def test_a_bad_response_fails_by_name_and_the_host_is_still_usable(web, reply, r
     [
         OK + b"Content-Length: 4\r\n\r\npage\r\n",
         OK + b"Content-Length: 4\r\nContent-Length: 4\r\nX-Odd: \xff\r\n\r\npage",
+        OK + b"Content-Length: 4, 4\r\nContent-Encoding: UTF-8\r\n\r\npage",
         b"HTTP/1.0 200 OK\r\n\r\npage",
         b"HTTP/1.1 103 Early Hints\r\n\r\n" + OK + b"Content-Encoding: identity\r\n\r\npage",
     ],

@@ -4,6 +4,7 @@ import select
 import shutil
 import socket
 import sys
+from threading import Event
 
 import pytest
 
@@ -65,6 +66,21 @@ def test_scripts_data_toggles_and_redirects_are_rendered(web):
     assert next((h["Cookie"], h["X-Key"]) for path, h in web.requests if path == "/api") == ("visit=1", "k")
 
 
+def test_a_slow_answer_to_a_click_is_waited_for_and_polling_is_not(web):
+    web.pages |= {
+        "/p": page("""
+            const show = term => fetch('/api?' + term).then(r => r.text()).then(text => main.innerText = text);
+            show('month');
+            main.onclick = () => setTimeout(show, 100, 'year');
+        """),
+        "/api?month": "$12",
+        "/api?year": lambda handler: Event().wait(2 * browser.QUIET_SECONDS) or "$120",
+        "/polls": page("setInterval(() => fetch('/ping?' + Math.random()), 100)"),
+    }
+    clicked, polls = get_all(rendered(web.url("/p"), click=("main",)), rendered(web.url("/polls")), together=True)
+    assert b"<main>$120</main>" in clicked.page.body and polls.page.url == web.url("/polls")
+
+
 def test_parts_obey_robots_the_address_guard_and_the_rate_limit(web):
     web.pages |= {
         "/robots.txt": "User-agent: *\nDisallow: /secret",
@@ -110,11 +126,12 @@ def test_the_browser_has_no_network_of_its_own(web):
                 new WebTransport('https://{by_udp}/').ready,
                 new Promise(done => new WebSocket('ws://{by_tcp}').onclose = done),
                 new Promise(done => new Worker('/worker.js').onmessage = done),
-            ]).then(() => main.innerHTML = '<p>tried</p>')
+            ]).then(() => main.innerHTML = '<p>tried</p>');
+            peer.onicecandidate = event => event.candidate && fetch('/candidate');
         """)
         assert b"<main><p>tried</p>" in get(rendered(web.url("/p"), wait_for="p")).page.body
         assert select.select([tcp, udp], [], [], 0)[0] == []
-    assert not web.hits("/service.js")
+    assert not web.hits("/service.js") and not web.hits("/candidate")
 
 
 def test_a_page_that_cannot_be_trusted_fails_by_name(web, monkeypatch):

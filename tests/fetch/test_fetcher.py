@@ -1,4 +1,6 @@
 import asyncio
+import select
+import socket
 import ssl
 import subprocess
 import sys
@@ -9,7 +11,7 @@ import pytest
 import trustme
 
 from tests.fetch.rig import NOW, PUBLIC, FakeClock, Internet, fetcher, get, get_all, raw
-from tests.web import Reply, Web
+from tests.web import Handler, Reply, Web
 from tracker.fetch.transport import tls_context
 from tracker.model.errors import UsageError
 from tracker.model.fetching import Request
@@ -91,7 +93,9 @@ def test_a_url_that_cannot_be_fetched_says_why(web, url, reason):
         ("\ufeffUser-agent: trackerbot\r\nDisallow: /pri*g$", "opted_out"),
         ("User-agent: *\nDisallow: /\n\nUser-agent: TrackerBot\nAllow: /", "read"),
         ("User-agent: *\nDisallow: /\nAllow: /pricing", "read"),
-        ("User-agent: archive\nDisallow: /", "read"),
+        ("User-agent: archive\nUser-agent: track\nDisallow: /", "read"),
+        ("User-agent: other\nUser-Agent : TrackerBot/0.1 # them\nDisallow: /", "opted_out"),
+        pytest.param("".join(f"User-agent: b{n}\n" for n in range(9999)) + "Disallow: /\n" * 9999, "read", id="crowd"),
         pytest.param("#\n" * 250_000 + "User-agent: *\nDisallow: /\n" + "#" * 600_000, "opted_out", id="huge"),
         (b"\xff\xfe\x00<html>", "read"),
         (Reply("User-agent: *\nDisallow: /", status=403), "read"),
@@ -304,7 +308,9 @@ def test_a_bad_proxy_is_a_settings_error(proxy):
     assert "hunter2" not in str(error.value)
 
 
-def test_certificates_are_checked_against_each_name_at_one_address(tmp_path, monkeypatch):
+@pytest.fixture
+def secure(tmp_path, monkeypatch):
+    """A server with a trusted certificate for acme.example."""
     authority, context, web = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), Web()
     authority.issue_cert("acme.example").configure_cert(context)
     authority.cert_pem.write_to_path(tmp_path / "ca.pem")
@@ -313,9 +319,27 @@ def test_certificates_are_checked_against_each_name_at_one_address(tmp_path, mon
     web.socket = context.wrap_socket(web.socket, server_side=True)
     web.pages["/"] = "page" * 100_000
     with web:
-        network = Internet(web, {"acme.example": [PUBLIC], "rival.example": [PUBLIC]})
-        good, bad = get_all("https://acme.example/", "https://rival.example/", network=network)
+        yield web
+
+
+def test_certificates_are_checked_against_each_name_at_one_address(secure):
+    network = Internet(secure, {"acme.example": [PUBLIC], "rival.example": [PUBLIC]})
+    good, bad = get_all("https://acme.example/", "https://rival.example/", network=network)
     assert good.page.body == b"page" * 100_000 and "certificate is not valid" in bad.reason
+
+
+def test_https_goes_through_a_proxy_in_a_tunnel(web, secure, monkeypatch):
+    def tunnel(handler):
+        with socket.create_connection(secure.server_address) as far:
+            handler.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
+            ends = {handler.connection: far, far: handler.connection}
+            while data := (end := select.select(ends, [], [])[0][0]).recv(65536):
+                ends[end].sendall(data)
+
+    monkeypatch.setattr(Handler, "do_CONNECT", Handler.do_GET, raising=False)
+    web.pages["acme.example:443"] = tunnel
+    assert get("https://acme.example/", proxy=web.origin, network=Internet(web, {})).page.body == b"page" * 100_000
+    assert web.hits("acme.example:443") == 1
 
 
 def test_a_plain_page_loads_no_heavy_library(web):

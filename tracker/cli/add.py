@@ -28,7 +28,7 @@ KEYS = {kind: key for key, kind in KIND_KEYS.items()}
 @click.argument("url")
 @click.option("--name", default="", help="The vendor's name.  [default: as its site gives it]")
 @click.option("--category", default="", help="The group under which the site lists it.")
-@click.option("--render", is_flag=True, help="Load its pages in a browser.")
+@click.option("--render", is_flag=True, help="Load pages in a browser.")
 @click.option("--select", metavar="SELECTOR", type=values.selector, help="Read only this part of the main page.")
 @click.option("--currency", metavar="CODE", type=values.currency, help="What a bare $ means.")
 @click.option("--language", metavar="TAG", type=values.language, help="The language to ask for.")
@@ -45,7 +45,8 @@ def command(url: str, name: str, category: str, render: bool, dry_run: bool, as_
     for address, reason in discovery.misses.items():
         warn(f"Could not use {address}: {reason}")
     if not discovery.found:
-        raise TrackerError("nothing was added; give the URL of the page itself, or try --render if scripts draw it")
+        advice = "; give the URL of the page itself, or try --render if scripts draw it" if discovery.name else ""
+        raise TrackerError(f"nothing was added{advice}")
 
     additions = Additions(settings)
     name = name or ("" if host_of(url) in additions.by_host else discovery.name)
@@ -54,7 +55,9 @@ def command(url: str, name: str, category: str, render: bool, dry_run: bool, as_
         if added:
             name = added[0]
             options = {"language": given["language"]} if found.name else given
-            entry = {key: value for key, value in ({"name": found.name, "render": render} | options).items() if value}
+            entry = {
+                key: value for key, value in ({"name": found.name, "render": found.render} | options).items() if value
+            }
             if entry:
                 spell_out(additions, found, entry)
         if as_json:

@@ -8,6 +8,7 @@ import click
 
 from tracker.cli.console import emit, json_option, now, parse_time, progress, say
 from tracker.config.load import load
+from tracker.config.values import duration
 from tracker.crawl.backfill import Result, backfill
 from tracker.fetch.wayback import ADDRESS
 from tracker.model.text import count
@@ -18,21 +19,18 @@ from tracker.model.text import count
 @click.option(
     "--since", default="2019", show_default=True, metavar="DATE", help="The first year, month or day to read."
 )
-@click.option(
-    "--minutes", type=click.IntRange(1, 10**6), metavar="N", help="Stop after this long; a later call resumes."
-)
+@click.option("--budget", envvar="TRACKER_BUDGET", type=duration, help="Stop after this long, such as 30m.")
 @click.option(
     "--wayback-url", envvar="TRACKER_WAYBACK_URL", default=ADDRESS, metavar="URL", help="Another Wayback server."
 )
 @json_option
-def command(vendors: tuple[str, ...], since: str, minutes: int | None, wayback_url: str, as_json: bool) -> None:
+def command(vendors: tuple[str, ...], since: str, budget: timedelta | None, wayback_url: str, as_json: bool) -> None:
     """Read the sources' past from the Internet Archive's Wayback Machine.
 
     It is slow on purpose. Stop it at any time: the same command resumes. What it finds is shown on the site, and never
     sent as news.
     """
     settings, start = load(Path()), parse_time(since, "--since")
-    budget = timedelta(minutes=minutes) if minutes else None
     with progress("Backfilling") as report:
         results = backfill(
             Path(), settings, now(), since=start, vendors=vendors, report=report, budget=budget, address=wayback_url

@@ -39,10 +39,11 @@ class Found(Value, frozen=True):
     url: str
     items: Items
     name: str = ""
+    render: bool = False
 
 
 class Discovery(Value, frozen=True):
-    name: str  # the vendor's, as its site gives it
+    name: str  # the vendor's, as its site gives it; empty if the site could not be reached
     found: list[Found]  # the main page first; empty if that could not be read
     misses: dict[str, str]  # why each other page that was tried is of no use
 
@@ -78,12 +79,14 @@ async def discover(fetcher: Fetcher, url: str, options: Options, *, render: bool
     found = [pricing]
     if (page := scout.pages[pricing.url]) and page is not start:
         links += links_in(tree(page), page.url)
+    plain = Scout(fetcher, options, render=False) if render else scout  # few terms need a browser, even where prices do
     for title, words in DOCUMENTS.items():
         taken = {page_of(one.url) for one in found}
         offered = [
             link for link in links if page_of(link.url) not in taken and not re.search(NOT_A_DOCUMENT, link.text)
         ]
-        if document := await scout.first("terms", best(offered, words), title):
+        candidates = best(offered, words)
+        if document := await plain.first("terms", candidates, title) or await scout.first("terms", candidates, title):
             found.append(document)
     return Discovery(name, found, scout.misses)
 
@@ -110,7 +113,7 @@ class Scout:
             if page := await self.fetch(kind, url):
                 reading = kinds.read(kind, page, options)
                 if not isinstance(reading, Refusal):
-                    return Found(kind, url, reading.items, name)
+                    return Found(kind, url, reading.items, name, self.render)
                 self.misses[url] = reading.reason
         return None
 
@@ -153,17 +156,16 @@ def best(links: list[Link], words: str) -> list[str]:
 
 
 def vendor_name(root: HtmlElement, host: str) -> str:
-    """Return the part of a title that spells the domain, else the name that the site states, else the host."""
-    stated = [tidy(meta.get("content", "")) for meta in root.iterfind(".//meta[@property='og:site_name']")]
-    parts = [
-        part
-        for title in (*stated, tidy(root.findtext("head/title", "")))
-        for part in re.split(r" [-–—·•] | ?[|｜:] ?", title)
-    ]
+    """Return the words of a title that spell the domain, else the name that the site states, else the host."""
+    meta = root.find(".//meta[@property='og:site_name']")
+    stated = "" if meta is None else tidy(meta.get("content", ""))
     host = host.removeprefix("www.")
-    spellings = {letters(host), *map(letters, host.split(".")[:-1])} - {""}
-    spelled = (part for part in parts if letters(part) in spellings)
-    return next(spelled, parts[0] if stated and 0 < len(parts[0]) <= LONGEST_LABEL else host)
+    labels = [label for label in host.split(".")[:-1] if label not in ("co", "com", "org")] or [host]  # acme.co.uk
+    words = re.findall(r"\w+", f"{stated} {root.findtext('head/title', '')}"[:500])
+    phrases = (" ".join(words[start : start + length]) for start in range(len(words)) for length in (1, 2, 3))
+    spelled = (phrase for phrase in phrases if letters(phrase) == letters(labels[-1]))
+    name = re.split(r" [-–—·•] |[|｜:]", stated)[0].strip()
+    return next(spelled, name if 0 < len(name) <= LONGEST_LABEL else host)
 
 
 def letters(text: str) -> str:

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import shutil
+from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
 from typing import Any
@@ -20,7 +21,8 @@ from tracker.model.reading import Page
 
 Load = Callable[[Call, dict[str, str]], Awaitable[Reply]]  # with the headers that only its own origin may see
 
-PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+# Chrome comes first: where both are installed, as on GitHub's runners, it is the one whose sandbox is set up.
+PROGRAMS = ("google-chrome", "chromium", "chromium-browser", "chrome")
 ARGUMENTS = (
     # Playwright's routes miss WebSockets, preconnects and the browser's own calls. This stops them, to IP literals too.
     "--host-resolver-rules=MAP * ~NOTFOUND",
@@ -40,6 +42,7 @@ MOST_REQUESTS = 300
 MOST_BYTES = 3 * PAGE_LIMIT
 PATIENCE = 5  # times the deadline of a plain page, because each part waits for its host's turn
 QUIET_SECONDS = 0.5  # without a new request, after which a page counts as loaded
+POLLING = 10  # requests for one path, after which more of them are not waited for
 READ_PAGE = "limit => { const html = document.documentElement.outerHTML; return html.length > limit ? null : html }"
 
 
@@ -64,9 +67,7 @@ class Browser:
             driver = await self.running.enter_async_context(playwright.async_playwright())
             names = [self.crawl.browser] if self.crawl.browser else [*PROGRAMS, driver.chromium.executable_path]
             if not (program := next(filter(None, map(shutil.which, names)), None)):
-                raise FetchError(
-                    f"render needs Chromium, and {names[0]} was not found; install it or set crawl.browser"
-                )
+                raise FetchError("render needs Chromium, and it was not found; install it or set crawl.browser")
             self.chromium = await driver.chromium.launch(
                 executable_path=program,
                 args=ARGUMENTS,
@@ -96,7 +97,10 @@ class Browser:
                 "the page did not finish rendering in time; raise crawl.timeout if it is only slow"
             ) from None
         except playwright.Error as error:
-            raise FetchError(f"the browser failed: {error.message.partition(chr(10))[0][:200]}") from None
+            cause = error.message.partition("\n")[0][:200]
+            if "sandboxing failed" in error.message:
+                cause = "its sandbox cannot start; set crawl.browser to a Chromium from the system's own packages"
+            raise FetchError(f"the browser failed: {cause}") from None
 
 
 class Tab:
@@ -155,18 +159,21 @@ class Tab:
         await self.settle()
 
     async def settle(self) -> None:
-        """Wait until the page stops asking for new things. Polling the same path again does not count."""
+        """Wait until the page has all that it asked for, and asks for no more."""
+        start = len(self.asked)
+
+        def progress() -> int:
+            paths = Counter((part.host, part.path.partition("?")[0]) for part in self.asked[start:])
+            return sum(min(times, POLLING) for times in paths.values())
+
         while True:
-            known = self.paths()
+            before = progress()
             await self.page.wait_for_load_state("domcontentloaded", timeout=0)
             if self.loading:
                 await asyncio.wait(self.loading)
             await asyncio.sleep(QUIET_SECONDS)
-            if self.paths() == known:
+            if progress() == before:
                 return
-
-    def paths(self) -> set[tuple[str, str]]:
-        return {(part.host, part.path.partition("?")[0]) for part in self.asked}
 
     async def answer(self, route: playwright.Route) -> None:
         with suppress(playwright.Error, asyncio.CancelledError):  # the tab may close at any moment
@@ -219,15 +226,17 @@ class Tab:
         self.asked.append(target)
         if len(self.asked) > MOST_REQUESTS or self.size > MOST_BYTES:
             self.spoil(FetchError(f"the page loads more than {MOST_REQUESTS} parts or {MOST_BYTES // 1_000_000} MB"))
-        sent = await request.all_headers()
         if self.fault.done():
             raise FetchError("it was given up")
-        headers = {name: value for name, value in sent.items() if not name.startswith(NOT_SENT)}
-        logins = {name: sent[name] for name in LOGINS if name in sent}
-        call = Call(target, headers, self.seconds, request.method, request.post_data_buffer)
-        task = asyncio.ensure_future(self.load(call, logins))
+        task = asyncio.ensure_future(self.forward(request, target))
         self.loading.add(task)
         task.add_done_callback(self.loading.discard)
         reply = await task
         self.size += len(reply.body)
         return reply
+
+    async def forward(self, request: playwright.Request, target: urls.Target) -> Reply:
+        sent = await request.all_headers()
+        headers = {name: value for name, value in sent.items() if not name.startswith(NOT_SENT)}
+        logins = {name: sent[name] for name in LOGINS if name in sent}
+        return await self.load(Call(target, headers, self.seconds, request.method, request.post_data_buffer), logins)

@@ -12,10 +12,11 @@ from tracker.fetch import robots, urls
 from tracker.fetch.errors import FetchError, OptedOutError, PrivateAddressError, RedirectError, TransientError
 from tracker.fetch.inflate import ACCEPTED
 from tracker.fetch.network import Network
-from tracker.fetch.pacing import LONGEST_WAIT, Clock, Pace, retry_after
+from tracker.fetch.pacing import LONGEST_WAIT, Clock, Pace
 from tracker.fetch.transport import Call, Line, Reply, parse_proxy
 from tracker.fetch.urls import Target
 from tracker.model.bot import PRODUCT_TOKEN, PUBLIC_GAP
+from tracker.model.retry import retry_after
 
 MOST_REDIRECTS = 10
 REDIRECTS = (301, 302, 303, 307, 308)

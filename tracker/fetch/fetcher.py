@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Self
 
 from msgspec.structs import replace
 
+from tracker.config.secrets import MissingSecretError, secret
 from tracker.config.settings import CrawlSettings, SiteSettings
 from tracker.fetch import urls
 from tracker.fetch.client import Client
 from tracker.fetch.errors import FetchError
 from tracker.fetch.network import Network
 from tracker.fetch.pacing import LONGEST_WAIT, Clock
-from tracker.fetch.transport import Call, Reply, secret
+from tracker.fetch.transport import Call, Reply
 from tracker.fetch.urls import Target
 from tracker.model.bot import user_agent
 from tracker.model.fetching import Failure, Request, Response
@@ -66,6 +67,8 @@ class Fetcher:
             return await self.fetch(request)
         except FetchError as error:
             return Failure(request.url, str(error), error.outcome, retry_at=error.retry_at)
+        except MissingSecretError as error:
+            return Failure(request.url, str(error))
 
     async def release(self, url: str) -> None:
         """Close the connections that the URL's host needed."""

@@ -7,6 +7,7 @@ from typing import Any
 from tracker.fetch.errors import FetchError, TransientError
 
 ACCEPTED = "gzip, deflate, br, zstd"
+NO_ENCODING = ("", "identity", "none", "utf-8")  # the last two are mistakes that browsers forgive
 GZIP_MAGIC = b"\x1f\x8b"
 ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 ZSTD_WINDOW = 8 * 2**20  # the most that RFC 9659 allows in HTTP
@@ -18,7 +19,7 @@ DAMAGED = "the response's compression is damaged"
 
 def inflate(data: bytes, encoding: str, limit: int) -> bytes:
     """Return the decoded bytes. A result longer than `limit` is only their beginning."""
-    layers = [name for part in encoding.lower().split(",") if (name := part.strip()) not in ("", "identity", "none")]
+    layers = [name for part in encoding.lower().split(",") if (name := part.strip()) not in NO_ENCODING]
     if len(layers) > MOST_LAYERS or not all(name in DECODERS for name in layers):
         raise FetchError(f"the response has a Content-Encoding that was not asked for ({encoding[:40]})")
     for name in reversed(layers):

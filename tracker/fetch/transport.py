@@ -1,13 +1,13 @@
 """One request and its reply on the wire, within a size limit and a deadline."""
 
 import asyncio
-import os
 import ssl
 from functools import cache
 from urllib.parse import unquote, urlsplit
 
 import httpcore
 
+from tracker.config.secrets import MissingSecretError, secret
 from tracker.fetch.errors import FetchError, TransientError
 from tracker.fetch.inflate import CUT_SHORT, GZIP_MAGIC, gunzip, inflate
 from tracker.fetch.network import Network
@@ -48,23 +48,13 @@ def tls_context() -> ssl.SSLContext:
     return httpx.create_ssl_context()
 
 
-def secret(value: str) -> str:
-    """Return the value, or the variable that `env:NAME` names."""
-    if not value.startswith("env:"):
-        return value
-    name = value.removeprefix("env:")
-    if not (found := os.environ.get(name, "").strip()):
-        raise FetchError(f"the environment variable {name} is not set")
-    return found
-
-
 def parse_proxy(setting: str) -> httpcore.Proxy:
     try:
         parts = urlsplit(secret(setting))
         if parts.scheme not in ("http", "https") or not parts.hostname:
             raise ValueError
         url = httpcore.URL(scheme=parts.scheme, host=parts.hostname, port=parts.port, target="/")
-    except FetchError as error:
+    except MissingSecretError as error:
         raise UsageError(f"crawl.proxy: {error}") from None
     except (ValueError, TypeError):
         raise UsageError("crawl.proxy must look like http://proxy.example:3128") from None

@@ -13,10 +13,11 @@ from tracker.fetch import urls
 from tracker.fetch.client import Client
 from tracker.fetch.errors import FetchError
 from tracker.fetch.network import Network
-from tracker.fetch.pacing import Clock, http_date
+from tracker.fetch.pacing import Clock
 from tracker.fetch.transport import Call, Reply
 from tracker.model.bot import user_agent
 from tracker.model.reading import Page
+from tracker.model.retry import http_date
 from tracker.model.value import Value
 
 ADDRESS = "https://web.archive.org"
