@@ -18,7 +18,9 @@ DOCUMENT = Document(
     (
         Clause("Terms of Service", OPENING),
         Clause("1. Fees", FEES),
-        Clause("2. Your data", "We share your data with:\n• carriers\n• payment providers"),
+        Clause("2. Your data", "We share your data with:"),
+        Clause("2. Your data", "• carriers"),
+        Clause("2. Your data", "• payment providers"),
     ),
     "en",
 )
@@ -30,7 +32,7 @@ MARKDOWN = f"""Terms of Service\n====\n\n_Last updated: 3 May 2027_\n\n{OPENING}
 **2. Your data**\n\nWe share your data with:\n\n- carriers\n- payment\n  providers\n"""
 TEXT = f"""Terms of Service\n----\n\n{OPENING[:47]}\n{OPENING[47:]}\n\n1. Fees\n{FEES}\n
 2. Your data\n\nWe share your data with:\n  * carriers\n  * payment providers\n"""
-MENU = "".join(f'<li><a href="/{name}">{name}</a></li>' for name in "Home Plans Blog Jobs Press Help".split())
+MENU = "".join(f'<li><a href="/{name}">{name}</a></li>' for name in ["Home", "Plans", "Blog", "Jobs", "Press", "Help"])
 
 
 def page(body):
@@ -48,7 +50,7 @@ def document(body, content_type="", **options):
 
 
 def text_of(body, **options):
-    return "\n".join(f"{clause.heading}\n{clause.text}" for clause in document(body, **options).clauses)
+    return "\n".join(f"{clause.heading}: {clause.text}" for clause in document(body, **options).clauses)
 
 
 def stream(data):
@@ -118,6 +120,8 @@ def test_every_format_reads_as_the_same_clauses(body, content_type):
         f"BODY<div><ul>{MENU}</ul><p>Acme makes note-taking a pleasure for everyone.</p></div>",
         "BODY<h2>Ready to write?</h2><p>Start your free trial today, with no card needed.</p>",
         "BODY<div><p>We use cookies to make this site work better.</p><button>Accept</button></div>",
+        "<p>We and our 812 partners may process your personal data.</p><p>Reject all</p>BODY",
+        "BODY<p>© 2027 Acme</p><p>These cookies may be set by our 812 partners.</p><p>Always active</p>",
         "BODY<p>Was this article helpful?</p><p>Yes</p><p>No</p><p>© 2027 Acme</p>",
         "BODY<input type='hidden' value='a1'><script>token = 'a1'</script><p>Request ID: 7f3a</p>",
     ],
@@ -138,7 +142,7 @@ def test_a_table_of_contents_is_dropped(entry):
     [
         ("<p>These terms require arbitration.</p>BODY", "These terms require arbitration."),
         ("BODY<div hidden><p>You waive a trial by jury, and so do we.</p></div>", "You waive a trial by jury"),
-        ("BODY<h2><button>3. Law</button></h2><p>The laws of Ireland govern these terms.</p>", "3. Law\nThe laws"),
+        ("BODY<h2><button>3. Law</button></h2><p>The laws of Ireland govern these terms.</p>", "3. Law: The laws"),
         (
             "BODY<section id='cookies'><h2>Cookies</h2><p>We use cookies to count your visits.</p></section>",
             "count your",
@@ -153,7 +157,7 @@ def test_a_table_of_contents_is_dropped(entry):
         ),
         (
             "BODY<pre>You must pay\nwhen it is due.\n\nWe may remind you of that duty.</pre>",
-            "pay when it is due.\nWe may",
+            "pay when it is due.\n2. Your data: We may",
         ),
         (f"BODY<ul>{MENU}</ul><p>You must also follow the terms of those sites.</p>", "You must also follow"),
     ],
@@ -187,7 +191,7 @@ REFUSED = {
     "binary file": lambda: b"PK\x03\x04" + bytes(range(9)) * 9,
     "longer than": lambda: "a" * (MOST_CHARACTERS + 1),
     "nested more than": lambda: page("<blockquote>" * 200 + BODY),
-    "more than 200,000 elements": lambda: page(BODY + "<br>" * 200_000),
+    "more than 100,000 elements": lambda: page(BODY + "<br>" * 100_000),
     "holds no text": lambda: pdf_of(b""),
     "damaged": lambda: pdf_of(drawn(OPENING))[:300],
     "encrypted": lambda: pdf_of(drawn(OPENING), password="secret"),
@@ -231,6 +235,4 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES), max_size=25), st.sampled_from(["", "<html>"]))
 def test_any_markup_is_read_or_refused(pieces, opening):
     reading = result(opening + "".join(pieces))
-    assert isinstance(reading, Refusal) or all(
-        line.isprintable() for clause in reading.items["document"].clauses for line in clause.text.split("\n")
-    )
+    assert isinstance(reading, Refusal) or all(c.text.isprintable() for c in reading.items["document"].clauses)

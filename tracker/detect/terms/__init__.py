@@ -85,6 +85,8 @@ def _gravity(verdict: Verdict) -> tuple[bool, int]:
 
 def _wording(passage: Passage) -> tuple[str, str]:
     """Return what names each side of an edit, whether or not its mail addresses are hidden this time."""
+    if not (passage.old and passage.new) and not re.search(f"@|{MASKED}", key := passage.first.key):
+        return ("", key) if passage.new else (key, "")
     runs = differences(passage) if passage.old and passage.new else []
     old, new = (
         key_of([word for sentence in side for word in sentence.words if "@" not in word and MASKED not in word])

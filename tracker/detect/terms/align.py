@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, count, groupby, pairwise
+from typing import NamedTuple
 
 from tracker.detect.terms.words import key_of, words_of
 from tracker.model.items import Document
@@ -20,13 +21,23 @@ NO_END = re.compile(
 LISTED = re.compile(r"•|\(?[a-z]{1,4}\)|[a-z]|\d{1,2}[.)] ")
 INTRODUCES = re.compile(r"[^.!?]$|\b(following|follows|below|these|includes?)\b")
 LONGEST_SENTENCE = 3000  # characters; text without full stops is cut, which keeps every word diff small
+LONGEST_LEAD = 400  # characters
+LONGEST_ITEM = 200  # characters of an item that has no bullet
 LONGEST_PASSAGE = 4000  # words
-PROBES = 10  # a sentence's rarest word pairs, which find its candidates
-COMMONEST = 20  # candidates taken from one word pair
+PROBES = 8  # a sentence's rarest word pairs, which find its candidates
+COMMONEST = 10  # candidates taken from one word pair
 LIKENESS = 0.5  # the share of a sentence that its partner must hold
 PIECE_LIKENESS = 0.65  # the same, for a further piece of a passage
 PAIR = 4_000_037  # a prime above the most words that there can be, so that no two pairs get one number
 STRAY = 8  # words and pairs
+
+
+class Paragraph(NamedTuple):
+    text: str
+    heading: str
+    lead: str = ""
+    listed: bool = False
+    is_heading: bool = False
 
 
 @dataclass(slots=True, eq=False)
@@ -71,18 +82,20 @@ def sentences_of(document: Document, known: dict[str, tuple[list[str], str]]) ->
     return sentences
 
 
-def _paragraphs(document: Document) -> Iterator[tuple[str, str, str, bool, bool]]:
-    for clause in document.clauses:
-        yield clause.heading, clause.heading, "", False, True
+def _paragraphs(document: Document) -> Iterator[Paragraph]:
+    for heading, clauses in groupby(document.clauses, lambda clause: clause.heading):
+        yield Paragraph(heading, heading, is_heading=True)
         lead, introduced = "", False
-        for line in clause.text.split("\n"):
-            listed = bool(LISTED.match(line)) or (introduced and len(line) < 200 and not line.endswith(":"))
-            yield line.removeprefix("• "), clause.heading, lead if listed else "", listed, False
-            if not listed or (" | " in line and " | " not in lead):  # a table's first row leads the others
-                last = SENTENCE_END.split(line[-400:])[-1]
-                lead = f"{lead} {last}" if listed else last if INTRODUCES.search(last) else ""
-                introduced = line.endswith(":")
-            elif line.startswith("•"):
+        for line in (clause.text for clause in clauses):
+            listed = bool(LISTED.match(line)) or (introduced and len(line) < LONGEST_ITEM and not line.endswith(":"))
+            text = line.removeprefix("• ")
+            yield Paragraph(text, heading, lead if listed else "", listed)
+            if not listed:
+                last = SENTENCE_END.split(text[-LONGEST_LEAD:])[-1]
+                lead, introduced = last if INTRODUCES.search(last) else "", text.endswith(":")
+            elif " | " in text and " | " not in lead:  # a table's first row leads the others
+                lead = f"{lead} {text[:LONGEST_LEAD]}"
+            elif text != line:  # once there are bullets, the list ends where they do
                 introduced = False
 
 
@@ -196,12 +209,15 @@ def _likest(
             holders[feature].append(sentence)
     for sentence in ours:
         own = features[sentence]
-        probes = sorted(filter(None, map(holders.get, own)), key=len)[:PROBES]
-        if len(probes) < min(PROBES, LIKENESS * len(own)):
+        held = list(filter(None, map(holders.get, own)))
+        if len(held) < LIKENESS * len(own):
             continue
-        votes = Counter(chain.from_iterable(probe[:COMMONEST] for probe in probes))
-        for other, agreed in votes.most_common(PROBES):
-            if (agreed > 1 or len(own) < STRAY) and (shared := len(own & features[other])) >= LIKENESS * len(own):
+        held.sort(key=len)
+        votes = Counter(chain.from_iterable([probe[:COMMONEST] for probe in held[:PROBES]]))
+        least = 1 if len(own) < STRAY else 2
+        agreed = [other for other, number in votes.items() if number >= least]
+        for other in sorted(agreed, key=votes.__getitem__, reverse=True)[:PROBES]:
+            if (shared := len(own & features[other])) >= LIKENESS * len(own):
                 likeness = shared / (len(own) + len(features[other]) - shared)
                 yield likeness + (sentence.heading == other.heading) / 100, sentence, other
 

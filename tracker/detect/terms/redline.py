@@ -39,11 +39,11 @@ def _diff(old: str, new: str) -> Iterator[Run]:
     before, after = TOKEN.findall(old), TOKEN.findall(new)
     codes = Indel.opcodes(list(map(_bare, before)), list(map(_bare, after)))
     taken = put = ""
-    for place, (tag, a, b, c, d) in enumerate(codes):
-        was, now = "".join(before[a:b]), "".join(after[c:d])
+    for place, code in enumerate(codes):
+        was, now = "".join(before[code.src_start : code.src_end]), "".join(after[code.dest_start : code.dest_end])
         # A lone "the" between two rewritten stretches is easier to read as part of both.
         chance = len(now) <= 4 and " " in taken.strip() and " " in put.strip() and place < len(codes) - 1
-        if tag != "equal" or chance:
+        if code.tag != "equal" or chance:
             taken, put = taken + was, put + now
             continue
         yield from _exchange(taken, put)

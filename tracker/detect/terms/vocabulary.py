@@ -17,9 +17,9 @@ class Topic(Value, frozen=True):
 
 
 DATA = (
-    "data, information, personal, cookie, identifier, ip address, location, geolocation, email address, phone number,"
-    "record, log, message, communication, profile, activity, history, content, file, prompt, input, conversation, usage,"
-    "recording, voice, photo, image, contacts, metadata, behavior, behaviour, details, device"
+    "data, information, personal, cookie, identifier, ip address, location, geolocation, email address,"
+    "phone number, record, log, message, communication, profile, activity, history, content, file, prompt, input,"
+    "conversation, usage, recording, voice, photo, image, contacts, metadata, behavior, behaviour, details, device"
 )
 CONTENT = (
     "content, submission, feedback, material, photo, video, input, output, prompt, upload, post, idea, suggestion,"
@@ -37,18 +37,19 @@ TOPICS = (
     ),
     Topic(
         "Arbitration, class waiver and governing law", "disputes",
-        "arbitration, arbitrator, class action, class wide, collective action, representative action, jury, governing law,"
-        "laws of, jurisdiction, venue, court, small claims, dispute, lawsuit, sue, litigation,"
-        "mediation, tribunal, injunctive, statute of limitations, cause of action, legal action, attorneys fees, waive,"
-        "waiver, barred",
+        "arbitration, arbitrator, class action, class wide, collective action, representative action, jury,"
+        "governing law, laws of, jurisdiction, venue, court, small claims, dispute, lawsuit, sue, litigation,"
+        "mediation, tribunal, injunctive, statute of limitations, cause of action, legal action, attorneys fees,"
+        "waive, waiver, barred",
         "governed by, construed", "law",
         weight=4, names=True,
     ),
     Topic(
         "Liability, warranty and indemnity", "liability",
-        "liability, liable, warranty, warrant, indemnify, indemnity, indemnification, hold harmless, damages, disclaim,"
-        "disclaimer, as is basis, own risk, sole risk, merchantability, negligence, consequential, guarantee, responsible,"
-        "responsibility, force majeure, remedy, loss, service credit, uptime, compensation, reimburse, defend",
+        "liability, liable, warranty, warrant, indemnify, indemnity, indemnification, hold harmless, damages,"
+        "disclaim, disclaimer, as is basis, own risk, sole risk, merchantability, negligence, consequential,"
+        "guarantee, responsible, responsibility, force majeure, remedy, loss, service credit, uptime, compensation,"
+        "reimburse, defend, not control, not endorse",
     ),
     Topic(
         "Sale and sharing of data", "data sharing",
@@ -59,65 +60,72 @@ TOPICS = (
     ),
     Topic(
         "Licence to users' content", "content rights",
-        "royalty free, sublicense, sublicensable, sublicence, sub licensable, moral rights, derivative works, you grant,"
-        "you hereby grant, intellectual property, ownership, title and interest, you own, we own, publicity",
+        "royalty free, sublicense, sublicensable, sublicence, sub licensable, moral rights, derivative works,"
+        "you grant, you hereby grant, intellectual property, ownership, title and interest, you own, we own,"
+        "publicity",
         "license, licence, grant, assign, reproduce, publish, distribute, display, exploit, adapt, belong, property",
         CONTENT, weight=4,
     ),
     Topic(
         "Retention of data", "data retention",
         "retention",
-        "retain, keep, kept, store, storage, delete, deletion, erase, erasure, archive, preserve, anonymize, backup, destroy",
+        "retain, keep, kept, store, storage, delete, deletion, erase, erasure, archive, preserve, anonymize,"
+        "backup, destroy",
         f"{DATA}, account",
     ),
     Topic(
         "Transfer of data", "data transfers",
-        "standard contractual clauses, privacy shield, privacy framework, adequacy, cross border, international transfer,"
-        "binding corporate rules",
+        "standard contractual clauses, privacy shield, privacy framework, adequacy, cross border,"
+        "international transfer, binding corporate rules",
         "transfer, hosted, outside, servers, other countries, merger, acquisition",
         DATA, names=True,
     ),
     Topic(
         "Collection and use of data", "data collection",
-        "we collect, biometric, tracking, pixel, web beacon, fingerprint, profiling, telemetry, retarget, session replay,"
-        "targeted advertising, personalized advertising, personalized ads, interest based, direct marketing, cookie,"
-        "legitimate interest, legal basis, lawful basis, automated decision, personal data, personal information",
-        "collect, gather, obtain, receive, process, use, track, monitor, scan, analyze, analyse, analytics, infer, combine,"
-        "access, advertising, ads, marketing, personalize, measure, capture, review, encrypt, security, controller",
+        "we collect, biometric, tracking, pixel, web beacon, fingerprint, profiling, telemetry, retarget,"
+        "session replay, targeted advertising, personalized advertising, personalized ads, interest based,"
+        "direct marketing, cookie, legitimate interest, legal basis, lawful basis, automated decision,"
+        "personal data, personal information",
+        "collect, gather, obtain, receive, process, use, track, monitor, scan, analyze, analyse, analytics, infer,"
+        "combine, access, advertising, ads, marketing, personalize, measure, capture, review, encrypt, security,"
+        "controller",
         DATA, weight=2, names=True,
     ),
     Topic(
         "Rights over one's data", "privacy rights",
         "opt out, opt in, withdraw consent, withdraw your consent, your consent, right to object, portability,"
-        "rectification, do not track, global privacy control, supervisory authority, data breach, your rights",
+        "rectification, do not track, global privacy control, supervisory authority, data breach, your rights,"
+        "consumer request, appeal",
         "right to, consent, object, unsubscribe",
         DATA,
     ),
     Topic(
         "Fees, renewal and refunds", "fees",
-        "fee, refund, refundable, nonrefundable, renew, renewal, price, pricing, charge, payment, pay, paid, billing, billed,"
-        "invoice, tax, subscription, free trial, money back, chargeback, credits, commission, surcharge, payout, cost",
+        "fee, refund, refundable, nonrefundable, renew, renewal, price, pricing, charge, payment, pay, paid,"
+        "billing, billed, invoice, tax, subscription, free trial, money back, chargeback, credits, commission,"
+        "surcharge, payout, cost",
     ),
     Topic(
         "Termination and suspension", "termination",
-        "terminate, suspend, suspension, cancel, cancellation, discontinue, deactivate, ban, forfeit, inactive, inactivity,"
-        "right of withdrawal, revoke, expire",
+        "terminate, suspend, suspension, cancel, cancellation, discontinue, deactivate, ban, forfeit, inactive,"
+        "inactivity, right of withdrawal, revoke, expire",
         "close, disable, remove, block, restrict, limit, refuse, throttle, end",
         "account, access, service, content, agreement, contract",
     ),
     Topic(
         "Unilateral changes", "unilateral changes",
-        "sole discretion, our discretion, reserve the right, continued use",
+        "sole discretion, our discretion, reserve the right, continued use, take effect",
         "modify, amend, change, revise, update, assign",
         "terms, agreement, policy, notice, notify",
     ),
     Topic(
         "Permitted use and eligibility", "permitted use",
-        "prohibit, forbidden, may not, must not, shall not, will not, cannot, agree not, not permitted, not allowed, you must,"
-        "you agree, you shall, customer shall, customer must, you represent, you consent, you authorize, bound by, binding,"
-        "years old, years of age, age of, minimum age, eligible, reverse engineer, scrape, resell, acceptable use, license,"
-        "licence, sanctions, export control, confidential, audit, entitled, obligation, right to, restriction,"
-        "without notice, prior notice, advance notice",
+        "prohibit, forbidden, may not, must not, shall not, will not, cannot, agree not, not permitted,"
+        "not allowed, you must, you agree, you shall, customer shall, customer must, you represent, you consent,"
+        "you authorize, bound by, binding, years old, years of age, age of, minimum age, eligible,"
+        "reverse engineer, scrape, resell, acceptable use, license, licence, sanctions, export control,"
+        "confidential, audit, entitled, obligation, right to, restriction, without notice, prior notice,"
+        "advance notice",
         weight=1,
     ),
 )  # fmt: skip
@@ -129,55 +137,80 @@ ROLES = {
     "negation": "not, no, never, neither, nor, none, cannot, cant, dont, doesnt, wont, isnt, arent, without, non",
     "permission": "may, can, might, could, cannot, cant, entitled to, reserve the right, permitted to, allowed to",
     "duty": "shall, will, wont, must, required to, obliged to, obligated to, agree to, undertake, have to, need to",
-    "scope": "all, only, solely, sole, exclusive, exclusively, unless, except, irrevocable, revocable, perpetual, worldwide,"
-    "transferable, unlimited, indefinite, indefinitely, permanent, permanently, temporary, immediately, automatic,"
-    "automatically, free, paid, at any time, any reason, any purpose, commercial, consent, permission, notice, optional,"
-    "mandatory, by default, anonymous, anonymized, aggregated, de identified, pseudonymized, sensitive, precise, public,"
-    "publicly, gross, reasonable, material, greater, lesser, minimum, maximum, at least, up to, before, after, written",
-    "party": "third party, affiliate, partner, advertiser, subsidiary, government, authorities, law enforcement, vendor,"
-    "service provider, contractor, subcontractor, licensor, licensee, successor, broker, employer, insurer, researcher,"
-    "parent company, other users, supplier, sponsor, household",
+    "scope": "all, only, solely, sole, exclusive, exclusively, unless, except, irrevocable, revocable, perpetual,"
+    "worldwide, transferable, unlimited, indefinite, indefinitely, permanent, permanently, temporary, immediately,"
+    "automatic, automatically, free, paid, at any time, any reason, any purpose, commercial, consent, permission,"
+    "notice, optional, mandatory, by default, anonymous, anonymized, aggregated, de identified, pseudonymized,"
+    "sensitive, precise, public, publicly, gross, reasonable, material, greater, lesser, minimum, maximum,"
+    "at least, up to, before, after, written",
+    "party": "third party, affiliate, partner, advertiser, subsidiary, government, authorities, law enforcement,"
+    "vendor, service provider, contractor, subcontractor, licensor, licensee, successor, broker, employer, insurer,"
+    "researcher, parent company, other users, supplier, sponsor, household",
     "unit": "hour, day, week, month, year, %, percent, $, €, £, ¥, ₹, usd, eur, gbp, dollar, euro, age, gb, tb,"
     "business days, working days",
-    "period": "daily, weekly, monthly, quarterly, annually, yearly, january, february, march, april, june, july, august,"
-    "september, october, november, december",
+    "period": "daily, weekly, monthly, quarterly, annually, yearly, january, february, march, april, june, july,"
+    "august, september, october, november, december",
     # A sentence that commits somebody to something.
-    "operative": "we, you agree, you acknowledge, you grant, you consent, you are responsible, you have the right, hereby,"
-    "is prohibited, are prohibited, governed, subject to, apply, applies, collects, liable, responsible, right to, is used,"
-    "are used, is stored, are stored, retained, shared, processed, collected, refundable, constitutes, includes, uses,"
-    "final, due, payable, expires, renews, charged, deemed, excluded, be deleted",
+    "operative": "we, you agree, you acknowledge, you grant, you consent, you are responsible, you have the right,"
+    "hereby, is prohibited, are prohibited, governed, subject to, apply, applies, collects, liable, responsible,"
+    "right to, is used, are used, is stored, are stored, retained, shared, processed, collected, refundable,"
+    "constitutes, includes, uses, final, due, payable, expires, renews, charged, deemed, excluded, be deleted",
     # A sentence that tells where to read on, whom to ask or what to click.
-    "signpost": "contact us, please contact, may contact our, can contact, questions, more information, further information,"
-    "learn more, more details, more about, read more, find out, please see, please visit, please refer, please read,"
-    "please review, click, tap, select, navigate, go to, reach us, reach out, email us, write to, can be found, is available at,"
-    "can be reached, attn, table of contents, thank you, welcome, describes, explains, we encourage, we recommend,"
-    "we have updated, we updated, weve updated, previous version, can find, we care, we value, we respect, seriously,"
-    "important to us, committed to",
+    "signpost": "contact us, please contact, may contact our, can contact, questions, more information,"
+    "further information, learn more, more details, more about, read more, find out, please see, please visit,"
+    "please refer, please read, please review, click, tap, select, navigate, go to, reach us, reach out, email us,"
+    "write to, can be found, is available at, can be reached, attn, table of contents, thank you, welcome,"
+    "describes, explains, we encourage, we recommend, we have updated, we updated, weve updated, previous version,"
+    "can find, we care, we value, we respect, seriously, important to us, committed to",
     # With one of these, a sentence does more than point the way.
-    "claim": "we may, we reserve, we share, we sell, we collect, we use, we retain, we keep, we store, we process, we disclose,"
-    "you agree, you consent, you grant, you waive",
+    "claim": "we may, we reserve, we share, we sell, we collect, we use, we retain, we keep, we store, we process,"
+    "we disclose, you agree, you consent, you grant, you waive",
     # A number after these is a limit or a deadline.
     "bound": "under, over, least, than, exceed, up to, by, before, until, after, maximum of, minimum of, limited to",
     # A name after these is a law, a court, a country or a recipient.
-    "naming": "laws of, law of, governed by, courts of, courts in, state of, county of, located in, held in, place in,"
-    "administered by, rules of, hosted by, such as,"
-    "including, shared with, data with, information with, data to, information to, we use, provider, processor",
-    "placing": "transferred to, transfer data to, stored in, processed in, servers in, servers located in, hosted in",
-    "channel": "contact, email, mail, call, form, portal, support, website, settings, page, link, help center, button, menu",
-    "address": "street, st, avenue, ave, boulevard, blvd, road, rd, suite, ste, floor, box, attn, phone, telephone, fax,"
-    "toll free, registered office, registered seat, mailing address, postal address, drive, dr, plaza, lane",
+    "naming": "laws of, law of, governed by, courts of, courts in, state of, county of, located in, held in,"
+    "place in, administered by, rules of, hosted by, such as, including, shared with, data with, information with,"
+    "data to, information to, we use, provider, processor",
+    "placing": "transferred to, transfer data to, stored in, processed in, servers in, servers located in,"
+    "hosted in",
+    "channel": "contact, email, mail, call, form, portal, support, website, settings, page, link, help center,"
+    "button, menu",
+    "address": "street, st, avenue, ave, boulevard, blvd, road, rd, suite, ste, floor, box, attn, phone, telephone,"
+    "fax, toll free, registered office, registered seat, mailing address, postal address, drive, dr, plaza, lane",
 }  # fmt: skip
 
 # Within a row, one word for another changes nothing.
 SYNONYMS = (
-    "shall, will, must", "may, can, might, could", "data, information, details", "license, licence", "use, utilize, usage",
-    "share, disclose", "retain, keep, store", "delete, erase, remove", "collect, gather, obtain", "change, modify, amend,"
-    "revise, update, alter", "terminate, end", "fee, charge", "buy, purchase", "permit, allow", "before, prior",
-    "website, site, service, platform, product, app, application", "terms, agreement", "policy, notice, statement",
-    "user, customer, member, subscriber, client", "notify, inform, tell", "help, assist", "provide, give, offer, supply",
-    "vendor, provider, supplier", "only, solely, exclusively", "begin, start, commence", "ads, advertising, advertisement",
-    "need, require, necessary", "ask, request", "choose, select, elect",
-)  # fmt: skip
+    "shall, will, must",
+    "may, can, might, could",
+    "data, information, details",
+    "license, licence",
+    "use, utilize, usage",
+    "share, disclose",
+    "retain, keep, store",
+    "delete, erase, remove",
+    "collect, gather, obtain",
+    "change, modify, amend, revise, update, alter",
+    "terminate, end",
+    "fee, charge",
+    "buy, purchase",
+    "permit, allow",
+    "before, prior",
+    "website, site, service, platform, product, app, application",
+    "terms, agreement",
+    "policy, notice, statement",
+    "user, customer, member, subscriber, client",
+    "notify, inform, tell",
+    "help, assist",
+    "provide, give, offer, supply",
+    "vendor, provider, supplier",
+    "only, solely, exclusively",
+    "begin, start, commence",
+    "ads, advertising, advertisement",
+    "need, require, necessary",
+    "ask, request",
+    "choose, select, elect",
+)
 
 NUMBERS = {
     "one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6", "seven": "7", "eight": "8", "nine": "9",
@@ -188,10 +221,11 @@ NUMBERS = {
 
 # Words that carry no meaning of their own.
 GLUE = (
-    "a, an, the, this, that, these, those, such, said, of, to, in, on, at, by, for, from, with, as, into, about, via, through,"
-    "under, upon, within, and, or, but, also, so, then, if, when, where, which, who, whom, whose, what, how, is, are, was, were,"
-    "be, been, being, do, does, has, have, had, it, its, they, them, their, there, here, herein, hereby, thereof, we, us, our,"
-    "you, your, yours, i, my, any, each, some, certain, other, including, include, example, eg, ie, e, g, etc, like, please,"
-    "however, additionally, further, furthermore, above, below, following, section, clause, n, applicable, relevant, order,"
-    "s, than, more, well, both, either, company, inc, llc, ltd, limited, described, set, forth, see, page, link, http"
+    "a, an, the, this, that, these, those, such, said, of, to, in, on, at, by, for, from, with, as, into, about,"
+    "via, through, under, upon, within, and, or, but, also, so, then, if, when, where, which, who, whom, whose,"
+    "what, how, is, are, was, were, be, been, being, do, does, has, have, had, it, its, they, them, their, there,"
+    "here, herein, hereby, thereof, we, us, our, you, your, yours, i, my, any, each, some, certain, other,"
+    "including, include, example, eg, ie, e, g, etc, like, please, however, additionally, further, furthermore,"
+    "above, below, following, section, clause, n, applicable, relevant, order, s, than, more, well, both, either,"
+    "company, inc, llc, ltd, limited, described, set, forth, see, page, link, http"
 )

@@ -20,6 +20,7 @@ from tracker.model.findings import Severity
 
 LABEL = 4  # words; a line so short, with no sentence or list around it, is a caption or a control
 REPEAT = 8  # words; an item so long that merely occurs once more is a copy, as for small screens
+SIGNPOST_TERMS = 7  # of the topics; a sentence with more does more than point the way
 MOST_WORDS = 8
 Topics = dict[Topic, list[Span]]
 
@@ -87,7 +88,8 @@ def _is_signpost(side: Side, topics: Topics) -> bool:
     """Say whether the words only tell where to read on, whom to ask or what to click."""
     if "duty" in side.marks and (topics.keys() - {GENERAL} or "negation" in side.marks):
         return False
-    if "claim" in side.marks and topics:
+    terms = {span for spans in topics.values() for span in spans}
+    if terms and ("claim" in side.marks or " | " in side.text or len(terms) > SIGNPOST_TERMS):
         return False
     if "signpost" in side.marks:
         return True
@@ -98,7 +100,7 @@ def _is_signpost(side: Side, topics: Topics) -> bool:
 def _weigh_edit(passage: Passage) -> Verdict | None:
     found = differences(passage)
     old, new = Side(passage.old), Side(passage.new)
-    if not found or _is_reordering(passage, old, new):
+    if not found or _is_recut(passage, old, new):
         return None
     for taken, put, old_start, new_start in found:
         if not _is_slip(taken, put):
@@ -127,13 +129,15 @@ def _weigh_edit(passage: Passage) -> Verdict | None:
 def differences(passage: Passage) -> list[Difference]:
     """Return each place where the wording differs."""
     old, new = ([word for sentence in side for word in sentence.words] for side in (passage.old, passage.new))
-    runs: list[list[int]] = []
-    for tag, a, b, c, d in Indel.opcodes([w.casefold() for w in old], [w.casefold() for w in new]):
-        if tag != "equal" and runs and (runs[-1][1], runs[-1][3]) == (a, c):
-            runs[-1][1], runs[-1][3] = b, d
-        elif tag != "equal":
-            runs.append([a, b, c, d])
-    return [Difference(old[a:b], new[c:d], a, c) for a, b, c, d in runs if not _alike(old[a:b], new[c:d])]
+    found = []
+    start = new_start = 0
+    codes = Indel.opcodes(list(map(str.casefold, old)), list(map(str.casefold, new)))
+    for same in codes.as_matching_blocks():  # the last is empty, and stands at the end of both
+        taken, put = old[start : same.a], new[new_start : same.b]
+        if not _alike(taken, put):
+            found.append(Difference(taken, put, start, new_start))
+        start, new_start = same.a + same.size, same.b + same.size
+    return found
 
 
 def _alike(old: list[str], new: list[str]) -> bool:
@@ -145,13 +149,14 @@ def _alike(old: list[str], new: list[str]) -> bool:
     return hidden or one.encode("ascii", "ignore") == other.encode("ascii", "ignore")
 
 
-def _is_reordering(passage: Passage, old: Side, new: Side) -> bool:
-    """Say whether whole sentences or items changed places as they were split or joined."""
-    if len(passage.old) == len(passage.new) or sorted(old.senses) != sorted(new.senses):
+def _is_recut(passage: Passage, old: Side, new: Side) -> bool:
+    """Say whether a sentence was split, or several were joined, with no more than an "and" or their order changed."""
+    if len(passage.old) == len(passage.new):
         return False
+    was, now = ([word for word in map(str.casefold, side.words) if word != "and"] for side in (old, new))
     pieces, whole = (passage.old, new) if len(passage.old) > len(passage.new) else (passage.new, old)
     key = key_of(whole.words)
-    return all(piece.key in key for piece in pieces)
+    return was == now or (sorted(was) == sorted(now) and all(piece.key in key for piece in pieces))
 
 
 def _is_slip(taken: list[str], put: list[str]) -> bool:
@@ -184,7 +189,7 @@ def _topic_around(sentence: Sentence) -> Topic | None:
 
 
 def _foremost(sentence: Sentence, topics: Topics, touched: Iterable[Topic] = ()) -> Topic | None:
-    """Return what a sentence is about. Its own words count most, above all the edited ones; then its lead and heading."""
+    """Return what a sentence is about. Its own words count most, above all edited ones; then lead and heading."""
     scores: Counter[Topic] = Counter({topic: topic.weight + min(len(spans), 3) for topic, spans in topics.items()})
     scores.update(set(touched))
     for topic in _topics_of(sentence.lead):

@@ -13,12 +13,14 @@ NUMBERING = re.compile(
     r"|(?:[A-Za-z]|[IVXivx]{2,5})[.)](?=\s))++"
 )
 ENUMERATOR = re.compile(r"\((?:[A-Za-z]|[ivx]{2,5})\)|(?<![a-z] )\(\d{1,2}\)|(?<=(?:and| or) )\(\d\)")
-PLACE = r"(?:\d{1,2}(?:\.\d{1,2})*+(?:\.?[A-Za-z])?|[IVX]{1,4}|[A-H])\b(?:\(\w{1,4}\))*+"
+PLACE = r"(?:\d{1,2}(?:\.\d{1,2})*+(?:\.?[A-Za-z])?|(?:[IVX]{1,4}|[A-Z])(?:\.\d{1,2})*+)\b(?:\(\w{1,4}\))*+"
 REFERENCE = re.compile(
     rf"\b((?i:sections?|clauses?|paragraphs?|parts?|articles?|schedules?|appendix|exhibits?)) {PLACE}"
-    rf"(?:(?: \([^()]{{1,60}}\))?(?:,? and |,? or |, | through | to | ?[-–] ?){PLACE}(?! (?:day|week|month|year)))*+"
+    rf"(?:(?: \([^()]{{1,60}}\))?(?:,? and |,? or |, | through | to | ?[-–—] ?){PLACE}(?! (?:day|week|month|year)))*+"
     r"(?! (?:of the )?(?:UK |EU )?(?:GDPR|[A-Z]\w+ (?:Act|Code)))"
 )
+MAYBE_REFERENCE = re.compile(r" (?:\d|[A-Z]\b|[IVX]+\b)")  # much quicker to rule out
+THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3}\b)")
 WORD = re.compile(
     r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"  # a mail address
     r"|\d+(?:[.,]\d+)*"
@@ -43,9 +45,9 @@ def words_of(text: str) -> list[str]:
     for sign, meaning in SIGNS.items():
         text = text.replace(sign, meaning)
     text = unicodedata.normalize("NFKC", text)
-    if any(map(text.__contains__, "0123456789IVX")) or "xhibit" in text or "ppendix" in text:
+    if MAYBE_REFERENCE.search(text):
         text = REFERENCE.sub(_unnumbered, text)
-        text = re.sub(r",(?<=\d,)(?=\d{3}\b)", "", text)
+    text = THOUSANDS.sub("", text)
     if "(" in text:
         text = ENUMERATOR.sub(" ", text)
     if "protected]" in text:

@@ -4,6 +4,7 @@ Every format becomes Markdown, then blocks; what is not the document is dropped 
 """
 
 import re
+from itertools import zip_longest
 from typing import Literal
 
 from lxml.html import builder
@@ -26,6 +27,7 @@ HTML_PAGE = re.compile(r"^\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body)\b
 HTML_PART = re.compile(r"\s*<(!--|[a-z][a-z0-9-]*[\s>/])", re.I)
 MARKDOWN_HEADING = re.compile(r"^(#{1,6} \S|={3,}\s*$)", re.M)
 NUMBERED = re.compile(r"\d|[IVX]+\. ")
+USUAL_TITLE = re.compile(r"Terms (of (Service|Use|Sale)|(and|&) Conditions)|(Privacy|Cookie) (Policy|Notice)", re.I)
 BINARY = re.compile("[\x00-\x08]")
 ALTERNATIVE = "watch the HTML, PDF, Markdown or plain text version of the document"
 
@@ -91,7 +93,7 @@ def _text(page: Page, form: Format, options: Options) -> tuple[str, str, str]:
         raise UnreadableError(reason)
     title = page_title(root)
     part = find_document(narrow(root, options), selected=options.select is not None)
-    place = options.select or f"<{part.tag}>"
+    place = options.select or f"<{part.tag!s}>"
     return to_markdown(part), title, place
 
 
@@ -106,17 +108,23 @@ def _document(blocks: list[Block], page_title: str, *, selected: bool) -> Docume
 
 
 def _title(blocks: list[Block], page_title: str) -> str:
+    """Return the title as headed, else as the page gives it, else what the opening words call the document."""
     headings = [block.text for block in blocks[:3] if block.heading]
-    names = [*headings, *re.split(r"\s[-–—|·•]\s", tidy(page_title)), *(block.text for block in blocks[:1])]
+    parts = re.split(r"\s[-–—|·•]\s", tidy(page_title))
+    called = [match[0] for block in blocks[:5] if (match := USUAL_TITLE.search(block.text))]
+    names = (*headings, *parts, blocks[0].text, *called)
     return next((name for name in names if is_title(name) and not NUMBERED.match(name)), UNTITLED)
 
 
 def _clauses(blocks: list[Block]) -> tuple[Clause, ...]:
-    """Return each heading with the paragraphs under it, one to a line."""
-    sections: list[tuple[str, list[str]]] = [] if blocks[0].heading else [("", [])]
-    for block in blocks:
-        if block.heading:
-            sections.append((block.text, []))
-        else:
-            sections[-1][1].append(f"• {block.text}" if block.item else block.text)
-    return tuple(Clause(heading, "\n".join(lines)) for heading, lines in sections)
+    """Return each paragraph, item or row under its heading. A heading with nothing under it has an empty clause."""
+    clauses: list[Clause] = []
+    heading = ""
+    for block, following in zip_longest(blocks, blocks[1:]):
+        if not block.heading:
+            clauses.append(Clause(heading, f"• {block.text}" if block.item else block.text))
+            continue
+        heading = block.text
+        if following is None or following.heading:
+            clauses.append(Clause(heading, ""))
+    return tuple(clauses)

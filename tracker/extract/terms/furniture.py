@@ -1,7 +1,7 @@
 """Tell the document from what stands around it and changes by itself: menus, banners, footers, dates and tokens."""
 
 import re
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from tracker.extract.terms.blocks import Block
 from tracker.extract.terms.stamps import without_stamps
@@ -13,30 +13,41 @@ TITLE = re.compile(
 )
 LEGAL = re.compile(
     r"\b(terms|agree|privacy|polic(y|ies)|liab|warrant|licen[cs]|personal (data|information)|arbitrat|refund|terminat"
-    r"|your (data|information|content|account|rights)|shall|(we|you) (may|must)|(sub-?)?processor|prohibit|dispute|law)",
+    r"|your (data|information|content|account|rights)|shall"
+    r"|(we|you) (may|must)|(sub-?)?processor|prohibit|dispute|law)",
     re.I,
 )
 # Blocks that belong to the site, wherever they stand. They are matched whole, less their closing punctuation.
 CONTROLS = re.compile(
     r"skip (to|navigation)\b.{0,30}|(go |back |return |scroll )(back )?to (the )?top.{0,20}|(table of )?contents"
     r"|(on|in) this (page|article)|jump to( \w+)?|(select|choose|change)( a| your)? (language|region|country)"
-    r"|(print|share|download|copy)( (this|as|the|a))?( (page|article|link|pdf))?|(open |close |toggle |main )?(menu|navigation)"
-    r"|(expand|collapse|accept|reject|allow|decline) all( cookies)?|(read|show|learn|see) (more|less)|loading|advertisement"
+    r"|(print|share|download|copy)( (this|as|the|a))?( (page|article|link|pdf))?"
+    r"|(open |close |toggle |main )?(menu|navigation)"
+    r"|(expand|collapse|accept|reject|allow|decline) all( cookies)?"
+    r"|(read|show|learn|see) (more|less)|loading|advertisement"
     r"|(was|did you find) this (\w+ )?(helpful|useful).{0,30}|\d+ (out )?of \d+ found this helpful|\d+ min(ute)?s? read"
     r"|(related|recently viewed|popular) articles|(log|sign) ?(in|up)|search|close"
     r"|(©|\(c\) ?\d{4}|copyright (©|\(c\)|\d{4})).{0,160}|.{0,80}(©|\d{4}).{0,60}all rights reserved.{0,80}"
     r"|((english|deutsch|français|español|italiano|português|nederlands|polski|svenska|dansk|norsk|suomi|türkçe|русский"
     r"|čeština|日本語|한국어|简体中文|繁體中文|中文|العربية|bahasa \w+|tiếng việt)( ?\([^()]{2,25}\))?[\s|,/]*)+"
-    r"|(request|ray|trace|session|correlation|build) id\b.{0,80}|(page )?(generated|rendered|served) (at|on|in|by) .{0,60}",
+    r"|(request|ray|trace|session|correlation|build) id\b.{0,80}"
+    r"|(page )?(generated|rendered|served) (at|on|in|by) .{0,60}",
     re.I,
 )
 # What a site says around a document. The document may say the same, so these count only at its two ends.
 PITCHES = re.compile(
-    r"(we|this (web)?site) uses? cookies|by clicking .?accept|cookie (settings|preferences)|newsletter|subscribe (to|for|now)"
-    r"|get started|(start|try) .{0,25}\b(free|today|now)\b|(request|book|get) a demo|(contact|talk to) sales|ready to |\d ?% off"
-    r"|sign up (for|to|now|today)|follow us|download (the|our) app|enable javascript|your browser (is|does)|we.re hiring"
+    r"(we|this (web)?site) uses? cookies|by clicking .?accept"
+    r"|cookie (settings|preferences)|newsletter|subscribe (to|for|now)"
+    r"|get started|(start|try) .{0,25}\b(free|today|now)\b"
+    r"|(request|book|get) a demo|(contact|talk to) sales|ready to |\d ?% off"
+    r"|sign up (for|to|now|today)|follow us|download (the|our) app"
+    r"|enable javascript|your browser (is|does)|we.re hiring"
     r"|protected by recaptcha|free (delivery|shipping)|join (us|our|over|thousands|millions)|stay (up to date|in the)",
     re.I,
+)
+# The controls of a consent panel, whose text is long and reads just like a policy.
+CONSENT = re.compile(
+    r"((accept|reject|allow|decline) all( cookies)?|always active|(confirm|save) my (choices|preferences))$", re.I
 )
 BINDING = re.compile(
     r"\b(these terms|this (agreement|policy|notice)|shall|must|may|will|liab\w+|arbitrat\w+|third.part\w+)\b", re.I
@@ -55,14 +66,15 @@ LONGEST_PITCH = 500
 
 
 def is_title(text: str) -> bool:
-    return len(text) <= 80 and len(text.split()) <= 10 and text[-1:] != "." and bool(TITLE.search(text))
+    brief = len(text) <= 80 and len(text.split()) <= 10 and not text.endswith((".", ":")) and not text.startswith("We ")
+    return brief and bool(TITLE.search(text))
 
 
 def document_blocks(blocks: list[Block], *, selected: bool) -> list[Block]:
     """Return the blocks of the document itself. What the operator selected keeps both its ends."""
     blocks = without_stamps([_without_tokens(block) for block in blocks])
     if not selected and any(map(_is_prose, blocks)):
-        blocks = _between_menus(blocks)
+        blocks = _between_menus(_without_consent(blocks))
         blocks = blocks[_start(blocks) : _end(blocks)]
     return _without_contents(_without_links([block for block in blocks if block.text and not _is_control(block)]))
 
@@ -91,13 +103,32 @@ def _is_prose(block: Block) -> bool:
     return long and not _is_control(block)
 
 
+def _without_consent(blocks: list[Block]) -> list[Block]:
+    """Drop a consent panel that comes above the title, or below the site's copyright line."""
+    controls = [i for i, block in enumerate(blocks) if len(block.text) < 60 and CONSENT.search(block.text)]
+    if not controls:
+        return blocks
+    titles = [
+        i for i, block in enumerate(blocks) if block.heading and is_title(block.text) and "ookie" not in block.text
+    ]
+    if titles and controls[0] < titles[0] and not any(map(_is_footer, blocks[: titles[0]])):
+        return blocks[titles[0] :]
+    footers = [i for i, block in enumerate(blocks[: controls[0]]) if _is_footer(block)]
+    return blocks[: footers[-1] + 1] if footers and any(map(_is_own, blocks[: footers[-1]])) else blocks
+
+
+def _is_footer(block: Block) -> bool:
+    return "©" in block.text and _is_control(block)
+
+
 def _between_menus(blocks: list[Block]) -> list[Block]:
     """Drop what lies beyond the outermost menus, unless it reads like more of the document."""
     parts: list[list[Block]] = [[]]
     for linked, run in groupby(blocks, lambda block: block.linked and not block.local):
         members = list(run)
+        introduced = bool(parts[-1]) and parts[-1][-1].text.endswith(":")
         parts[-1].extend(members)
-        if linked and sum(block.links for block in members) >= MENU_LINKS:
+        if linked and not introduced and sum(block.links for block in members) >= MENU_LINKS:
             parts.append([])
     kept = [index for index, part in enumerate(parts) if _has_substance(part)] or [0, len(parts)]
     return [block for part in parts[kept[0] : kept[-1] + 1] for block in part]
@@ -114,12 +145,12 @@ def _has_substance(blocks: list[Block]) -> bool:
 
 
 def _is_titled(blocks: list[Block]) -> bool:
-    return any(a.heading and is_title(a.text) and _is_prose(b) for a, b in zip(blocks, blocks[1:], strict=False))
+    return any(a.heading and is_title(a.text) and _is_prose(b) for a, b in pairwise(blocks))
 
 
 def _start(blocks: list[Block]) -> int:
     """Return where the document starts: at its title, else at its first words or the heading above them."""
-    first = next((i for i, block in enumerate(blocks) if _is_prose(block) and _opens(block)), None)
+    first = next((i for i, block in enumerate(blocks) if _is_own(block)), None)
     titles = [
         i for i, block in enumerate(blocks[:first]) if not block.linked and not block.item and is_title(block.text)
     ]
@@ -131,25 +162,31 @@ def _start(blocks: list[Block]) -> int:
     return first
 
 
-def _opens(block: Block) -> bool:
-    """Say whether prose is the document's own, even if it stands above the title."""
-    return len(block.text) > OUTSKIRTS or (
-        not _is_pitch(block) and bool(LEGAL.search(block.text) or BINDING.search(block.text))
+def _is_own(block: Block) -> bool:
+    """Say whether a block is prose that only the document would hold, wherever it stands."""
+    text = block.text
+    return _is_prose(block) and (
+        len(text) > OUTSKIRTS or (not _is_pitch(block) and bool(LEGAL.search(text) or BINDING.search(text)))
     )
 
 
 def _end(blocks: list[Block]) -> int:
-    """Return where the document ends: after its last prose, and the list or address that follows it."""
+    """Return where the document ends: at the first sign of the site after its last words."""
     end = len(blocks)
+    in_prose = False  # above the last prose, a lone link or control may be the document's own
     for index in reversed(range(len(blocks))):
         block = blocks[index]
-        if _is_pitch(block) and not _under_own_heading(blocks, index):
-            end = index
-        elif _is_prose(block):
+        if _is_own(block) or (in_prose and _is_prose(block) and len(block.text) > LONGEST_CONTROL):
             break
-        elif _is_control(block) or (block.linked and not _is_cited(blocks, index)):
+        if _is_pitch(block) and not _under_own_heading(blocks, index):
+            end = index if not in_prose or block.heading or block.linked else end
+        elif _is_prose(block):
+            in_prose = True
+        elif _is_footer(block) or (
+            not in_prose and (_is_control(block) or (block.linked and not _is_cited(blocks, index)))
+        ):
             end = index
-    while end and blocks[end - 1].heading:
+    while end and blocks[end - 1].heading and not blocks[end - 2].text.endswith(":"):
         end -= 1
     return end
 
@@ -157,7 +194,8 @@ def _end(blocks: list[Block]) -> int:
 def _under_own_heading(blocks: list[Block], index: int) -> bool:
     """Say whether "We use cookies…" is the document's last clause rather than a banner."""
     above = blocks[index - 1]
-    return index > 0 and above.heading and (above.text[:1].isdigit() or above.text.lower() in ("cookies", "newsletter"))
+    named = above.text[:1].isdigit() or above.text.lower() in ("cookies", "newsletter") or is_title(above.text)
+    return index > 0 and above.heading and named
 
 
 def _is_cited(blocks: list[Block], index: int) -> bool:

@@ -37,7 +37,7 @@ RENAMED = {"strong": "b", "ol": "ul"} | dict.fromkeys(BLOCKS, "div")
 LARGEST_FURNITURE = 0.4  # of the page's prose: a part that holds more is the document, whatever it is called
 MAIN_SHARE = 0.6
 LONGEST_CELL = 3000  # characters; a table with more in one cell lays out the page
-MOST_ELEMENTS = 200_000
+MOST_ELEMENTS = 100_000
 DEEPEST = 150  # markdownify recurses
 
 

@@ -15,7 +15,7 @@ MOST_PAGES = 500
 LARGEST_STREAM = 4_000_000  # bytes, unpacked
 MOST_DRAWING = 20_000_000  # unpacked bytes of all pages, where a shared part counts each time that it is drawn
 TOO_LARGE = "the PDF unpacks to more than can be read safely; watch the HTML version of the document"
-STREAM_LIMITS = dict.fromkeys(
+STREAM_LIMITS: dict[str, Any] = dict.fromkeys(
     (
         f"{name}_maximum_output_length"
         for name in ("zlib", "lzw", "run_length", "brotli", "ascii85", "array_based_stream")
