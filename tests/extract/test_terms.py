@@ -150,6 +150,7 @@ def test_a_table_of_contents_is_dropped(entry):
         ("BODY<table><tr><th>Name</th><th>Life</th></tr><tr><td>sid</td><td>1 day</td></tr></table>", "• sid | 1 day"),
         ("BODY<p>Send your notices to this address:</p><p>12 Elm Street<br>Dover</p>", "12 Elm Street Dover"),
         ("BODY<p>You may opt out of this until:</p><p>9 June 2027</p>", "9 June 2027"),
+        ("BODY<p>3. Governing Law.</p><p>The laws of Ireland govern these terms.</p>", "3. Governing Law.: The"),
         ("BODY<p>Fees take effect on 9 June 2027.</p>", "9 June 2027"),
         (
             "BODY<p>You must not write &lt;b&gt;, *stars*, a_b or [x](y) &amp;amp; so on.</p>",

@@ -132,7 +132,8 @@ def _stands_out(marked: str, text: str, *, alone: bool = True) -> bool:
     if BOLD.fullmatch(marked):
         return words <= 5 or not text.endswith(".")
     numbered = re.match(r"\d{1,2}(\.\d{1,2})*\.? +[A-Z]", text) and "." in text[:3]
-    return bool(numbered or text.isupper()) and words <= (8 if alone else 5) and text[-1].isalpha()
+    titled = numbered and not re.search(r" [a-z]{4}| (may|not|is|are)\b", text)  # "2. Your Account." is no sentence
+    return bool(numbered or text.isupper()) and words <= (8 if alone else 5) and bool(text[-1].isalpha() or titled)
 
 
 def _plain(marked: str) -> str:
