@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
 
 from tracker import kinds
 from tracker.archive.identity import describe
@@ -16,9 +15,10 @@ from tracker.model.changes import Change
 from tracker.model.items import Items, KindName, Offer, Plan
 from tracker.model.reading import Options, Page, Refusal, UnreadableError
 from tracker.model.records import RecordError
-from tracker.model.runs import Source
+from tracker.model.runs import HANDED_IN, Source
 from tracker.model.text import tidy
 from tracker.model.value import Value, canonical
+from tracker.notify.deliver import Delivery, notify
 
 
 class Tracked(Value, frozen=True):
@@ -27,7 +27,7 @@ class Tracked(Value, frozen=True):
     baseline: bool  # these were the first records under this name
     changes: tuple[Change, ...]  # opened, confirmed or reverted by this call
     doubt: str | None  # why the records were not believed yet
-    alerts: Any = None
+    deliveries: tuple[Delivery, ...] = ()  # what became of the alerts, at each destination
 
 
 def read_plans(page: str | bytes, url: str = "", *, currency: str | None = None) -> list[Plan]:
@@ -75,16 +75,12 @@ def track(
     source = own_source(name, settings)
     page = Page(as_json(records() if callable(records) else records), source.url, "application/json")
     with Recorder(Archive(folder / "data"), now, "track") as recorder:
+        recorder.routes = settings.routes
         baseline = recorder.memory(source.id).last is None
         seen = recorder.add_page(source, page, options)
         if seen.outcome not in ("read", "doubted"):
             raise RecordError(seen.reason)
-    alerts = None
-    if settings.alerts:
-        from tracker.notify.deliver import notify
-
-        alerts = notify(folder, settings, now)
-    return Tracked(baseline, tuple(recorder.changes), seen.reason or None, alerts)
+    return Tracked(baseline, tuple(recorder.changes), seen.reason or None, notify(folder, settings, now))
 
 
 def own_source(name: str, settings: Settings) -> Source:
@@ -93,7 +89,7 @@ def own_source(name: str, settings: Settings) -> Source:
         raise RecordError("name is empty; it is what these records are known by in the archive")
     listed = next((vendor for vendor in settings.vendors if name in (vendor.id, vendor.name)), None)
     vendor = listed or VendorSettings(made_id(name), name)
-    entry = SourceSettings("records", f"python:{vendor.id}", every=settings.crawl.every, id="python")
+    entry = SourceSettings("records", HANDED_IN + vendor.id, every=settings.crawl.every, id="python")
     return describe(f"{vendor.id}/python", vendor.id, vendor, entry)
 
 

@@ -23,8 +23,12 @@ class Link(Value, frozen=True):
     parents: tuple[str, ...]
 
 
+def file_name(time: datetime, hash: str) -> str:
+    return f"{time:%Y/%m/%Y%m%dT%H%M%SZ}-{hash}.json"
+
+
 def path_for(root: Path, run: Run, hash: str) -> Path:
-    return root / "runs" / f"{run.time:%Y/%m/%Y%m%dT%H%M%SZ}-{hash}.json"
+    return root / "runs" / file_name(run.time, hash)
 
 
 def listing(root: Path) -> dict[str, str]:
@@ -44,7 +48,7 @@ def read(file: str, as_type: type[T]) -> T:
     try:
         return msgspec.json.decode(data, type=as_type)
     except ValueError as error:
-        raise DamageError(f"{file} is not a run: {error}") from None
+        raise DamageError(f"{file} is forged: {error}") from None
 
 
 def order(links: dict[str, Link], files: dict[str, str]) -> list[str]:

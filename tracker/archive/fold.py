@@ -54,16 +54,21 @@ class Views:
         self.earlier = earlier  # finds a change from before `state`
         self.heads, self.runs, self.count, self.time = set(state.heads), state.runs, state.changes, state.time
         self.sources, self.aliases = dict(state.sources), dict(state.aliases)
+        self.routes = state.routes
         self.changes: dict[str, Change] = {}
 
     @property
     def state(self) -> State:
-        return State(tuple(sorted(self.heads)), self.runs, self.count, self.time, self.sources, self.aliases)
+        return State(
+            tuple(sorted(self.heads)), self.runs, self.count, self.time, self.sources, self.aliases, self.routes
+        )
 
     def fold(self, hash: str, run: Run) -> None:
         self.heads = (self.heads - set(run.parents)) | {hash}
         self.runs += 1
         self.time = max(run.time, self.time or run.time)
+        if run.routes is not None:
+            self.routes = {route: self.routes.get(route, run.time) for route in run.routes}
         try:
             self.fold_sources(run)
             for event in run.events:

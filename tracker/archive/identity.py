@@ -45,7 +45,7 @@ def group(values: Iterable[T], key: Callable[[T], Hashable]) -> dict[Hashable, l
 
 def identify(settings: Settings, state: State, found: Mapping[str, list[str]] = {}) -> list[Watched]:
     """Return what is watched. `found` has the pages that sitemaps have just led to, by the sitemap's id."""
-    live = [known for known in state.sources.values() if not known.source.backfilled]
+    live = [known for known in state.sources.values() if not (known.source.backfilled or known.source.handed_in)]
     archived = group(live, lambda known: known.source.vendor)
     ids = vendor_ids(settings.vendors, live)
     watched = []

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from tracker.archive import chain, evidence, snapshots
+from tracker.archive import chain, evidence, receipts, snapshots
 from tracker.archive.fold import WholeViews
 from tracker.archive.store import Archive, read_change
 from tracker.detect.ledger import change_id
@@ -140,6 +140,9 @@ class Audit:
         for path in dict.fromkeys([*named, *files_in(archive.root / "evidence")]):
             with self.noting_damage():
                 at_hand = {path.parent: evidence.read(path, at_hand.get(path.parent, b""))}
+        for path in files_in(archive.root / "receipts"):
+            with self.noting_damage():
+                receipts.read(path)
 
     def check_views(self) -> None:
         behind, merged = self.unreflected_runs()

@@ -10,10 +10,10 @@ from tracker.cli.console import emit, json_option, say
 from tracker.cli.inputs import options_from, read_file, reading_options
 from tracker.model.findings import Finding
 from tracker.model.items import KindName
+from tracker.model.news import plain_redline
 from tracker.model.reading import Options, Refusal
 
 SHOWN = ("type", "severity", "subject", "old", "new", "percent", "summary", "detail")
-MARKS = {"same": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
 
 
 @click.command("diff")
@@ -83,4 +83,4 @@ def report(path: Path, finding: Finding, as_json: bool, *, named: bool) -> None:
     say(f"{path.name + ': ' if named else ''}{finding.severity}: {finding.summary}")
     for edit in finding.detail if finding.type == "terms_changed" else ():
         say(f"{edit.severity}, {edit.topic or 'wording'}: {edit.heading}", indent=1)
-        say("".join(MARKS[mark].format(text) for mark, text in edit.redline), indent=2)
+        say(plain_redline(edit.redline), indent=2)

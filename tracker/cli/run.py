@@ -18,6 +18,6 @@ def command(context: click.Context, vendors: tuple[str, ...], everything: bool, 
     summary = crawl_with_progress(settings, vendors, everything)
     summarize(summary)
     context.invoke(build.command)
-    if settings.alerts:
+    if settings.destinations:
         context.invoke(notify.command)
     raise SystemExit(exit_status(summary, fail_on_change))

@@ -3,10 +3,12 @@
 from datetime import timedelta
 from decimal import Decimal
 
+from msgspec.structs import replace
+
 from tracker.model.findings import ChangeType, Severity
 from tracker.model.items import KindName
 from tracker.model.reading import Options
-from tracker.model.value import Value
+from tracker.model.value import Value, digest
 
 # ruff: noqa: RUF012 - msgspec copies empty defaults
 
@@ -77,7 +79,11 @@ class AlertRule(Value, frozen=True):
     currency: str | None = None  # of `below`
     undercut: bool = False
     unconfirmed: float | None = None  # also send pending changes of at least this confidence
-    health: bool = False
+    health: bool = False  # word of failing sources, and no changes
+
+    def route(self, destination: str) -> str:
+        """Name this rule's way to one destination. An edited rule is a new one, and so replays nothing."""
+        return digest([replace(self, name="", to=()), destination])[:16]
 
 
 class Destination(Value, frozen=True):
@@ -96,3 +102,7 @@ class Settings(Value, frozen=True):
     vendors: tuple[VendorSettings, ...] = ()
     destinations: dict[str, Destination] = {}
     alerts: tuple[AlertRule, ...] = ()
+
+    @property
+    def routes(self) -> tuple[str, ...]:
+        return tuple(sorted({rule.route(destination) for rule in self.alerts for destination in rule.to}))

@@ -65,7 +65,7 @@ def crawl(
             watched = identify(settings, recorder.state, found)
             tasks = due(chosen(watched, vendors), recorder.state, now, everything)
         recorder.enlist(entry.source for entry in watched)
-        recorder.retired = unlisted(watched, recorder.state)
+        recorder.retired, recorder.routes = unlisted(watched, recorder.state), settings.routes
 
         def deliver(visit: Visit) -> None:
             observation = recorder.add(visit)
@@ -143,7 +143,9 @@ def unlisted(watched: list[Watched], state: State) -> tuple[str, ...]:
     listed = {entry.source.id for entry in watched}
     return tuple(
         sorted(
-            id for id, known in state.sources.items() if not (id in listed or known.retired or known.source.backfilled)
+            id
+            for id, known in state.sources.items()
+            if not (id in listed or known.retired or known.source.backfilled or known.source.handed_in)
         )
     )
 

@@ -37,6 +37,7 @@ class Recorder:
         self.archive, self.time, self.command, self.reader = archive, now, command, reader
         self.sources: dict[str, Source] = {}
         self.retired: tuple[str, ...] = ()
+        self.routes: tuple[str, ...] | None = None  # None leaves them as they are
         self.observations: list[Observation] = []
         self.events: dict[str, list[Event]] = {}
         self.memories: dict[str, Memory] = {}
@@ -200,6 +201,7 @@ class Recorder:
             self.state.heads,
             sources=tuple(self.sources[id] for id in sorted(self.sources)),
             retired=self.retired,
+            routes=None if self.routes == tuple(sorted(self.state.routes)) else self.routes,
             observations=tuple(observations),
             events=tuple(event for id in sorted(self.events) for event in self.events[id]),
             patches={id: patch for id, memory in implied.items() if (patch := patch_between(memory, self.memory(id)))},

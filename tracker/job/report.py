@@ -7,10 +7,9 @@ from typing import Any
 from tracker.job.changelog import capped, shorten
 from tracker.job.git import BOT
 from tracker.job.github import Api, markdown
-from tracker.model.health import Health, SourceHealth
+from tracker.model.health import FAILURES_FOR_ALARM, Health, SourceHealth
 from tracker.model.text import count
 
-FAILURES_FOR_ISSUE = 3
 MARKER = "<!-- tracker: failing sources -->"
 TABLE_LENGTH = 60_000  # an issue's body takes 65,536 characters
 
@@ -63,11 +62,11 @@ def own_issue(api: Api) -> dict[str, Any] | None:
 
 def keep_issue(api: Api, health: Health) -> str | None:
     """Bring the issue up to date, and say what was done. One that the operator closed stays so until more fail."""
-    failing = [one for one in health.sources if one.condition == "failing" and one.failures >= FAILURES_FOR_ISSUE]
+    failing = [one for one in health.sources if one.condition == "failing" and one.failures >= FAILURES_FOR_ALARM]
     issue = own_issue(api)
     title = f"{count(len(failing), 'source')} cannot be read"
     body = (
-        f"{MARKER}\nThese sources have failed {FAILURES_FOR_ISSUE} or more times running, so their changes go unseen. "
+        f"{MARKER}\nThese sources have failed {FAILURES_FOR_ALARM} or more times running, so their changes go unseen. "
         f"The job keeps this list current, and closes the issue when it is empty.\n\n{table(failing)}"
         if failing
         else f"{MARKER}\nNo source is failing any more."

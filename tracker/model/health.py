@@ -8,6 +8,8 @@ from tracker.model.value import Value
 
 Condition = Literal["ok", "failing", "opted_out", "overdue", "retired"]
 
+FAILURES_FOR_ALARM = 3  # running, before the operator is told
+
 
 class SourceHealth(Value, frozen=True, omit_defaults=False):
     source: Source

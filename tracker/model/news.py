@@ -13,6 +13,7 @@ from tracker.model.value import Value
 
 SALE_SIZE = 5  # this many similar drops of one shop in one run are a sale
 SALE_SPREAD = 15  # similar: within this many percentage points of the median drop
+REDLINE_MARKS = {"same": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
 
 
 class Bulletin(Value, frozen=True):
@@ -104,3 +105,8 @@ def headline(vendor_name: str, bulletin: Bulletin) -> str:
     if not bulletin.correction:
         return line
     return f"Correction, {bulletin.move(bulletin.changes[0]).status}: {line}"
+
+
+def plain_redline(redline: Iterable[Sequence[str]]) -> str:
+    """Return a clause's edit as plain text, marked as `git diff --word-diff` does."""
+    return "".join(REDLINE_MARKS[mark].format(text) for mark, text in redline)

@@ -12,6 +12,7 @@ from tracker.model.value import Value
 # failed: no page came. gone: 404 or 410 from a host that otherwise answers. opted_out: robots.txt says no.
 Outcome = Literal["read", "doubted", "refused", "failed", "gone", "opted_out"]
 BACKFILL = "@wayback"  # ends the id of a source's timeline in the Internet Archive
+HANDED_IN = "python:"  # starts the URL of records that come through `tracker.track`
 
 
 class Source(Value, frozen=True):
@@ -29,6 +30,11 @@ class Source(Value, frozen=True):
     label: str = ""  # its `id` as the settings write it
     pattern: str = ""  # set on a sitemap, which holds no offers itself: its product pages match this
     sitemap: str = ""  # set on a page that a sitemap led to: that source's id
+
+    @property
+    def handed_in(self) -> bool:
+        """Say whether a program supplies its records, so that no list names it."""
+        return self.url.startswith(HANDED_IN)
 
     @property
     def backfilled(self) -> bool:
@@ -67,6 +73,7 @@ class Run(Value, frozen=True):
     parents: tuple[str, ...]
     sources: tuple[Source, ...] = ()  # those that are new or edited
     retired: tuple[str, ...] = ()  # sources taken off the list
+    routes: tuple[str, ...] | None = None  # the alert routes now in force, where they are not those of the last run
     observations: tuple[Observation, ...] = ()
     events: tuple[Event, ...] = ()
     # From `replay --reread --apply`: source → evidence → its snapshot from now on, or None if it is refused.

@@ -100,6 +100,7 @@ class State(Value, frozen=True):
     time: datetime | None = None  # of the latest run
     sources: dict[str, SourceState] = {}
     aliases: dict[str, str] = {}  # a change's id on a merged branch → the id that it keeps
+    routes: dict[str, datetime] = {}  # each alert rule with one of its destinations → since when it is in force
 
     def next_time(self, now: datetime) -> datetime:
         """Date a new run after the latest, even on a clock that was set back."""

@@ -1,0 +1,163 @@
+"""Which alerts are sent, and when."""
+
+import json
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+
+import tracker as library
+from tests.command import rows, tracker
+from tests.market import Market, pricing, write_settings
+from tests.web import Reply
+
+RISE = "Acme raised Pro from $40 to $45 a month, +12.5%"
+
+
+def rules(market, *alerts, vendors=None):
+    write_settings(
+        vendors or [{"name": "Acme", "category": "Hosting", "pricing": market.web.url("/pricing")}],
+        site={"url": "https://example.com/prices/"},
+        destinations={"file": {"log": "alerts.jsonl"}},
+        alerts=[{"name": f"Rule {number}", "to": "file"} | alert for number, alert in enumerate(alerts)],
+    )
+
+
+def sent(market, *pages, options=()):
+    """Crawl and notify once for each page, and return the alerts that this added to the log."""
+    log = Path("alerts.jsonl")
+    log.write_bytes(b"")
+    for page in pages or [None]:
+        if page is not None:
+            market.crawl(page)
+        tracker("notify", *options, now=market.time(market.runs - 1))
+    return [json.loads(line) for line in log.read_bytes().splitlines()]
+
+
+def texts(market, *pages, **options):
+    return [alert["text"] for alert in sent(market, *pages, **options)]
+
+
+def test_a_confirmed_change_is_sent_once_however_many_rules_choose_it(market):
+    rules(market, {}, {"severity": "major"})
+    assert sent(market, 40, 45) == []
+    [alert] = sent(market, 45, 45, 45)
+    [change] = market.changes()
+    assert (alert["id"], alert["text"]) == (f"{change['id']}-confirmed", RISE)
+    assert alert["url"] == f"https://example.com/prices/changes/{change['id']}/"
+    assert len(list(Path("data/receipts").rglob("*.json"))) == 1
+    market.check()
+
+
+@pytest.mark.parametrize(
+    ("rule", "number"),
+    [
+        ({}, 2),
+        ({"severity": "major"}, 1),
+        ({"severity": "critical"}, 0),
+        ({"types": ["feature_added"]}, 1),
+        ({"vendors": ["Acme"], "categories": ["hosting"]}, 2),
+        ({"vendors": ["Other"]}, 0),
+        ({"categories": ["Mail"]}, 0),
+        ({"subject": "pro"}, 2),
+        ({"subject": "Starter"}, 0),
+        ({"health": True}, 0),
+    ],
+)
+def test_rules_choose(market, rule, number):
+    market.web.pages["/other"] = pricing()
+    acme = {"name": "Acme", "category": "Hosting", "pricing": market.web.url("/pricing")}
+    rules(market, rule, vendors=[acme, {"name": "Other", "category": "Mail", "pricing": market.web.url("/other")}])
+    changed = pricing(45, features=("Email support", "Audit log"))
+    assert len(sent(market, 40, changed, changed)) == number
+
+
+def test_a_flash_sale_is_sent_to_nobody(market):
+    rules(market, {}, {"below": 35})
+    assert sent(market, 40, 31, 40, 40) == []
+
+
+def test_news_waits_for_a_notify_that_comes_late(market):
+    rules(market, {})
+    market.crawl(40, 45, 45, 45)
+    assert texts(market) == [RISE]
+
+
+def test_a_new_rule_replays_nothing_unless_asked(market):
+    market.crawl(40, 45, 45)
+    rules(market, {})
+    assert texts(market) == texts(market, 45) == []
+    assert texts(market, options=["--since", "2027-03-03"]) == []
+    assert texts(market, options=["--since", "2027-03-01"]) == [RISE]
+    assert texts(market, options=["--since", "2027-03-01"]) == []
+
+
+def test_whoever_heard_of_an_unconfirmed_change_hears_how_it_ended(market):
+    rules(market, {"unconfirmed": 0.5})
+    assert [alert["alert"] for alert in sent(market, 40, 31, 40, 45, 45)] == [
+        "unconfirmed",
+        "correction",
+        "unconfirmed",
+        "change",
+    ]
+
+
+def test_a_retraction_reaches_whoever_was_told_even_without_the_rule(market):
+    rules(market, {})
+    [alert] = sent(market, 40, 45, 45)
+    rules(market)
+    tracker("retract", alert["change"]["id"], "--reason", "We misread it.", now=market.time(2))
+    assert texts(market) == [f"Correction: We reported that {RISE}. That was wrong, and we retract it. We misread it."]
+    assert texts(market) == []
+
+
+def test_a_threshold_cools_down_and_then_tells_of_the_price_that_stands(market):
+    vendor = {"name": "Acme", "pricing": {"url": market.web.url("/pricing"), "confirm": {"runs": 1}}}
+    rules(market, {"subject": "Pro", "below": 35}, vendors=[vendor])
+    assert texts(market, 40, 36) == []
+    assert texts(market, 34) == ["Below $35: Acme cut Pro from $36 to $34 a month, -5.6%"]
+    assert texts(market, 30) == []
+    assert [text[:34] for text in texts(market, 30, 30, 30)] == ["Below $35: Acme cut Pro from $34 t"]
+
+
+def test_a_threshold_in_another_currency_is_never_crossed(market):
+    rules(market, {"below": 35, "currency": "EUR"})
+    assert sent(market, 40, 30, 30) == []
+
+
+def product(price):
+    offer = {"@type": "Offer", "price": price, "priceCurrency": "USD", "availability": "InStock"}
+    data = {"@type": "Product", "name": "Kettle", "gtin13": "4006381333931", "offers": offer}
+    return f"<title>Kettle</title><script type=application/ld+json>{json.dumps(data)}</script><h1>Kettle</h1>"
+
+
+def test_a_rival_that_undercuts_is_told_of_once(market):
+    market.web.pages["/mine"] = product(50)
+    mine = {"name": "Mine", "mine": True, "offers": market.web.url("/mine")}
+    rules(market, {"undercut": True}, vendors=[mine, {"name": "Rival", "offers": market.web.url("/pricing")}])
+    assert texts(market, product(55)) == []
+    assert texts(market, *[product(45)] * 4) == ["Rival undercuts you on Kettle: $45 against your $50"]
+
+
+def test_health_is_a_choice_of_its_own_and_repeats_weekly(market):
+    rules(market, {"health": True}, {})
+    down = Reply(status=503)
+    assert sent(market, 40, down, down) == []
+    [alert] = sent(market, *[down] * 14)
+    assert (alert["alert"], "503" in alert["text"]) == ("health", True)
+    assert len(sent(market, down)) == 1
+
+
+def test_records_from_python_go_through_the_same_rules(market):
+    rules(market, {"types": ["record_changed"]})
+    for day, price in enumerate((1, 2)):
+        tracked = library.track([{"sku": "a", "price": price}], name="Stock", key="sku", now=Market.time(day))
+    assert [(one.destination, one.delivered, one.problem) for one in tracked.deliveries] == [("file", 1, None)]
+
+
+def test_run_prints_console_alerts_and_json_stays_clean(market):
+    vendors = [{"name": "Acme", "pricing": market.web.url("/pricing")}]
+    write_settings(vendors, destinations={"here": {"console": True}}, alerts=[{"name": "All", "to": "here"}])
+    market.crawl(40, 45)
+    assert f"Alert: {RISE}" in tracker("run", now=market.time(2) + timedelta(hours=1)).stdout
+    assert rows("notify", "--test") == [{"destination": "here", "delivered": 1, "owed": 0, "problem": None}]

@@ -1,0 +1,1 @@
+"""Alerts: choosing them, wording them, and delivering each at least once."""

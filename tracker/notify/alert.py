@@ -1,0 +1,48 @@
+"""An alert, and what a destination has been told so far."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Literal
+
+from tracker.archive.receipts import Receipt
+from tracker.model.changes import Change
+from tracker.model.value import Value
+
+Sort = Literal["correction", "threshold", "change", "unconfirmed", "health", "test"]  # in a digest's order
+
+
+class Alert(Value, frozen=True):
+    id: str  # the same on every attempt
+    sort: Sort
+    time: datetime
+    text: str  # a whole sentence
+    vendor: str = ""  # its name
+    url: str | None = None
+    change: Change | None = None
+    topic: str = ""  # alerts on one topic keep their distance
+
+
+class Told:
+    """The sum of one destination's receipts."""
+
+    def __init__(self, receipts: Iterable[Receipt] = ()) -> None:
+        self.delivered: set[str] = set()
+        self.owed: set[str] = set()
+        self.topics: dict[str, datetime] = {}
+        self.retry_at: datetime | None = None
+        self.closed = False
+        for receipt in receipts:
+            self.delivered.update(receipt.delivered)
+            self.owed.update(receipt.owed)
+            self.topics |= dict.fromkeys(receipt.topics, receipt.time)
+            self.retry_at, self.closed = receipt.retry_at or self.retry_at, self.closed or receipt.closed
+        self.changes = {id.partition("-")[0] for id in self.delivered}
+
+    def has(self, alert: Alert) -> bool:
+        """A change that two branches opened may have been sent under its other id."""
+        ending = alert.id.partition("-")[2]
+        aliases = alert.change.aliases if alert.change else ()
+        return alert.id in self.delivered or any(f"{alias}-{ending}" in self.delivered for alias in aliases)
+
+    def knows_of(self, change: Change) -> bool:
+        return not self.changes.isdisjoint((change.id, *change.aliases))
