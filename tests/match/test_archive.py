@@ -82,11 +82,14 @@ def test_the_operator_settles_the_review_list_and_can_take_it_back(shops):
     shops.crawl()
     assert [(row["a"], row["b"]) for row in rows("match")] == [(A, B)]
     [line] = [line for line in tracker("match").stdout.splitlines() if line.startswith("  - ")]
-    for verdict, products in (("same", 1), ("different", 2)):
+    for verdict, products in (("same", 1), ("different", 2), ("same", 1)):
         (shops.folder / "matches.yaml").write_text(f"{verdict}:\n{line}\n", "utf-8")
         assert (len(shops.products()), rows("match")) == (products, [])
         shops.crawl()
-        assert "product_churn" not in concerns(shops)
+    (shops.folder / "matches.yaml").unlink()
+    shops.crawl()
+    assert len(shops.products()) == 2
+    assert "product_churn" not in concerns(shops)
 
 
 def test_decisions_win_over_a_gtin_and_over_a_colour(shops):

@@ -32,6 +32,7 @@ def verdict(a, b, **options):
         ("Brenna Trail Flask 0,75 l Grau", "Brenna Trail Flask 750ml Gray"),
         ("Brenna Sparkling Water 12 fl oz, Pack of 6", "Brenna Sparkling Water 6 x 355ml"),
         ("Crème Brûlée Torch™ Chef Set", "Creme Brulee Torch Chef Set - Free Shipping"),
+        ("Orla Salt &amp; Pepper\tMill, 2\n Pack", "Orla Salt & Pepper Mill 2-Pack"),
         ("Fjord Rain Jacket, Extra Large, Navy", "Fjord Rain Jacket XL Navy"),
         ("Pixelo Photo Studio v7.0 Professional", "Pixelo Photo Studio 7 Pro"),
         ("山田 電気ケトル ホワイト", "山田 電気ケトル　ホワイト"),
@@ -127,6 +128,11 @@ def test_each_variant_finds_its_own():
 def test_a_title_that_fits_two_variants_is_left_for_review():
     [pair] = pairs(["Orla Stand Mixer"], ["Orla Stand Mixer Red", "Orla Stand Mixer Blue"])
     assert (pair.status, pair.doubt) == ("review", "another variant fits as well")
+
+
+def test_a_title_that_a_shop_gives_to_many_things_is_left_for_review():
+    assert [pair.status for pair in pairs(["Orla Art Print"], ["Orla Art Print"] * 2)] == ["matched"] * 2
+    assert [pair.status for pair in pairs(["Orla Art Print"], ["Orla Art Print"] * 4)] == ["review"]
 
 
 def test_the_single_item_is_preferred_to_the_multipack():

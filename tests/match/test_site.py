@@ -1,14 +1,19 @@
 import csv
 import json
 from decimal import Decimal
+from mimetypes import guess_type
+from shutil import which
 
 import feedparser
 import jsonschema
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from lxml import html
+from playwright.sync_api import expect, sync_playwright
 
 from tests.command import tracker
 from tests.match.shops import offer
+from tests.web import Reply
 from tracker.archive import snapshots
 from tracker.publish.build import build
 from tracker.publish.products import shelf
@@ -157,3 +162,28 @@ def test_the_owner_gets_a_table_and_a_csv_in_which_titles_stay_text(shops):
 )
 def test_affiliate_url(template, link):
     assert affiliate_url(template, "https://shop.example/p?v=1#top") == link
+
+
+@pytest.mark.skipif(not which("chromium"), reason="needs Chromium")
+def test_in_a_browser_search_finds_by_words_and_price_and_the_pages_fit_a_phone(shops, web):
+    for price in (45, 40):
+        shops.stock("alder", offer(KETTLE, price), offer(LAMP, 20), offer("Café <Mug>", "9 EUR"), mine=True)
+        shops.stock("birch", offer(KETTLE, 42, shipping=":::5 USD"), affiliate="{url}?tag=us")
+        shops.crawl()
+    site = Built(shops)
+    for path, data in site.files().items():
+        address = f"/sub/{path.relative_to(site.root)}".removesuffix("index.html")
+        web.pages[address] = Reply(data, headers={"Content-Type": guess_type(path)[0] or "text/plain"})
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=which("chromium")).new_page()
+        page.set_viewport_size({"width": 360, "height": 700})
+        for path in ("mine/", f"{site.ids[KETTLE]}/", "?q=kt2000"):
+            page.goto(web.url(f"/sub/products/{path}"))
+            assert page.evaluate("document.documentElement.scrollWidth") == 360
+            assert Axe().run(page).response["violations"] == []
+        expect(page.locator("#results a")).to_have_text([KETTLE])
+        page.fill("[name=q]", "")
+        page.fill("[name=max]", "20")
+        expect(page.locator("#results a")).to_have_text([LAMP])
+        page.select_option("[name=currency]", "EUR")
+        expect(page.locator("#results a")).to_have_text(["Café <Mug>"])

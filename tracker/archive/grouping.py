@@ -210,6 +210,7 @@ class Regrouping:
     def churn(self, moved: Mapping[str, str], product_of: Mapping[str, str], time: datetime) -> Churn | None:
         ruled = {*self.rulings.alone, *(n for some in (*self.same, *self.rulings.apart) for n in some)}
         meant = {product_of[self.ids[position]] for position in ruled}
-        unasked = sum(id not in meant for id in moved.values())
+        undone = {offer for offer in moved if self.old.members[self.known[offer]][offer] == "operator"}
+        unasked = sum(id not in meant and offer not in undone for offer, id in moved.items())
         offers = sum(offer in self.known for offer in product_of)
         return Churn(time, unasked, offers) if unasked > offers * CHURN_SHARE else None

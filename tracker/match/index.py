@@ -14,7 +14,7 @@ Matrix = Any  # scipy's sparse matrices carry no types
 POSTINGS = 3000  # index entries that one listing may visit, which is what keeps the search linear
 SHORTLIST = 12  # found by rare features, for each other shop
 KEPT = 5  # of those, by their whole titles
-SHOPS = 8  # beyond so many other shops, a product's offers find each other through their neighbours
+SHOPS = 4  # beyond so many other shops, a product's offers find each other through their neighbours
 LEAST = 0.15  # cosine
 BATCH = 2000  # listings
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from decimal import Decimal
+from html import unescape
 
 from tracker.match.variants import COLOURS, Variant, read_variant
 from tracker.model.text import fold
@@ -56,9 +57,9 @@ class Traits(Value, frozen=True, gc=False):
 
 def plain(text: str) -> str:
     """Fold, and drop the accents that shops write or leave out at will."""
-    text = text[:TEXT_LIMIT]
+    text = unescape(text[:TEXT_LIMIT])
     if text.isascii():
-        return text.lower()
+        return fold(text)
     text = unicodedata.normalize("NFD", fold(re.sub("[™®©]", " ", text).replace("×", "x")))
     return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", text))
 

@@ -1,6 +1,6 @@
 """Pairs of listings from different shops: by GTIN, then by brand and model, then by title."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Hashable, Iterator, Sequence
 from importlib.util import find_spec
 from itertools import combinations
@@ -14,6 +14,7 @@ from tracker.model.value import Value
 Basis = Literal["gtin", "model", "title", "image", "operator"]
 NO_EXTRA = "only GTINs and models were compared; to compare titles too, install tracker with its [match] extra"
 CROWD = 100  # a GTIN or model that more of one shop's listings share is a placeholder
+REPEATS = 3  # more of one shop's listings with one title are different things, badly named
 BY_GTIN, BY_MODEL = 100.0, 12.0  # head starts that no title makes up
 MATCHED, REVIEW = 0.0, -2.0  # log-odds
 LEAD = 0.7  # what a lead of one over the runner-up is worth,
@@ -118,6 +119,10 @@ def resolve(traits: Sequence[Traits], ranked: list[Candidate]) -> Iterator[Pair]
         for side in sides(traits, pair):
             suitors[side].append(pair)
     identities = [identity(listing) for listing in traits]
+    repeats = Counter(zip((listing.shop for listing in traits), identities, strict=True))
+    vague = {n for n, one in enumerate(traits) if not one.gtin and repeats[one.shop, identities[n]] > REPEATS}
+    for position in vague:
+        identities[position] = position
     taken: dict[tuple[int, str], Hashable] = {}
 
     def free(pair: Candidate) -> bool:
@@ -125,13 +130,16 @@ def resolve(traits: Sequence[Traits], ranked: list[Candidate]) -> Iterator[Pair]
         return taken.get(ours) in (None, identities[pair.b]) and taken.get(theirs) in (None, identities[pair.a])
 
     def runner_up(side: tuple[int, str], partner: int) -> tuple[float, int] | None:
-        others = ((pair, pair.a + pair.b - side[0]) for pair in suitors[side])
+        others = ((pair, pair.a + pair.b - side[0]) for pair in suitors[side][:CROWD])
         return next(
             ((pair.weight, k) for pair, k in others if identities[k] != identities[partner] and free(pair)), None
         )
 
     for pair in filter(free, ranked):
-        lead, doubt = CLEAR, pair.doubt
+        lead = CLEAR
+        doubt = pair.doubt or (
+            "" if vague.isdisjoint((pair.a, pair.b)) else "many of one shop's listings read the same"
+        )
         for side, partner in zip(sides(traits, pair), (pair.b, pair.a), strict=True):
             if rival := runner_up(side, partner):
                 lead = min(lead, pair.weight - rival[0])

@@ -12,7 +12,7 @@ from tracker.model.value import Value
 from tracker.publish.edition import Edition
 from tracker.publish.wording import web_url
 
-MOST_PAGES = 20_000  # each is four files; GitHub Pages takes 1 GB, and ten minutes to deploy it
+MOST_PAGES = 10_000  # each is four files; GitHub Pages takes 1 GB, and ten minutes to deploy it
 
 
 class Link(Value, frozen=True):
