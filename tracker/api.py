@@ -46,7 +46,7 @@ def read_offers(page: str | bytes, url: str = "", *, currency: str | None = None
 def read_items(kind: KindName, page: str | bytes, url: str, currency: str | None) -> Items:
     # Text is already decoded, so its byte order mark must outrank any charset that it declares.
     body = page.removeprefix("\ufeff").encode("utf-8-sig") if isinstance(page, str) else page
-    result = kinds.read(kind, Page(body, url), Options(currency=currency and currency.upper()))
+    result = kinds.read(kind, Page(body, url, time=datetime.now(UTC)), Options(currency=currency and currency.upper()))
     if isinstance(result, Refusal):
         raise UnreadableError(result.reason)
     return result.items

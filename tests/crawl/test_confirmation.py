@@ -134,3 +134,11 @@ def test_live_equals_replayed_and_every_reported_price_was_shown(market, seed):
         assert float(old) in shown[:run]
     market.check()
     assert rows("replay", "--reread") == []
+
+
+def test_a_plan_that_returns_renamed_and_dearer_cites_the_page_that_had_its_old_price(market):
+    renamed = pricing().replace("Business", "Business Plus").replace("$199", "$249")
+    market.crawl(40, pricing(keep=3), renamed, renamed)
+    [rise] = (change for change in market.changes() if change["type"] == UP)
+    assert (rise["status"], market.run_at(rise["before"]["time"])) == ("confirmed", 0)
+    market.check()

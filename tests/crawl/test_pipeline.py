@@ -180,3 +180,22 @@ def test_a_vendors_text_cannot_command_a_log(market):
     assert "##[" not in output
     assert "\x1b" not in output
     assert "##[error]" in json.dumps(market.changes())
+
+
+def test_a_dated_sale_starts_though_the_feed_stays_the_same(market):
+    write_settings([{"name": "Shop", "offers": market.web.url("/pricing")}])
+    feed = "id,title,price,sale_price,sale_price_effective_date\nk,Kettle,50 USD,40 USD,2027-03-02/2027-03-09\n"
+    market.crawl(*[tagged(feed, '"a"')] * 4)
+    assert market.story() == [("price_decreased", "confirmed", "50", "40", 2)]
+    market.check()
+    assert rows("replay", "--reread") == []
+
+
+def test_a_source_that_redirects_is_asked_conditionally_where_it_ends(market):
+    market.web.pages["/plans"] = tagged(pricing(), '"a"')
+    assert market.crawl(*[Reply(status=301, headers={"Location": "/plans"})] * 2)[0]["status"] == 304
+
+
+def test_a_crawl_delay_longer_than_the_interval_is_kept(market):
+    market.web.pages |= {"/robots.txt": "User-agent: *\nCrawl-delay: 71000", "/pricing": pricing()}
+    assert hours_crawled(22) == [0, 20]

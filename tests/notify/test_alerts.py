@@ -115,9 +115,9 @@ def test_a_threshold_cools_down_and_then_tells_of_the_price_that_stands(market):
     vendor = {"name": "Acme", "pricing": {"url": market.web.url("/pricing"), "confirm": {"runs": 1}}}
     rules(market, {"subject": "Pro", "below": 35}, vendors=[vendor])
     assert texts(market, 40, 36) == []
-    assert texts(market, 34) == ["Below $35: Acme cut Pro from $36 to $34 a month, -5.6%"]
+    assert texts(market, 34) == ["Below $35: Acme lowered Pro from $36 to $34 a month, -5.6%"]
     assert texts(market, 30) == []
-    assert [text[:34] for text in texts(market, 30, 30, 30)] == ["Below $35: Acme cut Pro from $34 t"]
+    assert [text[:38] for text in texts(market, 30, 30, 30)] == ["Below $35: Acme lowered Pro from $34 t"]
 
 
 def test_a_threshold_in_another_currency_is_never_crossed(market):

@@ -39,7 +39,7 @@ def options_from(kind: KindName, given: dict[str, Any]) -> Options:
 def read_file(kind: KindName, path: Path, options: Options) -> Reading | Refusal:
     if path.stat().st_size > CATALOGUE_LIMIT:
         return Refusal(f"the file is larger than {CATALOGUE_LIMIT // 10**6} MB")
-    return kinds.read(kind, Page(path.read_bytes(), str(path)), options)
+    return kinds.read(kind, Page(path.read_bytes(), str(path), time=now()), options)
 
 
 def read_url(kind: KindName, url: str, options: Options, *, render: bool, allow_private: bool) -> Reading | Refusal:

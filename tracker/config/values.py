@@ -9,6 +9,7 @@ from datetime import timedelta
 from decimal import Decimal
 from urllib.parse import urlsplit
 
+from tracker.model.reading import is_xpath
 from tracker.model.text import slug, tidy
 
 # Patterns stay text: the schema shares them, and a run compiles only those that its settings need.
@@ -185,10 +186,6 @@ def pattern(text: str) -> str:
     except (re.error, OverflowError, RecursionError) as error:
         raise ValueError(f"not a regular expression: {error}") from None
     return text
-
-
-def is_xpath(text: str) -> bool:
-    return text.startswith(("/", "./", "("))
 
 
 def selector(text: str) -> str:

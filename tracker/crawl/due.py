@@ -17,7 +17,7 @@ def is_due(source: Source, rules: str, known: SourceState | None, now: datetime)
     waited = now - latest.time
     if source.url != known.source.url:
         return True
-    if latest.retry_at:
+    if latest.retry_at and (now < latest.retry_at or latest.outcome == "failed"):
         return now >= latest.retry_at
     if known.failures and rules != latest.rules:
         return True  # the operator has tried a remedy

@@ -81,7 +81,7 @@ def crawl(
         pages = [task for task in tasks if not task.source.pattern and task.source.sitemap not in closed]
         hosts = group(longest_waiting_first(pages, recorder.state), lambda task: urlsplit(task.source.url).hostname)
         for task in hosts.pop(None, []):
-            deliver(visit_file(task, folder))
+            deliver(visit_file(task, folder, recorder.time))
         if hosts:
             dispatch(list(hosts.values()), settings, recorder.time, deliver, budget, cluster)
     match_offers(archive, settings, decisions, recorder.time)
@@ -160,12 +160,12 @@ def longest_waiting_first(tasks: list[Task], state: State) -> list[Task]:
     return sorted(tasks, key=last_read)
 
 
-def visit_file(task: Task, folder: Path) -> Visit:
+def visit_file(task: Task, folder: Path, now: datetime) -> Visit:
     name = task.source.url
     try:
         if (folder / name).stat().st_size > CATALOGUE_LIMIT:
             return Visit(task, Failure(name, f"the file is larger than {CATALOGUE_LIMIT // 10**6} MB"))
-        page = Page((folder / name).read_bytes(), name)
+        page = Page((folder / name).read_bytes(), name, time=now)
     except OSError as error:
         return Visit(task, Failure(name, f"cannot read the file: {error.strerror}"))
     body = sha256(page.body)

@@ -110,6 +110,7 @@ class Recorder:
         response = look.response
         seen = replace(blank, url=response.page.url, status=response.status, body=look.body, fetches=visit.fetches)
         seen = self.fresh(task, look.take, response.page, seen) if look.take else repeated(task, seen)
+        seen = replace(seen, retry_at=response.retry_at)
         if seen.sighting is None:
             return seen  # without validators, so that a later 304 cannot pass for a good reading
         other = visit.dissent
@@ -120,10 +121,10 @@ class Recorder:
         return seen if response.status == 304 else replace(seen, etag=response.etag, modified=response.modified)
 
     def fresh(self, task: Task, taken: Take, page: Page, seen: Observation) -> Observation:
+        seen = seen if taken.repeatable else replace(seen, body=None)  # so that equal bytes are read again
         if not self.stands(task.source, taken):
             where = f" (redirected to {page.url})" if page.url != task.source.url else ""
-            body = seen.body if taken.repeatable else None
-            return replace(seen, outcome="refused", reason=f"{taken.refusal}{where}", body=body)
+            return replace(seen, outcome="refused", reason=f"{taken.refusal}{where}")
         notes = taken.notes[:MOST_NOTES]
         seen = replace(seen, outcome="read", complete=taken.complete, catalogue=taken.catalogue, notes=notes)
         seen = replace(seen, rereads=self.reread(task, taken))
@@ -177,7 +178,7 @@ class Recorder:
             body = self.archive.evidence(source.vendor, old.evidence)
             if body:  # a page that was gone has no bytes to read
                 again = self.reader(
-                    source.kind, Page(body, old.url, old.content_type), task.settings.options, old.snapshot
+                    source.kind, Page(body, old.url, old.content_type, old.fetched), task.settings.options, old.snapshot
                 )
                 if again.snapshot:
                     self.keep(source, again)

@@ -41,7 +41,7 @@ class Replay:
         if reread_with:
             for entry in identify(reread_with, archive.state()):
                 self.options[entry.source.id] = self.options[entry.source.id + BACKFILL] = entry.settings.options
-        self.rereads: dict[str, dict[str, str | None]] = defaultdict(dict)  # source → evidence → snapshot
+        self.rereads: dict[str, dict[str, str | None]] = defaultdict(dict)  # source → reading → snapshot
         self.unstored: dict[tuple[str, str], bytes] = {}  # (vendor, hash) → snapshots that only today's rules give
         self.load = lru_cache(SNAPSHOTS_KEPT)(self.snapshot)
         self.memories: dict[str, Memory] = defaultdict(Memory)
@@ -80,11 +80,11 @@ class Replay:
     def read_again(self, source: Source, seen: Observation) -> dict[str, str | None]:
         rereads = self.rereads[source.id]
         for old in (seen.sighting, seen.dissent):
-            if old and old.evidence not in rereads and seen.outcome != "gone":
-                page = Page(self.archive.evidence(source.vendor, old.evidence), old.url, old.content_type)
+            if old and old.reading not in rereads and seen.outcome != "gone":
+                page = Page(self.archive.evidence(source.vendor, old.evidence), old.url, old.content_type, old.fetched)
                 taken = take_isolated(source.kind, page, self.options[source.id], old.snapshot)
                 stands = taken.refusal is None or taken.snapshot == old.snapshot
-                rereads[old.evidence] = taken.snapshot if stands else None
+                rereads[old.reading] = taken.snapshot if stands else None
                 if stands and taken.snapshot and taken.snapshot != old.snapshot:
                     self.unstored[source.vendor, taken.snapshot] = taken.data
         return rereads
@@ -120,7 +120,7 @@ def reread(seen: Observation, snapshots: dict[str, str | None]) -> Observation:
     """Return an observation with the snapshots that its evidence now gives."""
 
     def again(sighting: Sighting | None) -> Sighting | None:
-        snapshot = sighting and snapshots.get(sighting.evidence, sighting.snapshot)
+        snapshot = sighting and snapshots.get(sighting.reading, sighting.snapshot)
         return replace(sighting, snapshot=snapshot) if sighting and snapshot else None
 
     return replace(seen, sighting=again(seen.sighting), dissent=again(seen.dissent), rereads={})

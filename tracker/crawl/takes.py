@@ -29,4 +29,4 @@ def take(kind: KindName, page: Page, options: Options, known: str | None = None)
     data = snapshots.encode(result.items)
     snapshot = sha256(data)
     packed = evidence.pack(page.body) if snapshot != known and not (result.catalogue and known) else None
-    return Take(snapshot, data, None, result.complete, result.catalogue, result.notes, packed)
+    return Take(snapshot, data, None, result.complete, result.catalogue, result.notes, packed, not result.dated)

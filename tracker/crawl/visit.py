@@ -43,7 +43,11 @@ async def visit_hosts(
 
 async def visit(task: Task, fetcher: Fetcher) -> Visit:
     request, previous = request_for(task.settings), task.previous
-    asked = replace(request, etag=previous.etag, modified=previous.modified) if previous else request
+    asked = (
+        replace(request, etag=previous.etag, modified=previous.modified, validated=previous.url)
+        if previous
+        else request
+    )
     first = await look(task, asked, fetcher, previous.body if previous else None)
     if isinstance(first, Failure):
         gone = first.status in GONE and task.source.policy.removable and await host_answers(request, fetcher)

@@ -44,7 +44,9 @@ class Ledger:
 
     def hold(self, fact: Fact, why: str) -> Held:
         """Keep a reported value, with its last sight: the previous reading, unless it was held already."""
-        earlier = self.memory.held.get(fact.path) or self.memory.held.get(fact.item)
+        places = (fact, replace(fact, item=fact.former)) if fact.former else (fact,)
+        paths = [place.path for place in places] + [place.item for place in reversed(places)]
+        earlier = next(filter(None, map(self.memory.held.get, paths)), None)
         seen = earlier.seen if earlier else self.memory.last or self.sighting
         since = earlier.since if earlier and earlier.why == why else self.observation.time
         return Held(replace(fact, value=as_json(fact.value)), why, seen, since)

@@ -4,7 +4,7 @@ from lxml import etree, html
 from lxml.html import HtmlElement
 from w3lib.encoding import html_to_unicode
 
-from tracker.model.reading import Options, Page, UnreadableError
+from tracker.model.reading import Options, Page, UnreadableError, is_xpath
 
 # lxml.html chooses each element's class in Python, which would double the cost of walking a tree.
 ONE_CLASS = etree.ElementDefaultClassLookup(element=HtmlElement)
@@ -47,7 +47,7 @@ def find(root: HtmlElement, selector: str) -> list[HtmlElement]:
     from cssselect import SelectorError
 
     try:
-        found = root.xpath(selector) if selector.startswith(("/", "./", "(")) else root.cssselect(selector)
+        found = root.xpath(selector) if is_xpath(selector) else root.cssselect(selector)
     except (SelectorError, etree.XPathError) as error:
         raise UnreadableError(f"{selector} is neither a CSS selector nor an XPath ({error})") from error
     return [element for element in found if isinstance(element, HtmlElement)] if isinstance(found, list) else []

@@ -11,13 +11,12 @@ from typing import Any
 from playwright import async_api as playwright
 
 from tracker.config.settings import CrawlSettings
-from tracker.config.values import is_xpath
 from tracker.fetch import urls
 from tracker.fetch.client import BUSY
 from tracker.fetch.errors import FetchError, OptedOutError, PrivateAddressError
 from tracker.fetch.transport import Call, Reply
 from tracker.model.fetching import PAGE_LIMIT, Request
-from tracker.model.reading import Page
+from tracker.model.reading import Page, is_xpath
 
 Load = Callable[[Call, dict[str, str]], Awaitable[Reply]]  # with the headers that only its own origin may see
 

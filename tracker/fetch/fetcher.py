@@ -97,7 +97,7 @@ class Fetcher:
             page = await self.render(request, reply)
             page = replace(page, url=request.url) if page.url == first.url else page
             return Response(page, retry_at=pace.reopens(LONGEST_WAIT))
-        page = Page(reply.body, url, reply.headers.get("content-type", ""))
+        page = Page(reply.body, url, reply.headers.get("content-type", ""), self.client.clock.start)
         etag = reply.headers.get("etag", request.etag if unchanged else None)
         modified = reply.headers.get("last-modified", request.modified if unchanged else None)
         return Response(page, reply.status, etag, modified, pace.reopens(LONGEST_WAIT))

@@ -96,7 +96,7 @@ class Wayback:
         if reply.status != 200 or not captured or not replay or not same_page(replay[1], original):
             return None
         link = f"{self.address}/web/{captured:{STAMP}}/{replay[1]}"
-        return Capture(captured, Page(reply.body, link, reply.headers.get("content-type", "")))
+        return Capture(captured, Page(reply.body, link, reply.headers.get("content-type", ""), captured))
 
     async def ask(self, path: str, gap: float = 0) -> Reply:
         target = urls.parse(self.address + path)

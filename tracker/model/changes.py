@@ -21,6 +21,11 @@ class Sighting(Value, frozen=True):
     url: str  # where they came from; for a backfilled sighting, the Internet Archive's capture
     content_type: str = ""
 
+    @property
+    def reading(self) -> str:
+        """Name the bytes with their time, on which a sale that has dates depends."""
+        return f"{self.evidence} {self.fetched:%Y-%m-%dT%H:%M:%SZ}"
+
 
 class Move(Value, frozen=True):
     """One entry in the history of a change's status."""

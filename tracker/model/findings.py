@@ -31,6 +31,7 @@ class Fact(Value, frozen=True):
     field: str = ""
     part: str = ""
     value: Any = None
+    former: str = ""  # the item's key in the older snapshot, where it has been renamed
 
     @property
     def path(self) -> str:

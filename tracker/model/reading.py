@@ -29,12 +29,17 @@ class Options(Value, frozen=True, kw_only=True):
     only_fields: tuple[str, ...] = ()
 
 
+def is_xpath(selector: str) -> bool:
+    return selector.startswith(("/", "./", "("))
+
+
 class Reading(Value, frozen=True):
     """Only `items` is hashed: it is the snapshot."""
 
     items: Items
     complete: bool = True  # an incomplete listing removes nothing
     catalogue: bool = False  # a listing, which is not fetched again to confirm a change
+    dated: bool = False  # the same bytes may read differently later, as with a sale that has dates
     notes: tuple[str, ...] = ()  # for the operator, such as rows that could not be used
     explanation: tuple[str, ...] = ()  # which strategy won, and where each value came from
 

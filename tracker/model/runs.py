@@ -76,7 +76,7 @@ class Run(Value, frozen=True):
     routes: tuple[str, ...] | None = None  # the alert routes now in force, where they are not those of the last run
     observations: tuple[Observation, ...] = ()
     events: tuple[Event, ...] = ()
-    # From `replay --reread --apply`: source → evidence → its snapshot from now on, or None if it is refused.
+    # From `replay --reread --apply`: source → Sighting.reading → its snapshot from now on, or None if it is refused.
     rereads: dict[str, dict[str, str | None]] = {}  # noqa: RUF012
     # What the run altered in each source's Memory, so that state is rebuilt without the rules of that day.
     patches: dict[str, dict[str, Any]] = {}  # noqa: RUF012

@@ -30,7 +30,7 @@ class Pair(Value, frozen=True):
         return self.old_key != self.key and bare_name(self.old) != bare_name(self.new)
 
     def fact(self, field: str, part: str = "", value: Any = None) -> Fact:
-        return Fact(self.key, field, part, value)
+        return Fact(self.key, field, part, value, "" if self.old_key == self.key else self.old_key)
 
     def restoring(self, field: str) -> Fact:
         return self.fact(field, value=getattr(self.old, field))

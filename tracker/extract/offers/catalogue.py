@@ -15,6 +15,7 @@ class Catalogue:
         self.form = form
         self.offers: dict[str, Offer] = {}
         self.complete = True
+        self.dated = False
         self.notes: list[str] = []
         self.faults: list[str] = []
         self.bad = 0
@@ -50,7 +51,9 @@ class Catalogue:
         if self.bad > NAMED_FAULTS:
             notes.append(f"and {count(self.bad - NAMED_FAULTS, 'more bad row')}")
         explanation = (f"read {count(len(self.offers), 'offer')} from a {self.form}",)
-        return Reading(self.offers, self.complete, catalogue=True, notes=tuple(notes), explanation=explanation)
+        return Reading(
+            self.offers, self.complete, catalogue=True, dated=self.dated, notes=tuple(notes), explanation=explanation
+        )
 
     def _fault(self, fault: str) -> None:
         self.bad += 1

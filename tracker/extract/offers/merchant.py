@@ -104,6 +104,7 @@ def _add(catalogue: Catalogue, place: str, cells: Cells, options: Options, now: 
         return
     faults: list[str] = []
     price, list_price, currency = _prices(cells, options, now, faults)
+    catalogue.dated |= bool(get("sale_price_effective_date"))
     stock = values.availability(get("availability", ""))
     gtin = values.gtin(get("gtin"))
     if not stock and get("availability"):
