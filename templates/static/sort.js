@@ -21,7 +21,7 @@ function sort(table, header) {
 
 for (const table of document.querySelectorAll("table[data-sortable]")) {
   if (table.tBodies[0].rows.length < 2) continue;
-  for (const header of table.tHead.rows[0].cells) {
+  for (const header of table.tHead.querySelectorAll("th")) {
     header.replaceChildren(element("button", { type: "button", onclick: () => sort(table, header) }, header.textContent));
   }
 }

@@ -1,5 +1,6 @@
 """Archives for the site's tests: small pages of invented vendors, put through the real reader and confirmation."""
 
+import json
 from datetime import UTC, datetime, timedelta
 from html import escape
 
@@ -19,6 +20,7 @@ WEEK = timedelta(days=7)
 URL = "https://example.com/prices/"
 LINES = ("Email support", "Shared boards", "Version history")
 BROKEN = "<html><body><h1>Just a moment...</h1></body></html>"
+HOSTILE = """Replies in <2 h & <b> tags ]]> <img src=x onerror=alert(1)></script>"'="""
 
 
 def card(name, price, *features, unit="per user / month"):
@@ -45,7 +47,7 @@ def terms(sharing="We do not sell your personal data to third parties."):
         "Your account": "You are responsible for your account, and you must keep your password secret at all times.",
         "Your data": f"We collect the information that you give us in order to provide the service. {sharing}",
         "Fees": "You agree to pay the fees of your plan. We will give you 30 days of notice before we change a fee.",
-        "Liability": "Our liability under this agreement is limited to the fees that you paid in the last twelve months.",
+        "Liability": "Our liability under this agreement is limited to the fees that you paid in the last year.",
         "Termination": "You may terminate this agreement at any time. We may terminate it if you breach these terms.",
         "Governing law": "This agreement is governed by the laws of Ireland, and its courts shall settle any dispute.",
     }
@@ -65,16 +67,17 @@ def vendor(id, name=None, category="Hosting", kinds=("pricing",)):
 
 
 class Story:
-    """An archive that is crawled once a week."""
+    """An archive that is crawled once a week, unless it is configured otherwise."""
 
     def __init__(self, folder, *vendors, **site):
         self.folder, self.site, self.now = folder, folder / "site", START - WEEK
         self.vendors = list(vendors or [vendor("acme")])
         self.configure(**{"url": URL} | site)
 
-    def configure(self, **site):
+    def configure(self, every="7d", **site):
+        self.every = timedelta(days=int(every.removesuffix("d")))
         site = {key: value for key, value in site.items() if value}
-        text = yaml.safe_dump({"site": site, "crawl": {"every": "7d"}, "vendors": self.vendors})
+        text = yaml.safe_dump({"site": site, "crawl": {"every": every}, "vendors": self.vendors})
         (self.folder / "vendors.yaml").write_text(text, "utf-8")
         self.settings = load(self.folder)
 
@@ -84,7 +87,7 @@ class Story:
 
     def crawl(self, pages, captured=None):
         """Record one run. `pages` maps `acme`, or `acme/terms` and the like, to what that page shows."""
-        self.now += timedelta(hours=1) if captured else WEEK
+        self.now += timedelta(hours=1) if captured else self.every
         archive = self.archive
         by_url = {watched.source.url: watched for watched in identify(self.settings, archive.state())}
         with Recorder(archive, self.now, "backfill" if captured else "crawl") as recorder:
@@ -114,3 +117,6 @@ class Story:
 
     def change(self, type, vendor=None):
         return next(c for c in self.archive.changes() if c.type == type and vendor in (None, c.vendor))
+
+    def json(self, path):
+        return json.loads(self.read(path))

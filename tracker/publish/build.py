@@ -10,7 +10,8 @@ from tracker.publish.edition import Edition
 from tracker.publish.feeds import write_feeds
 from tracker.publish.output import staged
 from tracker.publish.pages import about, compare, news, trends, vendors
-from tracker.publish.search import write_search
+from tracker.publish.products import pages as products
+from tracker.publish.search import indexing
 from tracker.publish.site import Site
 
 SITEMAP_SIZE = 50_000  # the most URLs that one file may hold
@@ -32,20 +33,23 @@ def build(folder: Path, settings: Settings, out: Path | None = None) -> Built:
     with staged(out) as output:
         site = Site(edition, output, folder / "templates")
         site.menu |= menu(edition)
-        for write in (vendors.write, news.write, compare.write, trends.write, write_feeds, write_api, about.write):
-            write(site)
-        site.page("brief/", "brief.html")
-        write_fixtures(site)
-        write_search(site)
+        products.write(site)
+        vendors.write(site)
+        with indexing(output):
+            for write in (news.write, compare.write, trends.write, write_feeds, write_api, about.write, write_fixtures):
+                write(site)
     return Built(out, len(site.pages), len(output.paths))
 
 
 def menu(edition: Edition) -> dict[str, str]:
-    sections = {"compare/": "Compare", "trends/": "Trends", "brief/": "Renewal brief"}
+    sections = {"compare/": "Compare", "trends/": "Trends", "brief/": "Renewals"}
     return sections if edition.compared else {"trends/": "Trends"}
 
 
 def write_fixtures(site: Site) -> None:
+    """Write what does not depend on the archive, and last the sitemap."""
+    site.page("brief/", "brief.html")
+    site.page("search/", "search.html", listed=False)
     for name, file in site.static_files().items():
         site.output.copy(f"static/{name}", file)
     # The host serves this page at any depth, so its links start from the top.

@@ -10,6 +10,8 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import Literal
 
+from msgspec.structs import replace
+
 from tracker.model.money import format_amount
 from tracker.model.value import Value
 
@@ -20,6 +22,7 @@ Standing = Literal["settled", "unsettled", "archived"]
 MOST_TICKS = 4  # on either axis; as many as fit a phone
 LEAST_RANGE = Decimal("0.3")  # of the highest price, so that a small move looks small
 LEAST_GAP_WIDTH = 0.4
+LABEL_WIDTH = 15
 MONTH_STRIDES = (1, 2, 3, 6, 12, 24, 60, 120, 600)
 DAY_STRIDES = (1, 2, 4, 7, 14, 21)
 
@@ -43,7 +46,8 @@ class Mark(Value, frozen=True):
     x: float
     y: float
     text: str
-    standing: Standing = "settled"
+    standing: Standing
+    label: str  # the amount, where there is room to print it
 
 
 class Line(Value, frozen=True):
@@ -110,8 +114,19 @@ def draw(series: Series, scale: Scale, currency: str | None) -> Line:
         paths[step.standing] += f"M{x} {y}H{scale.x(step.last)}"
         if not previous or previous.amount != step.amount:
             text = f"{format_amount(step.amount, currency)}, first seen {step.first.day} {step.first:%b %Y}"
-            marks.append(Mark(x, y, text, step.standing))
-    return Line(series.label, dict(paths), marks)
+            label = format_amount(step.amount, currency) if step.standing != "unsettled" else ""
+            marks.append(Mark(x, y, text, step.standing, label))
+    return Line(series.label, dict(paths), uncrowded(marks))
+
+
+def uncrowded(marks: list[Mark]) -> list[Mark]:
+    """Keep the latest label, and each earlier one that has room before the next."""
+    kept, edge = [], float("inf")
+    for mark in reversed(marks):
+        fits = bool(mark.label) and edge - mark.x >= LABEL_WIDTH
+        kept.append(mark if fits else replace(mark, label=""))
+        edge = min(mark.x, 100 - LABEL_WIDTH) if fits else edge
+    return kept[::-1]
 
 
 def round_levels(low: Decimal, high: Decimal) -> list[Decimal]:

@@ -31,6 +31,7 @@ class Feed(Value, frozen=True):
     title: str
     description: str
     page: str  # the path of the page that it belongs to
+    excerpt: bool = False  # its entries hold only part of a vendor's news, and so need ids of their own
 
 
 def recent(bulletins: Sequence[Bulletin]) -> list[Bulletin]:
@@ -67,6 +68,8 @@ def write_feed(site: Site, feed: Feed, bulletins: Sequence[Bulletin]) -> None:
     """Write both formats of a feed, from bulletins that come oldest first."""
     kept = recent(bulletins)
     entries = [entry(site, bulletin) for bulletin in kept]
+    for made in entries if feed.excerpt else ():
+        made.id(urn(made.id(), feed.folder))
     updated = kept[0].time if kept else site.edition.began or NEVER
     site.output.write(f"{feed.folder}atom.xml", channel(site, feed, "atom.xml", updated, entries).atom_str())
     for made in entries:

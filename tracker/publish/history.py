@@ -55,6 +55,15 @@ class Lineage:
         return self.current or self.stretches[-1].plan
 
     @property
+    def disputed(self) -> bool:
+        """Say whether today's price is one whose report was retracted. A retraction does not alter what a page says."""
+        standing = (
+            c for c in reversed(self.changes) if c.type in REPRICINGS and c.status in ("confirmed", "retracted")
+        )
+        latest = next(standing, None)
+        return self.current is not None and latest is not None and latest.status == "retracted"
+
+    @property
     def former_names(self) -> list[str]:
         names = dict.fromkeys(stretch.plan.name for stretch in self.stretches if stretch.standing != "unsettled")
         return [name for name in names if name != self.latest.name]

@@ -3,8 +3,9 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+from tempfile import mkdtemp
 
 from filelock import FileLock
 
@@ -14,6 +15,7 @@ from tracker.model.errors import TrackerError
 MANIFEST = ".tracker-files"
 STAGE = ".tracker-stage"
 LOCK = ".tracker-lock"
+BOOKKEEPING = (MANIFEST, STAGE, LOCK)
 
 
 class Output:
@@ -22,6 +24,7 @@ class Output:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.paths: set[str] = set()
+        self._folders: set[str] = set()
 
     def write(self, path: str, content: str | bytes) -> None:
         with open(self._claim(path), "wb") as file:
@@ -29,29 +32,23 @@ class Output:
 
     def copy(self, path: str, source: Path) -> None:
         if path not in self.paths:
-            shutil.copyfile(source, self._claim(path))
+            self.write(path, source.read_bytes())
 
     def adopt(self, folder: str) -> None:
         """Count as ours the files that another program wrote into the build."""
-        self.paths.update(files_in(self.root / folder, f"{folder}/"))
+        self.paths.update(entries(str(self.root / folder), f"{folder}/"))
 
     def _claim(self, path: str) -> str:
         if path in self.paths:
             raise TrackerError(f"two parts of the site would both be written to {path}")
-        if not is_inside(path):
+        if "\\" in path or {"", ".", ".."}.intersection(path.split("/")):
             raise TrackerError(f"{path!r} would be written outside the site")
         self.paths.add(path)
         target = f"{self.root}/{path}"  # pathlib would cost a second on a large site
-        os.makedirs(os.path.dirname(target), exist_ok=True)
+        if (folder := os.path.dirname(target)) not in self._folders:
+            os.makedirs(folder, exist_ok=True)
+            self._folders.add(folder)
         return target
-
-
-def is_inside(path: str) -> bool:
-    return "\\" not in path and not {"", ".", ".."}.intersection(path.split("/"))
-
-
-def files_in(folder: Path, prefix: str = "") -> list[str]:
-    return sorted(prefix + file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file())
 
 
 @contextmanager
@@ -61,9 +58,8 @@ def staged(folder: Path) -> Iterator[Output]:
     stage = folder / STAGE
     with FileLock(folder / LOCK):
         shutil.rmtree(stage, ignore_errors=True)  # left by a build that was killed
-        stage.mkdir()
         try:
-            output = Output(stage)
+            output = Output(stage / "site")
             yield output
             install(output, folder)
         finally:
@@ -71,40 +67,47 @@ def staged(folder: Path) -> Iterator[Output]:
 
 
 def install(output: Output, folder: Path) -> None:
+    """Put a build in place by renames alone, which are quick and need no space on the disk."""
     manifest = folder / MANIFEST
-    ours = set(filter(is_inside, manifest.read_text("utf-8").split("\n"))) if manifest.exists() else set()
-    for path in sorted(output.paths - ours):
-        if os.path.lexists(f"{folder}/{path}"):
-            raise TrackerError(
-                f"{folder / path} was not written by `tracker build`, which will not replace it: "
-                "move it away, or build into another folder with --out"
-            )
+    present = set(entries(str(folder)))
+    ours = present.intersection(manifest.read_text("utf-8").split("\n") if manifest.exists() else ())
+    theirs = present - ours
+    shared = {parent.as_posix() for path in theirs for parent in PurePosixPath(path).parents}
+    in_the_way = [path for path in theirs if os.path.lexists(output.root / path)] + [*shared & output.paths]
+    if in_the_way:
+        raise TrackerError(
+            f"{folder / min(in_the_way)} was not written by `tracker build`, which will not replace it: "
+            "move it away, or build into another folder with --out"
+        )
     write_manifest(output, folder, ours | output.paths)  # first, so that a kill leaves no file of ours unlisted
-    move_into(str(output.root), str(folder))
-    for path in ours - output.paths:
-        remove(folder, path)
+    trash = Path(mkdtemp(dir=output.root.parent))
+    for number, path in enumerate(replaceable(output.root, folder, shared, theirs)):
+        if os.path.lexists(folder / path):
+            os.rename(folder / path, trash / str(number))
+        if (output.root / path).exists():
+            os.rename(output.root / path, folder / path)
     write_manifest(output, folder, output.paths)
 
 
+def entries(folder: str, prefix: str = "") -> Iterator[str]:
+    """Yield the files and links under a folder, without the build's own bookkeeping."""
+    for entry in list(os.scandir(folder)):
+        path = prefix + entry.name
+        if path not in BOOKKEEPING:
+            yield from entries(entry.path, f"{path}/") if entry.is_dir(follow_symlinks=False) else [path]
+
+
+def replaceable(new: Path, old: Path, shared: set[str], theirs: set[str], prefix: str = "") -> Iterator[str]:
+    """Yield the largest parts of the two sites that hold nobody else's files."""
+    names = {name for side in (new, old) if (side / prefix).is_dir() for name in os.listdir(side / prefix)}
+    for path in sorted(prefix + name for name in names):
+        if path in shared:
+            yield from replaceable(new, old, shared, theirs, f"{path}/")
+        elif path not in theirs and path not in BOOKKEEPING:
+            yield path
+
+
 def write_manifest(output: Output, folder: Path, paths: set[str]) -> None:
-    draft = output.root / MANIFEST
+    draft = output.root.parent / MANIFEST
     draft.write_text("\n".join(sorted(paths)) + "\n", "utf-8")
     draft.replace(folder / MANIFEST)
-
-
-def move_into(source: str, target: str) -> None:
-    """Merge one folder into another by renames alone, which need no space on the disk."""
-    for entry in list(os.scandir(source)):
-        destination = f"{target}/{entry.name}"
-        if entry.is_dir() and os.path.isdir(destination):
-            move_into(entry.path, destination)
-        else:
-            os.replace(entry.path, destination)
-
-
-def remove(folder: Path, path: str) -> None:
-    """Remove a file of the last build, and the folders that this leaves empty."""
-    (folder / path).unlink(missing_ok=True)
-    with suppress(OSError):
-        for parent in Path(path).parents[:-1]:
-            (folder / parent).rmdir()

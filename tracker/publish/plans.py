@@ -1,4 +1,4 @@
-"""A plan's prices, by the way one pays."""
+"""A plan as readers expect it: its prices by the way one pays, and the lines of its card."""
 
 from decimal import Decimal
 from typing import Literal
@@ -15,6 +15,7 @@ TERM_LABELS: dict[Term, str] = {
     "unstated": "Period not stated",
 }
 PERIOD_TERMS: dict[str | None, Term] = {"month": "monthly", "quarter": "quarterly", "year": "annual", "once": "once"}
+CARD_LINES = 6
 PRICING_ORDER = ("free", "fixed", "usage", "contact")
 
 
@@ -54,3 +55,13 @@ def cheapest_first(plan: Plan) -> tuple[str, int, Decimal, str]:
 
 def ordered_plans(items: Items) -> list[tuple[str, Plan]]:
     return sorted(items.items(), key=lambda entry: cheapest_first(entry[1]))
+
+
+def card_lines(plan: Plan, other: Plan | None = None) -> tuple[list[str], list[str], list[str]]:
+    """Return the lines that `other` lacks, those that a card shows with limits first, and those that it folds away."""
+    changed = [line for line in plan.features if line not in other.features] if other else []
+    limits = {limit.text for limit in plan.limits}
+    rest = [line for line in dict.fromkeys((*plan.features, *plan.usage)) if line not in changed]
+    rest.sort(key=lambda line: line not in limits)
+    room = len(rest) if len(rest) <= CARD_LINES + 2 else max(CARD_LINES - len(changed), 0)
+    return changed, rest[:room], rest[room:]

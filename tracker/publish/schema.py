@@ -120,6 +120,7 @@ class PlanHistory(Shape, frozen=True):
     name: str
     group: str | None
     today: Annotated[Cost | None, told("As last confirmed; null if the plan is gone.")]
+    disputed: Annotated[bool, told("The report that led to today's cost was retracted.")]
     periods: list[PricePeriod]
     changes: Annotated[list[str], told("The ids of its changes.")]
 

@@ -1,6 +1,6 @@
 """The site under construction: its templates, its addresses and its output."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -8,15 +8,16 @@ from traceback import extract_tb
 from urllib.parse import quote, urlsplit
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError, TemplateSyntaxError
+from markupsafe import Markup
 
 from tracker.bundled import bundled
 from tracker.model.changes import Sighting
-from tracker.model.errors import UsageError
+from tracker.model.errors import DamageError, UsageError
 from tracker.model.text import UNPRINTABLE
 from tracker.model.value import Value, sha256
 from tracker.publish import wording
 from tracker.publish.edition import Edition
-from tracker.publish.output import Output, files_in
+from tracker.publish.output import Output, entries
 
 PREVIEW_PORT = 8000
 PREVIEW_URL = f"http://localhost:{PREVIEW_PORT}/"  # stands in for site.url, where feeds need an absolute link
@@ -45,6 +46,7 @@ class Site:
         self.pages: list[str] = []  # those for the sitemap
         self.menu = {"": "Latest", "vendors/": "Vendors"}  # path → label; complete before the first page is written
         self.schemas: dict[str, str] = {}  # the API's, by name
+        self._links: dict[tuple[str, str, str], list[str]] = {}
         self.folders = (overrides, bundled("templates"))
         self.templates = Environment(
             loader=FileSystemLoader(self.folders, encoding="utf-8-sig"),
@@ -62,11 +64,21 @@ class Site:
             "base_url": self.url,
             "menu": self.menu,
             "asset": cache(self.asset),
+            "fragment": cache(self.fragment),
         }
 
     def render(self, template: str, **values: object) -> str:
         with naming_the_template():
             return UNPRINTABLE.sub("", self.templates.get_template(template).render(values))
+
+    def fragment(self, template: str, **values: object) -> Markup:
+        """Render a part that many pages repeat."""
+        return Markup(self.render(template, **values))
+
+    def macro(self, template: str, name: str) -> Callable[..., str]:
+        with naming_the_template():
+            macro: Callable[..., str] = getattr(self.templates.get_template(template).module, name)
+        return macro
 
     def page(self, path: str, template: str, *, listed: bool = True, **values: object) -> None:
         html = self.render(template, path=path, root="../" * path.count("/") or "./", **values)
@@ -77,22 +89,26 @@ class Site:
     def static_files(self) -> dict[str, Path]:
         """Return the files under templates/static, where the operator's replace ours of the same name."""
         folders = [folder / "static" for folder in reversed(self.folders)]
-        return {name: folder / name for folder in folders for name in files_in(folder)}
+        return {name: folder / name for folder in folders if folder.is_dir() for name in entries(str(folder))}
 
     def asset(self, name: str) -> str:
         """Return a static file's path, with a mark of its content so that no browser keeps a stale copy."""
         return f"static/{name}?{sha256(self.static_files()[name].read_bytes())[:8]}"
 
     def proof(self, vendor: str, sighting: Sighting) -> Proof:
-        archive = self.edition.archive
-        files = archive.snapshot_path(vendor, sighting.snapshot), archive.evidence_path(vendor, sighting.evidence)
-        return Proof(sighting, *map(self.stored, files))
+        archive, key = self.edition.archive, (vendor, sighting.snapshot, sighting.evidence)
+        if key not in self._links:
+            files = archive.snapshot_path(vendor, sighting.snapshot), archive.evidence_path(vendor, sighting.evidence)
+            self._links[key] = [self.stored(file) for file in files]
+        return Proof(sighting, *self._links[key])
 
     def stored(self, file: Path) -> str:
         """Return a link to a file of the archive: in the repository, or else as a path of the site, to a copy."""
-        path = file.relative_to(self.edition.archive.root).as_posix()
+        path = "/".join(file.parts[len(self.edition.archive.root.parts) :])
         if repository := self.settings.repository:
             return f"{repository.rstrip('/')}/raw/{quote(self.settings.branch)}/data/{path}"
+        if not file.exists():
+            raise DamageError(f"{file} is missing; restore it from git")
         self.output.copy(f"data/{path}", file)
         return f"data/{path}"
 

@@ -6,7 +6,7 @@ from datetime import date
 from itertools import groupby
 
 from tracker.model.changes import Change
-from tracker.model.news import gravity
+from tracker.model.news import Sale, gravity, split_sale
 from tracker.model.value import Value
 from tracker.publish.wording import utc
 
@@ -15,6 +15,7 @@ class Story(Value, frozen=True):
     """One vendor's changes of one day, gravest first."""
 
     vendor: str
+    sale: Sale | None  # stands for its changes, where there is no room for all
     changes: list[Change]
     left_out: int
     rest: str  # where all of them are listed
@@ -39,10 +40,13 @@ def by_day(changes: Iterable[Change], *, each: int | None = None, most: int | No
             by_vendor[change.vendor].append(change)
         days.append(Day(day, []))
         for vendor, story in by_vendor.items():
-            kept = story[:each]
+            sale = split_sale([change for change in story if change.status == "confirmed"])[0] if each else None
+            on_sale = {change.id for change in sale.changes} if sale else set()
+            others = [change for change in story if change.id not in on_sale]
+            kept = others[:each]
             rest = f"archive/{day:%Y-%m}/?vendor={vendor}&from={day}&to={day}"
-            days[-1].stories.append(Story(vendor, kept, len(story) - len(kept), rest))
-            shown += len(kept)
+            days[-1].stories.append(Story(vendor, sale, kept, len(others) - len(kept), rest))
+            shown += len(kept) + bool(sale)
             if most and shown >= most:
                 return days
     return days

@@ -16,7 +16,7 @@ from tracker.model.money import Price, format_amount, format_percent, format_pri
 from tracker.model.runs import Source
 from tracker.model.text import count, slug, tidy
 from tracker.model.value import sha256
-from tracker.publish.plans import ordered_plans, ordered_prices
+from tracker.publish.plans import card_lines, ordered_plans, ordered_prices
 
 # The others read well as they are: "plan_added" is "Plan added".
 TYPE_LABELS: dict[ChangeType, str] = {
@@ -37,15 +37,18 @@ def utc(time: datetime) -> datetime:
     return time.astimezone(UTC)
 
 
+@cache
 def iso(time: datetime) -> str:
     return utc(time).isoformat(timespec="seconds").replace("+00:00", "Z")
 
 
+@cache
 def day(time: date) -> str:
     """Return `2 Jan 2027`."""
     return (utc(time) if isinstance(time, datetime) else time).strftime("%d %b %Y").lstrip("0")
 
 
+@cache
 def moment(time: datetime) -> str:
     return f"{day(time)}, {utc(time):%H:%M} UTC"
 
@@ -129,6 +132,7 @@ def initial(name: str) -> str:
 FILTERS: dict[str, Callable[..., Any]] = {
     "amount": format_amount,
     "as_price": as_price,
+    "card_lines": card_lines,
     "confidence": confidence,
     "contact_url": contact_url,
     "counted": count,

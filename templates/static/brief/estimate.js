@@ -77,10 +77,11 @@ export function estimate(plan, holding) {
   return {
     currency,
     before: yearlyThen === undefined ? null : yearlyThen * seatsBilled(old, seats),
-    after: now && !switched ? now.yearly * seatsBilled(plan.today, seats) : null,
+    after: now && !switched && !plan.disputed ? now.yearly * seatsBilled(plan.today, seats) : null,
     warnings: [
       !plan.today && "This plan has been removed from the pricing page. Ask what replaces it, and at what price.",
       plan.today && !now && whyNoPrice(plan.today, term, "Today"),
+      plan.disputed && "We retracted our last report of this plan's price, so we give no figure for today.",
       switched && `It is now priced in ${now.currency ?? "another currency"}, and we never convert currencies.`,
       yearlyThen === undefined && `${whyNoPrice(old, term, "For the day you signed")} Enter your own price to compare.`,
     ].filter(Boolean),

@@ -1,10 +1,11 @@
 """A page for each change, at an address that never changes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from urllib.parse import quote, urlencode, urlsplit
 
 from tracker.config.settings import SiteSettings
 from tracker.model.changes import Change
+from tracker.model.findings import PRICE_MOVES
 from tracker.model.items import Plan
 from tracker.model.news import sentence
 from tracker.publish.edition import Edition, Vendor
@@ -16,7 +17,7 @@ from tracker.publish.wording import contact_url, web_url
 NEIGHBOURS = 4  # other changes of the vendor that a page lists
 
 
-def write_changes(site: Site, vendor: Vendor, versions: Sequence[Version]) -> None:
+def write_changes(site: Site, vendor: Vendor, versions: Sequence[Version], chart_of: Mapping[str, str]) -> None:
     version_of = {version.change.id: version for version in versions if version.change}
     for position, change in enumerate(vendor.changes):
         path = f"changes/{change.id}/"
@@ -27,6 +28,7 @@ def write_changes(site: Site, vendor: Vendor, versions: Sequence[Version]) -> No
             "title": sentence(vendor.name, change),
             "canonical": path,
             "plans": plans_around(site.edition, change),
+            "chart": chart_of.get(change.id) if change.type in (*PRICE_MOVES, "price_test") else None,
             "version": version_of.get(change.id),
             "proofs": (site.proof(vendor.id, change.before), site.proof(vendor.id, change.after)),
             "report": report_link(site.settings, change, site.url + path),

@@ -13,7 +13,7 @@ from tracker.publish.edition import Category, Edition, Vendor
 from tracker.publish.plans import comparable, list_prices
 from tracker.publish.site import Site
 
-TIERS: tuple[Tier | None, ...] = (*get_args(Tier), None)
+TIERS: tuple[Tier | None, ...] = (*get_args(Tier)[1:], "free", None)  # free has no prices to compare, so it comes late
 
 
 class Entry(Value, frozen=True):
@@ -22,6 +22,7 @@ class Entry(Value, frozen=True):
     plan: Plan
     monthly: Decimal | None  # both per month
     annual: Decimal | None
+    disputed: bool
     moved: Change | None  # its last confirmed price change
 
     @property
@@ -51,7 +52,9 @@ def sections(edition: Edition, category: Category) -> list[Section]:
                 moves = (c for c in reversed(lineage.changes) if c.type in PRICE_MOVES and c.status == "confirmed")
                 moved = next(moves, None)
                 for currency, (monthly, annual) in monthly_prices(plan).items():
-                    tiers[plan.tier][currency].append(Entry(vendor, source, plan, monthly, annual, moved))
+                    tiers[plan.tier][currency].append(
+                        Entry(vendor, source, plan, monthly, annual, lineage.disputed, moved)
+                    )
     return [section(tier, tiers[tier]) for tier in TIERS if tier in tiers]
 
 

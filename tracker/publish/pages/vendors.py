@@ -3,6 +3,7 @@
 from collections import defaultdict
 from datetime import datetime
 from decimal import Decimal
+from functools import cache
 from heapq import nsmallest
 
 from tracker.model.money import Price, percent_change
@@ -44,24 +45,30 @@ def write_vendor(site: Site, vendor: Vendor) -> None:
     priced = [state.source for state in vendor.watching("plans") if edition.history(state.source).eras]
     versions = {state.source: documents.versions(edition, state.source) for state in vendor.watching("terms")}
     offers = [
-        (state.source, offer)
+        (state.source, offer, key)
         for state in vendor.watching("offers")
-        for offer in edition.reported(state.source, "offers").values()
+        for key, offer in edition.reported(state.source, "offers").items()
     ]
+    charts = {
+        source: [(one.lineage, site.fragment("vendors/chart.html", one=one)) for one in plan_charts(edition, source)]
+        for source in priced
+    }
     site.page(
         vendor.path,
         "vendors/vendor.html",
         vendor=vendor,
-        charts={source: plan_charts(edition, source) for source in priced},
+        charts=charts,
         days=by_day(vendor.changes, each=TIMELINE_CHANGES_EACH, most=TIMELINE_CHANGES),
         documents={source: found for source, found in versions.items() if found},
         offers=nsmallest(OFFERS_SHOWN, offers, key=lambda entry: fold(entry[1].title)),
         offer_count=len(offers),
     )
     if priced:
-        site.page(f"{vendor.path}history/", "vendors/history.html", vendor=vendor, sources=priced)
+        card = cache(site.macro("parts/plans.html", "plan_card"))  # most plans stay the same from one era to the next
+        site.page(f"{vendor.path}history/", "vendors/history.html", vendor=vendor, sources=priced, plan_card=card)
     documents.write_versions(site, vendor, versions)
-    changes.write_changes(site, vendor, [version for found in versions.values() for version in found])
+    chart_of = {change.id: chart for drawn in charts.values() for lineage, chart in drawn for change in lineage.changes}
+    changes.write_changes(site, vendor, [version for found in versions.values() for version in found], chart_of)
 
 
 def plan_charts(edition: Edition, source: Source) -> list[PlanChart]:

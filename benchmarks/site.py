@@ -1,0 +1,141 @@
+"""Build the site of a large archive, and time a few searches of it in Chromium.
+
+    python benchmarks/site.py [--vendors 1000] [--keep FOLDER]
+
+Each vendor has four plans and twenty confirmed changes. The archive is made by the real reader and confirmation,
+which takes longer than the build; --keep saves it for the next time.
+"""
+
+import argparse
+import json
+import resource
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from statistics import median
+from threading import Thread
+
+from tracker.config.load import load
+
+CHANGES_EACH = 20
+PLANS = ("Starter", "Pro", "Team", "Business")
+FEATURES = ("Email support", "Shared boards", "Version history", "Custom domains", "Daily backups", "Usage reports")
+EXTRAS = ("Audit log", "Single sign-on", "Data residency", "Sandbox", "Webhooks")
+SYLLABLES = ("ba", "cor", "den", "fi", "gal", "hu", "jen", "kor", "lum", "mo")
+QUERIES = ("raised", "pro", "audit log", "Bacorden", "baden", "team month")
+PAGES_LIMIT = 10**9  # bytes
+
+
+def name_of(number: int) -> str:
+    return "".join(SYLLABLES[int(digit)] for digit in f"{number:03}").title()
+
+
+def page(number: int, changes: int) -> bytes:
+    """Return a vendor's pricing page after so many changes: three in four are prices, the rest features."""
+    cards = []
+    for rank, plan in enumerate(PLANS):
+        steps = len(range(rank, changes, len(PLANS)))
+        price = 10 * (rank + 1) ** 2 + number % 7 + (steps * (2 if number % 5 else -1) if rank else 0)
+        lines = (f"{5 * (rank + 1)} projects", *FEATURES, *(() if rank else EXTRAS[:steps]))
+        items = "".join(f"<li>{line}</li>" for line in lines)
+        cards.append(f"<div><h3>{plan}</h3><p>${price} per user / month</p><ul>{items}</ul><a href=/go>Buy</a></div>")
+    return f"<html lang=en><body><main><h1>Pricing</h1><div>{''.join(cards)}</div></main>".encode()
+
+
+def make_archive(folder: Path, vendors: int) -> None:
+    from tracker.archive.identity import identify
+    from tracker.archive.store import Archive
+    from tracker.crawl.record import Recorder
+    from tracker.model.reading import Page
+
+    entries = [
+        {"name": name_of(n), "category": f"Category {n % 25}", "pricing": f"https://v{n}.example/pricing"}
+        for n in range(vendors)
+    ]
+    settings = {"site": {"url": "https://example.com/prices/"}, "crawl": {"every": "30d"}, "vendors": entries}
+    (folder / "vendors.yaml").write_text(json.dumps(settings), "utf-8")
+    archive = Archive(folder / "data")
+    watched = identify(load(folder), archive.state())
+    start = datetime(2025, 1, 1, tzinfo=UTC)
+    for month in range(CHANGES_EACH + 2):
+        for day in range(10):  # the vendors are spread over the month
+            with Recorder(archive, start + timedelta(days=30 * month + 3 * day), "crawl") as recorder:
+                for number in range(day, vendors, 10):
+                    source, options = watched[number].source, watched[number].settings.options
+                    body = page(number, min(month, CHANGES_EACH))
+                    recorder.add_page(source, Page(body, source.url, "text/html"), options)
+
+
+def measure_build(folder: Path) -> None:
+    """Runs in a process of its own, so that the peak of memory is the build's."""
+    from tracker.publish.build import build
+
+    started = time.perf_counter()
+    built = build(folder, load(folder))
+    own, pagefind = (resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    print(f"build: {built.pages:,} pages, {built.files:,} files, {time.perf_counter() - started:.1f} s by the clock")
+    for name, usage in (("tracker", own), ("Pagefind", pagefind)):
+        print(f"  {name}: {usage.ru_utime + usage.ru_stime:.1f} s of CPU, {usage.ru_maxrss / 1000:.0f} MB")
+
+
+def measure_size(site: Path) -> None:
+    sizes = [file.stat().st_size for file in site.rglob("*") if file.is_file()]
+    home = sum(file.stat().st_size for file in (site / "index.html", *(site / "static").glob("*.*")))
+    print(f"site: {sum(sizes) / 1e6:.0f} MB, {sum(sizes) / PAGES_LIMIT:.0%} of what GitHub Pages allows")
+    print(f"  largest file {max(sizes) / 1e6:.1f} MB; home page and all top-level static files {home / 1000:.0f} kB")
+
+
+TIME_QUERY = """query => new Promise(resolve => {
+  const input = document.querySelector("[name=q]"), count = document.getElementById("count"), start = performance.now();
+  new MutationObserver(() => resolve([performance.now() - start, count.textContent])).observe(count, {childList: true});
+  input.value = query;
+  input.dispatchEvent(new Event("input", {bubbles: true}));
+})"""
+
+
+def measure_search(folder: Path) -> None:
+    """Time each query from the keystroke to its results on the page, in a fresh tab with nothing cached."""
+    from playwright.sync_api import sync_playwright
+
+    from tracker.publish.serve import Preview
+
+    with Preview(folder / "site", load(folder).site.url, 0) as server, sync_playwright() as playwright:
+        Thread(target=server.serve_forever, daemon=True).start()
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        for query in QUERIES:
+            timings = []
+            for _ in range(3):
+                with browser.new_page() as tab:
+                    tab.goto(f"{server.url}search/", wait_until="networkidle")
+                    timings.append(tab.evaluate(TIME_QUERY, query))
+            print(f"search: {median(ms for ms, _ in timings):4.0f} ms, {timings[0][1]}")
+        server.shutdown()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--vendors", type=int, default=1000)
+    parser.add_argument("--keep", type=Path, help="make the archive in this folder, or use the one that is there")
+    parser.add_argument("--step", choices=["archive", "build"], help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    if arguments.step:
+        folder = arguments.keep
+        return make_archive(folder, arguments.vendors) if arguments.step == "archive" else measure_build(folder)
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = arguments.keep or Path(scratch)
+        folder.mkdir(parents=True, exist_ok=True)
+        step = [sys.executable, __file__, f"--vendors={arguments.vendors}", f"--keep={folder}", "--step"]
+        if not (folder / "data").exists():
+            subprocess.run([*step, "archive"], check=True)
+        print(f"archive: {sum(1 for _ in (folder / 'data' / 'changes').rglob('*.json')):,} changes", flush=True)
+        subprocess.run([*step, "build"], check=True)
+        measure_size(folder / "site")
+        return measure_search(folder)
+
+
+if __name__ == "__main__":
+    main()

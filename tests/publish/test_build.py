@@ -1,0 +1,159 @@
+import gzip
+import os
+import re
+import shutil
+import subprocess
+import sys
+from hashlib import sha256
+from urllib.parse import unquote, urldefrag, urljoin, urlsplit
+
+import pytest
+from lxml import etree, html
+
+from tests.command import tracker
+from tests.publish.story import URL, Story, plans, vendor
+from tracker.publish import build as building
+from tracker.publish.build import build
+
+
+def contents(folder):
+    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
+
+
+def broken_links(site, url=URL):
+    """Return each link of each page that leaves the sub-path, or leads to no file or no anchor."""
+    pages = {file: html.parse(file).getroot() for file in site.rglob("*.html")}
+    broken = []
+    for file, page in pages.items():
+        for link in page.xpath("//@href | //@src"):
+            target, anchor = urldefrag(urljoin(url + file.relative_to(site).as_posix(), link))
+            if urlsplit(target).hostname != urlsplit(url).hostname:
+                continue
+            path = unquote(urlsplit(target).path.removeprefix(urlsplit(url).path))
+            found = site / (path + "index.html" if path.endswith("/") or not path else path)
+            anchored = not anchor or "=" in anchor or (found in pages and anchor in pages[found].xpath("//@id"))
+            if not (target.startswith(url) and found.is_file() and anchored):
+                broken.append((file.relative_to(site).as_posix(), link))
+    return broken
+
+
+def test_every_link_resolves_under_a_sub_path(showcase):
+    assert broken_links(showcase.site) == []
+
+
+def test_the_link_check_can_fail(tmp_path):
+    (tmp_path / "index.html").write_text('<a href="/feed.xml">a</a><a href="gone/">b</a><a href="#c">c</a>')
+    assert len(broken_links(tmp_path)) == 3
+
+
+def test_the_same_archive_builds_the_same_bytes_in_any_zone_and_encoding(showcase, tmp_path):
+    copy = shutil.copytree(showcase.folder, tmp_path / "copy", ignore=shutil.ignore_patterns("site"))
+    elsewhere = {"TZ": "Asia/Tokyo", "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    elsewhere |= {"TRACKER_NOW": "2031-01-01", "PYTHONHASHSEED": "7"}
+    subprocess.run([sys.executable, "-m", "tracker", "build"], cwd=copy, env=os.environ | elsewhere, check=True)
+    ours, theirs = contents(showcase.site), contents(copy / "site")
+    assert [path for path in ours | theirs if ours.get(path) != theirs.get(path)] == []
+
+
+@pytest.mark.parametrize("url", [URL, None])
+def test_it_builds_before_the_first_crawl(folder, url):
+    story = Story(folder, url=url)
+    output = tracker("build").output
+    assert "The record begins with the first crawl" in story.read("")
+    assert ("site.url is not set" in output) == (url is None)
+    assert (story.site / "sitemap.xml").exists() == (url is not None)
+    assert broken_links(story.site, url or "http://localhost:8000/") == []
+    assert not (folder / "data").exists()
+
+
+def test_a_failed_build_leaves_the_old_site_whole(story):
+    before = contents(story.shows(plans()).build().site)
+    story.shows(plans(15), plans(15))
+    (story.folder / "templates").mkdir()
+    (story.folder / "templates/404.html").write_text("<p>\n{{ no_such_value }}")
+    assert re.search(r"templates/404\.html, line 2: .*no_such_value", tracker("build", status=2).output)
+    assert contents(story.site) == before
+
+
+def test_missing_evidence_is_named(story):
+    story.shows(plans(), plans(15))
+    lost = story.archive.evidence_path("acme", story.change("price_increased").after.evidence)
+    lost.unlink()
+    assert f"{lost.name} is missing" in tracker("build", status=1).output
+
+
+def test_the_operator_sets_the_words_and_overrides_any_file(folder):
+    story = Story(folder, title="Cloud Ledger", description="What clouds cost.", contact="https://example.org/write")
+    for name, text in {
+        "about/bot.html": "\ufeffŻółw {{ site.title }}",
+        "static/custom.css": "p{}",
+        "static/a/b": "c",
+    }.items():
+        (folder / "templates" / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / "templates" / name).write_text(text, "utf-8")
+    story.build()
+    assert [story.read(path) for path in ("bot/", "static/custom.css", "static/a/b")] == [
+        "Żółw Cloud Ledger",
+        "p{}",
+        "c",
+    ]
+    assert all(words in story.read("") for words in ("Cloud Ledger", "What clouds cost.", "https://example.org/write"))
+
+
+@pytest.mark.parametrize("out", [".", "data", "data/site", "templates"])
+def test_it_refuses_to_build_over_the_archive(story, out):
+    assert "a folder of its own" in tracker("build", "--out", out, status=2).output
+
+
+def test_evidence_is_copied_and_matches_the_hash_on_the_page(showcase):
+    change = showcase.change("plan_removed")
+    page = html.fromstring(showcase.read(f"changes/{change.id}/"))
+    files = [showcase.site / link.removeprefix("../../") for link in page.xpath("//a[@download]/@href")]
+    hashes = [sha256(gzip.decompress(file.read_bytes())).hexdigest() for file in files if file.suffix == ".gz"]
+    assert hashes == [change.before.evidence, change.after.evidence]
+    assert {*hashes, change.before.snapshot, change.after.snapshot} <= set(page.xpath("//code/text()"))
+
+
+def test_evidence_is_linked_in_the_repository_where_there_is_one(folder):
+    story = Story(folder, repository="https://github.com/example/prices").shows(plans(), plans(15)).build()
+    change = story.change("price_increased")
+    page = story.read(f"changes/{change.id}/")
+    assert f"https://github.com/example/prices/raw/HEAD/data/evidence/acme/{change.after.evidence}.gz" in page
+    assert "https://github.com/example/prices/issues/new?" in page
+    assert not (story.site / "data/evidence").exists()
+
+
+def test_a_change_opened_on_two_branches_keeps_both_addresses(tmp_path):
+    (tmp_path / "one").mkdir()
+    one = Story(tmp_path / "one").shows(plans())
+    other = Story(shutil.copytree(one.folder, tmp_path / "other"))
+    other.now = one.now.replace(hour=9)
+    ids = {story.shows(plans(15)).change("price_increased").id for story in (one, other)}
+    shutil.copytree(other.folder / "data/runs", one.folder / "data/runs", dirs_exist_ok=True)
+    [change] = one.build().archive.changes()
+    assert len(ids) == 2
+    for id in ids:
+        assert f'<link rel="canonical" href="{URL}changes/{change.id}/">' in one.read(f"changes/{id}/")
+
+
+def locations(file):
+    return etree.parse(file).xpath("//*[local-name()='loc']/text()")
+
+
+def test_the_sitemap_lists_the_pages_and_splits_when_full(story, monkeypatch, tmp_path):
+    story.shows(plans(), plans(15)).build()
+    listed = locations(story.site / "sitemap.xml")
+    assert {URL, f"{URL}vendors/acme/", f"{URL}changes/{story.change('price_increased').id}/"} <= set(listed)
+    monkeypatch.setattr(building, "SITEMAP_SIZE", 5)
+    out = build(story.folder, story.settings, tmp_path / "split").folder
+    parts = [locations(out / url.removeprefix(URL)) for url in locations(out / "sitemap.xml")]
+    assert [url for part in parts for url in part] == listed
+    assert max(map(len, parts)) == 5
+
+
+def test_a_vendor_taken_off_the_list_keeps_its_pages(folder):
+    story = Story(folder, vendor("acme"), vendor("bolt")).shows(plans(), plans(15), plans(15))
+    del story.vendors[0]
+    story.configure(url=URL)
+    assert "We no longer watch Acme" in story.build().read("vendors/acme/")
+    assert broken_links(story.site) == []

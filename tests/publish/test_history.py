@@ -1,0 +1,91 @@
+from datetime import timedelta
+from decimal import Decimal
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.publish.story import BROKEN, START, WEEK, card, plans, pricing
+from tracker.publish.chart import Series, Step, round_dates, round_levels, step_chart
+from tracker.publish.edition import Edition
+
+
+def lineage(story, name):
+    edition = Edition(story.folder, story.settings)
+    return next(one for _, one in edition.lineages(edition.vendors["acme"]) if one.latest.name == name)
+
+
+def told(one):
+    """Write stretches as `12 15? | 15`: `?` is unsettled, and `|` a gap."""
+    parts = (
+        f"{'' if stretch.joined else '| '}{stretch.plan.prices[0].amount}{'?' * (stretch.standing == 'unsettled')}"
+        for stretch in one.stretches
+    )
+    return " ".join(parts).removeprefix("| ")
+
+
+@pytest.mark.parametrize(
+    ("prices", "expected"),
+    [
+        ([12, 12, 15, 15], "12 15"),
+        ([12, 12, 15], "12 15?"),
+        ([12, 9, 12, 12], "12 9? 12"),
+        ([12, None, None, 12], "12 | 12"),
+        ([12, 15, None, 15], "12 15 | 15"),
+        ([12, 12.25, 12.25], "12 12.25"),
+        ([12, 15, 12, 15, 12, 15, 15], "12 15? 12 15? 12 15?"),
+        ([12, 15, 12, 15, 12, *[15] * 7], "12 15? 12 15? 12 15"),
+        ([12, 15, 12, 15, *[12] * 7, 12.25], "12 15? 12 15? 12 12.25"),
+    ],
+)
+def test_only_what_was_confirmed_is_settled(story, prices, expected):
+    story.configure(every="1d")
+    story.shows(*(BROKEN if price is None else plans(price) for price in prices))
+    assert told(lineage(story, "Pro")) == expected
+
+
+def test_a_plan_is_followed_through_renames(story):
+    story.shows(plans(), *[plans(name="Plus")] * 2, *[plans(15, name="Max")] * 2)
+    plan = lineage(story, "Max")
+    assert (plan.id, plan.former_names, told(plan)) == ("pro", ["Pro", "Plus"], "12 12 15")
+    assert sorted(change.type for change in plan.changes) == ["plan_renamed", "plan_renamed", "price_increased"]
+
+
+def test_a_plan_that_was_only_glimpsed_has_no_history(story):
+    usual = [card("Starter", 5, "1 site", "Forum"), card("Pro", 12)]
+    story.shows(pricing(*usual), pricing(*usual, card("Enterprise", 90, "Audit log", "Sandbox")), pricing(*usual))
+    with pytest.raises(StopIteration):
+        lineage(story, "Enterprise")
+
+
+def test_a_line_steps_when_joined_and_breaks_at_a_gap():
+    def at(weeks):
+        return START + WEEK * weeks
+
+    steps = [
+        Step(at(0), at(1), Decimal(10)),
+        Step(at(2), at(4), Decimal(20)),
+        Step(at(8), at(10), Decimal(20), joined=False),
+    ]
+    chart = step_chart([Series("Pro", steps)], (at(0), at(10)), "USD", [(at(4), at(8))])
+    level = {text: y for y, text in chart.y_ticks}
+    low, high = level["$10"], level["$20"]
+    assert chart.lines[0].paths == {
+        "settled": f"M0.0 {low}H10.0M10.0 {low}H20.0V{high}M20.0 {high}H40.0M80.0 {high}H100.0"
+    }
+    assert chart.gaps == [(40, 40)]
+
+
+@given(st.lists(st.decimals(0, 10**7, places=3), min_size=2, max_size=2).map(sorted))
+def test_the_price_axis_encloses_every_amount(amounts):
+    levels = round_levels(*amounts)
+    assert 2 <= len(levels) <= 5
+    assert 0 <= levels[0] <= amounts[0] <= amounts[1] < levels[-1]
+
+
+@given(st.integers(1, 9000), st.integers(0, 365))
+def test_the_time_axis_has_a_few_labels_within_its_period(days, offset):
+    start = START + timedelta(days=offset)
+    ticks = [time for time, _ in round_dates(start, start + timedelta(days=days))]
+    assert 1 <= len(ticks) <= 4
+    assert start <= ticks[0] <= ticks[-1] <= start + timedelta(days=days)

@@ -1,0 +1,37 @@
+from decimal import Decimal
+
+import pytest
+from msgspec.structs import replace
+
+from tracker.model.news import bulletins, headline, split_sale
+
+
+@pytest.fixture
+def drops(showcase):
+    model = showcase.change("price_decreased", "shop")
+    return lambda *depths: [replace(model, id=str(n), percent=Decimal(-depth)) for n, depth in enumerate(depths)]
+
+
+@pytest.mark.parametrize(
+    ("depths", "sale", "left"),
+    [
+        ((20, 20, 20, 20), None, 4),
+        ((20, 20, 20, 20, 20), "cut 5 prices by 20%", 0),
+        ((10, 15, 20, 25, 30, 80), "cut 5 prices by 10% to 30%", 1),
+        ((1, 20, 40, 60, 80), None, 5),
+    ],
+)
+def test_a_sale_is_many_similar_drops(drops, depths, sale, left):
+    found, others = split_sale(drops(*depths))
+    assert (found and found.summary, len(others)) == (sale, left)
+
+
+def test_cuts_to_plans_are_never_a_sale(drops):
+    assert split_sale([replace(change, kind="plans") for change in drops(*[20] * 6)])[0] is None
+
+
+def test_graver_news_leads_a_sale(drops):
+    *sale, other = drops(*[20] * 6)
+    rise = replace(other, type="price_increased", severity="major", summary="raised Jug")
+    [bulletin] = bulletins([*sale, rise])
+    assert (bulletin.severity, headline("Shop", bulletin)) == ("major", "Shop raised Jug (and 5 more changes)")
