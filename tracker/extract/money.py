@@ -29,7 +29,7 @@ EITHER_SIDE = {
 BEFORE = EITHER_SIDE | {"Rp": "IDR", "RM": "MYR", "Fr.": "CHF", "S/": "PEN"}
 AFTER = EITHER_SIDE | {
     "zł": "PLN", "Kč": "CZK", "Ft": "HUF", "lei": "RON", "TL": "TRY", "руб": "RUB", "грн": "UAH", "円": "JPY",
-    "원": "KRW", "euro": "EUR", "euros": "EUR", "Euro": "EUR", "Euros": "EUR", "reais": "BRL", "$CA": "CAD",
+    "원": "KRW", "usd": "USD", "eur": "EUR", "euro": "EUR", "euros": "EUR", "Euro": "EUR", "Euros": "EUR", "reais": "BRL", "$CA": "CAD",
 }  # fmt: skip
 ONLY_AFTER = frozenset({"元", "dollars", "¢"})
 MAGNITUDES = {

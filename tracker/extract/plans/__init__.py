@@ -11,7 +11,7 @@ from tracker.extract.plans.declared import combine, declared_in
 from tracker.extract.plans.drafts import Draft, drafts_from
 from tracker.extract.plans.fields import pointed_at
 from tracker.extract.plans.finish import finish
-from tracker.extract.plans.grids import find_grids, label_cells
+from tracker.extract.plans.grids import MAX_COLUMNS, find_grids, label_cells
 from tracker.extract.plans.outline import Outline
 from tracker.extract.plans.rows import choose, rows_of
 from tracker.extract.plans.sheet import Sheet
@@ -46,9 +46,10 @@ def _shown(root: HtmlElement, options: Options, language: str) -> tuple[str, lis
     """Read the visible page. Tables are slow to read, so they are left alone where cards say everything."""
     sheet = Sheet(Outline(root), options.currency, language)
     rows = rows_of(find_cards(sheet))
+    for row in rows:
+        for card in row if row[0].box.element.tag == "tr" and len(row) <= MAX_COLUMNS else ():
+            label_cells(sheet, card)
     chosen = choose(sheet, rows)
-    for card in (card for row in chosen for card in row if card.box.element.tag == "tr"):
-        label_cells(sheet, card)
     if options.fields:
         cards = pointed_at(sheet, root, options.fields, [card for row in chosen for card in row])
         return "selectors", drafts_from(sheet, rows_of(cards))

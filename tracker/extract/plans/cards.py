@@ -39,7 +39,7 @@ def find_cards(sheet: Sheet) -> list[Card]:
             continue
         inner = _with_peers(sheet, box, [card for child in box.children for card in within.pop(child, ())])
         own = card_in(sheet, box)
-        whole = own and own.score >= WEAKEST_CARD and _absorbs(own, inner) and not _names_another(sheet, own)
+        whole = own and own.score >= WEAKEST_CARD and _absorbs(sheet, own, inner) and not _names_another(sheet, own)
         within[box] = [own] if own and whole else inner
     return sorted((card for cards in within.values() for card in cards), key=lambda card: card.box.start)
 
@@ -67,7 +67,7 @@ def card_in(sheet: Sheet, box: Box, banned: str = "", name: Name | None = None) 
     return Card(name, box, lines, cost, score)
 
 
-def _absorbs(outer: Card, inner: list[Card]) -> bool:
+def _absorbs(sheet: Sheet, outer: Card, inner: list[Card]) -> bool:
     """Say whether the cards found so far are only parts of this one: its header, say, or its add-ons."""
     if outer.name.line.box not in {card.box for card in inner}:
         inner = [card for card in inner if len(card.lines) > 1]
@@ -78,8 +78,8 @@ def _absorbs(outer: Card, inner: list[Card]) -> bool:
         above = outer.lines[: best.box.start - outer.box.start] if len(best.lines) >= 6 and best is same[0] else []
         if any(line.marks & HEADING and not words.BADGE.fills(line.folded) for line in above):
             return False  # the card is whole, and this is the section around it
-        rivals = any(card.score > outer.score - 2 or _is_as_full(card, best) for card in others)
-        return not rivals and not any(_are_peers(best, card) for card in inner if card not in same)
+        peers = any(_are_peers(best, card) for card in inner if card not in same)
+        return not peers and not any(_is_rival(card, best) for card in others)
     if not others:
         return True
     first = others[0]
@@ -88,12 +88,21 @@ def _absorbs(outer: Card, inner: list[Card]) -> bool:
     if len({card.name.key for card in others}) == 1:
         minor = len(first.lines) < 5 or not first.name.planlike
         return outer.name.planlike + outer.name.titled + minor > first.name.planlike + first.name.titled
-    terms = outer.name.titled and all(words.TERM_NAME.fills(card.name.key) and len(card.lines) < 4 for card in others)
-    return terms or outer.name.planlike == 2 and all(card.name.planlike < 2 and len(card.lines) < 6 for card in others)
+    if all(words.TERM_NAME.fills(card.name.key) and len(card.lines) < 4 for card in others):
+        return outer.name.titled or outer.name.planlike == 2
+    priced = max(sheet.costs[outer.box.start : first.box.start], default=0) >= AMOUNT
+    small = all(len(card.lines) < 6 and not _is_rival(card, outer) for card in others)
+    return small and (outer.name.planlike == 2 or (priced and outer.name.titled))
 
 
-def _is_as_full(card: Card, other: Card) -> bool:
-    return card.cost >= STATED and len(card.lines) >= max(5, len(other.lines) / 2)
+def _is_rival(card: Card, other: Card) -> bool:
+    """Say whether a card is a plan in its own right, beside the other."""
+    acts = any(line.marks & CLICKABLE for line in card.lines)
+    if card.name.planlike == 2 and (card.cost >= AMOUNT or acts):
+        return True
+    return (card.cost >= STATED and len(card.lines) >= max(5, len(other.lines) / 2)) or (
+        card.score >= other.score - 1 and acts
+    )
 
 
 def _names_another(sheet: Sheet, card: Card) -> bool:

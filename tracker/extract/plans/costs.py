@@ -8,11 +8,12 @@ from tracker.extract.plans import words
 from tracker.extract.plans.billing import Toggle, both_sides, side_in, side_of
 from tracker.extract.plans.cards import Card
 from tracker.extract.plans.markup import CLICKABLE, HIDDEN
+from tracker.extract.plans.names import tier_of
 from tracker.extract.plans.outline import Line
-from tracker.extract.plans.prices import BARE_NUMBER, Mention, billing_in, period_in
+from tracker.extract.plans.prices import BARE_NUMBER, Mention, billing_in, names_a_meter, period_in
 from tracker.extract.plans.sheet import PLACEHOLDER, Sheet, says_price_in_words
 from tracker.model.items import Pricing
-from tracker.model.money import MONTHS, Billing, Price
+from tracker.model.money import MONTHS, Billing, Period, Price
 
 SPREAD = Decimal("2.5")  # one plan's prices, by the month, lie within this factor; anything further off is an extra
 HEAD = 8  # lines at the top of a card, where its price would stand
@@ -22,66 +23,70 @@ Priced = dict[Price, Mention]
 
 
 def asked_in(sheet: Sheet, card: Card) -> list[Mention]:
-    """Return the mentions that are the card's own price: its headlines, else a sentence that states one."""
+    """Return copies of the mentions that are the card's own price: its headlines, else a sentence that states one."""
     if card.priced_by is not None:
         return [replace(m) for m in sheet.mentions_on(card.priced_by)[:MAX_ASKED] if m.sense != "rate"]
+    # A hidden zero waits for a script, unless the whole card is hidden with its tab.
     mentions = [
         m for m in sheet.mentions_on(card.lines) if m.amount or not m.line.marks & ~card.name.line.marks & HIDDEN
     ]
-    found = [
-        _labelled(m, card.labels.get(m.line, ""))
-        for m in mentions
-        if m.sense == "price" and not words.ASIDE_BEFORE.within(card.labels.get(m.line, ""))
-    ][:MAX_ASKED]
-    if (
-        period := period_in(card.name.key)
-        if words.TERM_NAME.fills(card.name.key) or card.name.key == "lifetime"
-        else None
-    ):
-        found = [replace(m, per=m.per or period) for m in found]
-    if not found:
-        top = card.lines[:HEAD]
-        return [
-            replace(m) for m in mentions if m.sense == "prose" and m.per and m.line in top and not _is_bullet(m.line)
-        ][:1]
-    if len({m.amount for m in found}) < len({m.per for m in found} & MONTHS.keys()):
+    term = period_in(card.name.key) if words.TERM_NAME.fills(card.name.key) or card.name.key == "lifetime" else None
+    found = [_labelled(m, card.labels.get(m.line, ""), term) for m in mentions if m.sense == "price"][:MAX_ASKED]
+    if not (found := [m for m in found if m.sense == "price"]):
+        top = [line for line in card.lines[:HEAD] if not _is_bullet(line)]
+        return [replace(m) for m in mentions if m.sense == "prose" and m.per and m.line in top][:1]
+    if len({m.amount for m in found}) < len({m.per for m in found if m.amount} & MONTHS.keys()):
         return []  # a month and a year cannot cost the same: a script replaces both
+    if not any(not m.former for m in found) and not any(says_price_in_words(line) for line in card.lines[1:HEAD]):
+        return [replace(m, former=False) for m in found[:1]]  # a "regular price" with no other beside it
     first = next((m for m in found if not m.intro and not _is_bullet(m.line)), found[0])
     return [m for m in found if not _is_bullet(m.line) or (_is_bullet(first.line) and m.line.index <= first.last + 2)]
 
 
 def pricing_of(sheet: Sheet, card: Card, asked: list[Mention]) -> Pricing | None:
-    """Return the kind of pricing, or None where the card does not say."""
-    others = [line for line in card.lines if line is not card.name.line]
+    """Return the kind of pricing that a card states."""
+    lines = [line for line in card.lines if line is not card.name.line]
     worded = next(
-        (line for line in others if says_price_in_words(line) and (line in others[:2] or not _is_bullet(line))), None
+        (line for line in lines if says_price_in_words(line) and (line in lines[:2] or not _is_bullet(line))), None
     )
-    free = worded is not None and words.FREE.fills(worded.folded.rstrip("!.*"))
+    free = worded is not None and words.FREE_NAME.within(worded.folded)
     metered = words.METERED.within(card.name.key)
-    first = next((m for m in asked if not m.former and not m.intro), asked[0] if asked else None)
+    if any(mention.later and mention.amount for mention in asked):  # "Free for 30 days, then $20"
+        return "fixed"
+    first = next((m for m in asked if not m.former and not m.intro), next((m for m in asked if not m.former), None))
     if first and not (worded and worded.index < first.line.index - 1 and (free or _is_bullet(first.line))):
-        if first.amount or any(mention.later for mention in asked):
-            return "fixed"
-        return "usage" if metered else "free"
+        return "fixed" if first.amount else "usage" if metered else "free"
     if metered:
         return "usage"
     if free or words.FREE_NAME.within(card.name.key):
         return "free"
-    if not worded and any(_is_metered(sheet, line) for line in others[:HEAD] if not _is_bullet(line)):
+    head = lines[:HEAD]
+    if not worded and any(_is_metered(sheet, card, line) for line in head if not _is_bullet(line)):
         return "usage"
-    if worded or any(len(line.folded) < 90 and words.QUOTE.within(line.folded) for line in others[:HEAD]):
+    if worded or any(len(line.folded) < 90 and words.QUOTE.within(line.folded) for line in head):
         return "contact"
-    if any(words.FREE_OF_CHARGE.opens(line.folded) and not line.marks & CLICKABLE for line in others[:4]):
+    return (
+        "free"
+        if any(words.FREE_OF_CHARGE.opens(line.folded) and not line.marks & CLICKABLE for line in lines[:4])
+        else None
+    )
+
+
+def implied_pricing(sheet: Sheet, card: Card, *, beside_prices: bool) -> Pricing | None:
+    """Return the kind of pricing of a card that states none. Beside plans with prices, silence means "ask us"."""
+    texts, tier = [line.folded for line in card.lines], tier_of(card.name.text, {})
+    humble = tier in ("free", "starter") or card.name.key in words.OPEN_NAMES
+    if humble and beside_prices and "0" in (text.partition("/")[0].strip() for text in texts[:HEAD]):
         return "free"
     if is_blank(card):
         return None
-    if any(
-        len(line.folded) < 90 and (words.QUOTE.within(line.folded) or words.DEMO.within(line.folded)) for line in others
-    ):
+    if any(len(text) < 90 and (words.QUOTE.within(text) or words.DEMO.within(text)) for text in texts) and not humble:
         return "contact"
-    if card.name.key in words.OPEN_NAMES:
+    if tier == "free" or (humble and any(words.FREE_ANYWHERE.within(text) for text in texts)):
         return "free"
-    return "contact" if not words.TIERS["enterprise"].isdisjoint(card.name.key.split()) else None
+    understood = not any(mention.per or mention.sense == "price" for mention in sheet.mentions_on(card.lines))
+    acts = any(line.marks & CLICKABLE for line in card.lines)
+    return "contact" if understood and (tier == "enterprise" or (beside_prices and acts and not humble)) else None
 
 
 def is_blank(card: Card) -> bool:
@@ -102,6 +107,9 @@ def prices_from(mentions: list[Mention], toggle: Toggle) -> Priced:
         return {}
     for currency in {m.currency for m in current}:
         _settle_billing([m for m in current if m.currency == currency and not m.intro], toggle)
+    for mention in current:
+        if not mention.per and mention.billed == "annually" and not mention.per_seat:  # "$200, billed annually"
+            mention.per = "year"
     first = next((m for m in current if not m.intro), current[0])
     kept: dict[str, tuple[Price, Mention]] = {}
     for mention in current:
@@ -124,16 +132,21 @@ def _is_bullet(line: Line) -> bool:
     return line.box.element.tag == "li"
 
 
-def _is_metered(sheet: Sheet, line: Line) -> bool:
-    rated = any(mention.sense == "rate" for mention in sheet.mentions.get(line, ()))
+def _is_metered(sheet: Sheet, card: Card, line: Line) -> bool:
+    labelled = (_labelled(mention, card.labels.get(line, "")) for mention in sheet.mentions.get(line, ()))
+    rated = any(mention.sense == "rate" for mention in labelled)
     return rated or words.METERED.fills(line.folded) or words.COMMISSION.opens(line.folded)
 
 
-def _labelled(mention: Mention, label: str) -> Mention:
-    """Return a copy of a mention, with the terms that its table row states."""
+def _labelled(mention: Mention, label: str, term: Period | None = None) -> Mention:
+    """Return a copy of a mention, with what its table's label and its plan's name say of it."""
     if not label:
-        return replace(mention)
+        return replace(mention, per=mention.per or term)
     per = mention.per or period_in(label)
+    if words.ASIDE_BEFORE.within(label):
+        return replace(mention, sense="aside")
+    if names_a_meter(label) or not (per or words.PRICE_LABEL.within(label)):
+        return replace(mention, sense="rate")
     billed = mention.billed or billing_in(label) or ("annually" if side_in(label) == "annually" else None)
     return replace(mention, per=per, billed=billed, per_seat=mention.per_seat or words.SEAT.within(label))
 
@@ -173,7 +186,7 @@ def _settle_billing(mentions: list[Mention], toggle: Toggle) -> None:
     amounts = sorted({m.amount for m in months})
     stated = next((m.billed for m in months if m.billed), None)
     sides: dict[Decimal, Billing | None] = {}
-    if len(amounts) == 2 and (toggle.exists or stated):
+    if len(amounts) == 2 and (stated or (toggle.exists and _alternate(months[0], months[-1]))):
         sides = {amounts[0]: "annually", amounts[1]: "monthly"}
     elif len(amounts) == 1:
         total = next((m.amount for m in mentions if m.per == "year"), None)
@@ -183,6 +196,11 @@ def _settle_billing(mentions: list[Mention], toggle: Toggle) -> None:
     if sides and all(m.billed in (None, sides[m.amount]) or len(amounts) == 1 for m in months):
         for mention in months:
             mention.billed = mention.billed or sides[mention.amount]
+
+
+def _alternate(a: Mention, b: Mention) -> bool:
+    """Say whether two amounts take each other's place, and do not each have a label of their own."""
+    return not 1 < b.line.index - a.last <= 3 or a.line.marks != b.line.marks
 
 
 def _fits(mention: Mention, first: Mention) -> bool:

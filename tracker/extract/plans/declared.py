@@ -35,7 +35,10 @@ PRICED_ITEMS = "count(descendant-or-self::*[@itemprop='price' or @itemprop='lowP
 
 def declared_in(root: HtmlElement, currency: str | None, *, thorough: bool) -> tuple[str, list[Draft]]:
     """Return the first syntax to give two plans, and its plans. Microdata is slow, so only a `thorough` look tries it."""
-    if len(drafts := _drafts(json_ld(root), currency, "JSON-LD")) >= 2:
+    priced = any(
+        "price" in (script.text or "") for script in root.iter("script") if "ld+json" in script.get("type", "")
+    )
+    if priced and len(drafts := _drafts(json_ld(root), currency, "JSON-LD")) >= 2:
         return "JSON-LD", drafts
     if (
         thorough

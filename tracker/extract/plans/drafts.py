@@ -5,11 +5,11 @@ from itertools import islice
 
 from tracker.extract.plans.billing import Toggle, find_toggle
 from tracker.extract.plans.cards import Card
-from tracker.extract.plans.costs import Priced, asked_in, is_blank, prices_from, pricing_of
+from tracker.extract.plans.costs import Priced, asked_in, implied_pricing, is_blank, prices_from, pricing_of
 from tracker.extract.plans.features import features_of
 from tracker.extract.plans.outline import Line
 from tracker.extract.plans.rows import Row, heading_above
-from tracker.extract.plans.sheet import Sheet
+from tracker.extract.plans.sheet import AMOUNT, Sheet
 from tracker.model.items import Pricing
 from tracker.model.money import Price, format_term
 from tracker.model.reading import UnreadableError
@@ -32,7 +32,7 @@ class Draft:
     usage: list[str] = field(default_factory=list)
     per_seat: bool = False
     starts_at: bool = False
-    blank: bool = False  # it has a place for a price, which a script fills
+    blank: bool = False  # its price is missing, most likely because a script fills it in
     group: str | None = None
     sources: list[str] = field(default_factory=list)  # where each value came from
 
@@ -47,16 +47,21 @@ def drafts_from(sheet: Sheet, rows: list[Row]) -> list[Draft]:
     if any(len({m.amount for m in asked_in(sheet, card) if not m.former and not m.intro}) > 1 for card in rows[0]):
         toggle = toggle._replace(side=None)  # the page holds both sides, so a lone price may be on either
     products = _products(sheet, rows, toggle)
-    drafts: list[Draft] = []
+    cards_first = any(card.cost >= AMOUNT and not card.column for card in rows[0])
+    drafts: dict[Draft, Card] = {}
     for label, cards in products.items():
         copies: dict[str, list[Card]] = {}
         for card in cards:
             copies.setdefault(card.name.key, []).append(card)
         for key, same in copies.items():
-            drafts.append(_draft(sheet, same, toggle))
+            drafts[draft := _draft(sheet, same, toggle, cards_first=cards_first)] = same[0]
             if any(card.name.key == key for other in products.values() if other is not cards for card in other):
-                drafts[-1].group = label or None
-    return drafts
+                draft.group = label or None
+    priced = any(draft.prices for draft in drafts)
+    for draft, card in drafts.items():
+        draft.pricing = draft.pricing or implied_pricing(sheet, card, beside_prices=priced)
+        draft.blank = not draft.pricing and (is_blank(card) or (not priced and card.name.planlike == 2))
+    return list(drafts)
 
 
 def _products(sheet: Sheet, rows: list[Row], toggle: Toggle) -> dict[str, list[Card]]:
@@ -66,9 +71,16 @@ def _products(sheet: Sheet, rows: list[Row], toggle: Toggle) -> dict[str, list[C
         home = next((cards for cards in products.values() if not _clash(sheet, cards, row, toggle)), None)
         if home is not None:
             home += row
-        elif (label := _label(sheet, row)) not in products and (label or not products):
+        elif not products or _is_as_full(row, rows[0]):
+            label = _label(sheet, row)
+            if label in products or (products and not label):
+                continue  # nothing but its position could tell it apart
             products[label] = list(row)
     return products
+
+
+def _is_as_full(row: Row, first: Row) -> bool:
+    return 2 * max(len(card.lines) for card in row) >= min(len(card.lines) for card in first) or row[0].column
 
 
 def _clash(sheet: Sheet, cards: list[Card], row: Row, toggle: Toggle) -> bool:
@@ -112,17 +124,17 @@ def _label(sheet: Sheet, row: Row) -> str:
     return heading_above(sheet, row)
 
 
-def _draft(sheet: Sheet, copies: list[Card], toggle: Toggle) -> Draft:
+def _draft(sheet: Sheet, copies: list[Card], toggle: Toggle, *, cards_first: bool) -> Draft:
     """Cards give the prices and features. Where they give none, a comparison table may."""
     name = copies[0].name
     draft = Draft(name.text, sources=[f"name {_place(name.line)}"])
     asked = {card: asked_in(sheet, card) for card in copies}
-    telling = sorted(copies, key=lambda card: not asked[card])
-    draft.pricing = next(filter(None, (pricing_of(sheet, card, asked[card]) for card in telling)), None)
+    telling = sorted(copies, key=lambda card: (card.column and cards_first, not asked[card]))
+    kinds = ((card, pricing_of(sheet, card, asked[card])) for card in telling)
+    teller, draft.pricing = next(((card, kind) for card, kind in kinds if kind), (copies[0], None))
     if draft.pricing == "fixed":
-        peers = [card for card in copies if card.column == telling[0].column]
+        peers = [card for card in copies if card.column == teller.column]
         _set_prices(draft, prices_from([mention for card in peers for mention in asked[card]], toggle))
-    draft.blank = not draft.pricing and any(map(is_blank, copies))
     for card in copies:
         if len(draft.features) < (1 if card.column else FEW_FEATURES):
             used = {n for mention in asked[card] for n in range(mention.line.index, mention.last + 1)}

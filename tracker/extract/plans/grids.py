@@ -7,10 +7,11 @@ from lxml.html import HtmlElement
 
 from tracker.extract.plans import words
 from tracker.extract.plans.cards import Card
+from tracker.extract.plans.costs import asked_in
 from tracker.extract.plans.markup import HEADING, verdict
 from tracker.extract.plans.names import Name
 from tracker.extract.plans.outline import Box, Line
-from tracker.extract.plans.prices import spare_words
+from tracker.extract.plans.prices import names_a_meter, spare_words
 from tracker.extract.plans.sheet import AMOUNT, STATED, Sheet
 from tracker.model.text import fold
 
@@ -45,6 +46,8 @@ def label_cells(sheet: Sheet, card: Card) -> None:
             card.labels |= dict.fromkeys(lines, fold(label))
         elif label and card.name.line not in lines:
             card.listed += _feature(label, cell, lines)
+    if not asked_in(sheet, card) and not any(words.PRICE_LABEL.within(fold(text)) for text in top.itertext()):
+        card.cost = 0  # a table of rates
 
 
 def _header(sheet: Sheet, box: Box, known: set[str]) -> list[tuple[Box, Name]]:
@@ -109,11 +112,12 @@ def _columns(sheet: Sheet, header: Box, names: list[tuple[Box, Name]]) -> list[C
 
 def _is_price_row(sheet: Sheet, label: str, cells: list[list[Line]], number: int, *, priced: bool) -> bool:
     costs = [max((sheet.costs[line.index] for line in lines[:2]), default=0) for lines in cells]
-    if max(costs) < STATED or words.ASIDE_BEFORE.within(label):
+    if max(costs) < STATED or words.ASIDE_BEFORE.within(label) or names_a_meter(label):
         return False
     titled, rest = words.PRICE_LABEL.within(label), spare_words(words.PRICE_LABEL.strip(label))
     named = rest <= (0 if priced else 1) if titled else max(costs) >= AMOUNT and not rest
-    return named or (number < PRICE_ROWS and not priced and max(costs) > AMOUNT and min(costs) > 0)
+    varied = len({lines[0].folded for lines in cells if lines}) > 1
+    return named or (varied and number < PRICE_ROWS and not priced and max(costs) > AMOUNT and min(costs) > 0)
 
 
 def _feature(label: str, cell: HtmlElement, lines: list[Line]) -> list[str]:

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from tracker.extract.money import NUMBER, find_money, parse_amount
 from tracker.extract.plans import words
+from tracker.extract.plans.prices import DIGIT, MAYBE_MONEY
 from tracker.model.items import Limit
 from tracker.model.text import fold
 
@@ -25,10 +26,11 @@ SUBJECT_WORD = re.compile(r"[^\W_]+")
 def limit_in(text: str) -> Limit | None:
     """Read `Up to 5 GB of storage` as the value 5, the unit GB and the subject `storage`."""
     folded = fold(text).replace("’", "'")
-    for money in reversed(find_money(folded)):
+    for money in reversed(find_money(folded)) if MAYBE_MONEY.search(text) else ():
         folded = folded[: money.start] + folded[money.end :]
     unlimited = words.UNLIMITED.pattern.search(folded)
-    for quantity in QUANTITY.finditer(folded, 0, unlimited.start() if unlimited else len(folded)):
+    before = folded[: unlimited.start()] if unlimited else folded
+    for quantity in QUANTITY.finditer(before) if DIGIT.search(before) else ():
         if limit := _counted(text, folded, quantity):
             return limit
     return Limit(text, "unlimited", "", _subject(folded, *unlimited.span())) if unlimited else None

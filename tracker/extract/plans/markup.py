@@ -19,6 +19,7 @@ TAG_MARKS = {
     **dict.fromkeys(("a", "button"), CLICKABLE),
     **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), HEADING),
     "sup": CENTS,
+    "figcaption": TIP,
 }
 CLASS_MARKS = (
     (
@@ -33,7 +34,7 @@ CLASS_MARKS = (
     (CLICKABLE, r"^(?:btn|button|cta)$"),
     (APART, r"\b(?:badge|pill|chip|ribbon|tag|subtitle|tagline)$|^(?:d-)?block$|^(?:sr-only|visually-?hidden)$"),
     (SIGN_ICON, rf"^(?:fa|bi-currency)-(?:{'|'.join(SIGN_ICONS)})\b"),
-    (TIP, r"(?:tool-?tip|popover)(?:-content)?$"),
+    (TIP, r"(?<!has-)(?<!with-)(?:tool-?tip|popover)(?:-content)?$"),
     (
         GONE,
         r"(?:tool-?tip|popover)-?(?:text|body|box|inner|card|popup|bubble|panel)\b|condition-invisible|^material-(?:icons|symbols)",
@@ -167,6 +168,8 @@ def _is_tooltip(element: HtmlElement) -> bool:
     if any(name == "title" or "tip" in name or "toggle" in name for name in element.attrib):
         return False
     if (element.text or "").strip() and any((child.text or "").strip() for child in element):
+        return False
+    if next(element.iter("h2", "h3"), None) is not None:
         return False
     parent, before = element.getparent(), element.getprevious()
     leads = (parent.text if parent is not None else "", *(() if before is None else (before.tail, *before.itertext())))

@@ -44,6 +44,8 @@ def name_on(line: Line) -> Name | None:
     if line.marks & STRUCK or len(line.text) > 3 * MAX_LENGTH:
         return None
     text = _bare(line)
+    if text[:-1].lower() in words.PLAN_WORDS and text[-1] in ".:" and line.marks & HEADING:
+        text = text[:-1]
     folded = fold(text).replace("’", "'")
     tokens = TOKEN.findall(folded)
     if not tokens or len(text) > MAX_LENGTH or len(folded.split()) > MAX_WORDS or text[-1] in ".!?:。":

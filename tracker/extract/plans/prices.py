@@ -1,8 +1,10 @@
 """Stage 2. Lines → mentions of money, each with what the words around it say."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import lru_cache
+from itertools import zip_longest
 from typing import Literal, TypeVar
 
 from tracker.extract.money import Money, find_money, parse_amount
@@ -19,8 +21,10 @@ SPARE_WORDS = 3  # with more words than these besides its terms, an amount is pa
 LARGEST_PRICE = 10**8
 
 MAYBE_MONEY = re.compile(
-    r"[$＄€£￡¥￥₹₩₽₺₪₴₫₱₦฿¢円元원łč]|\d ?(?:[A-Z]{3}\b|kr|[Ee]uro|Ft|lei|TL|руб|грн)|(?:\b[A-Z]{3}|kr|R[spM])\.? ?\d"
+    r"[$＄€£￡¥￥₹₩₽₺₪₴₫₱₦฿¢円元원łč]|\d ?(?:[A-Z]{3}\b|kr|[Ee]uro|usd|eur|Ft|lei|TL|руб|грн)|(?:\b[A-Z]{3}|kr|R[spM])\.? ?\d"
 )
+PER = ("/", "per ")
+UNIT_AFTER = re.compile(r"/ ?(?:mo|month|yr|year|1[km] \w+)$")
 DIGIT = re.compile(r"\d")
 BARE_NUMBER = re.compile(r"\d[\d.,]{0,9}(?=$| ?/| per )")
 WORD = re.compile(r"[^\W\d_]{1,12}")
@@ -28,6 +32,7 @@ RATE = re.compile(r"(?:/|\b(?:per|pro|par|por|je)\b) ?([^/]{1,30}?)(?=/|\bper\b|
 CLAUSE_END = re.compile(r"[;|•·]|\. |\+| or | oder | ou | then ")
 
 RUN = re.compile(r"(?:/ ?|per |every |\b)(?!1 )(\d+)[ -]?(?:months?|mo\b|years?|monate|mois|meses|jahre|ans\b)")
+RANGE = ("-", "–", "—", "to", "bis", "~", "〜")
 RUNS = {"3": " quarter ", "12": " year "}
 
 T = TypeVar("T")
@@ -84,26 +89,35 @@ def _is_odometer(lines: list[Line], position: int) -> bool:
     return "0123456" in "".join(line.text for line in lines[position : position + 7]).replace(" ", "")
 
 
+@lru_cache(maxsize=1024)
 def is_terms(text: str) -> bool:
     """Say whether a line only qualifies a price, as "per user, billed annually" does."""
-    if len(text) > 70 or MAYBE_MONEY.search(text) or (text[:1].isdigit() and not words.PER_SEAT.within(text)):
+    text = text.partition(". ")[0] if len(text) > 70 else text
+    if len(text) > 70 or MAYBE_MONEY.search(text):
+        return False
+    if text[:1].isdigit() and not words.PER_SEAT.within(text):
         return False
     spare = spare_words(text)
-    if spare == 0 or words.OPENS_WITH_TERM.opens(text):
+    if (
+        spare == 0
+        or words.OPENS_WITH_TERM.opens(text)
+        or (spare <= 3 and UNIT_AFTER.search(text) and not DIGIT.match(text))
+    ):
         return True
-    return spare <= 3 and (
-        text.startswith(("/", "per ")) or (billing_in(text) is not None and not words.GIFT.within(text))
-    )
+    return spare <= 3 and (text.startswith(PER) or (billing_in(text) is not None and not words.GIFT.within(text)))
 
 
+@lru_cache(maxsize=1024)
 def spare_words(text: str) -> int:
     return len(WORD.findall(words.TERMS.strip(text)))
 
 
+@lru_cache(maxsize=1024)
 def billing_in(text: str) -> Billing | None:
     return _first(words.BILLINGS, text)
 
 
+@lru_cache(maxsize=1024)
 def period_in(text: str) -> Period | None:
     """Return the first period named, leaving aside how often one is billed."""
     plain = text
@@ -121,16 +135,19 @@ def _first(table: tuple[tuple[T, words.Phrases], ...], text: str) -> T | None:
 def _mentions(lines: list[Line], position: int, monies: list[Money]) -> list[Mention]:
     line, found = lines[position], []
     edges = [0, *(edge for money in monies for edge in (money.start, money.end)), len(line.text)]
-    gaps = [fold(line.text[edges[n] : edges[n + 1]]) for n in range(0, len(edges), 2)]
-    lead = lines[position - 1].folded if position and _adjoin(lines[position - 1], line) else ""
+    gaps = [fold(line.text[edges[n] : edges[n + 1]]).replace("permo", "per mo") for n in range(0, len(edges), 2)]
+    lead = _lead(lines, position)
     for n, money in enumerate(monies):
         before = gaps[n] if n == 0 else _lead_in(gaps[n])
         after = gaps[n + 1].removesuffix(_lead_in(gaps[n + 1])) if n + 1 < len(monies) else gaps[n + 1]
         terms = _term_lines(lines, position) if n + 1 == len(monies) else []
         after = " ".join([after, *(term.folded for term in terms)]).strip()
-        mention = _mention(line, money, before, after, lead if n == 0 and len(lead) < 30 else "")
+        mention = _mention(line, money, before, after, "" if n else lead)
         mention.last = (terms or [line])[-1].index
-        found.append(mention)
+        if n and gaps[n] in RANGE:  # "$20 - $200 a month" starts at $20
+            found[-1] = replace(mention, amount=found[-1].amount, starts_at=True)
+        else:
+            found.append(mention)
     return found
 
 
@@ -147,12 +164,32 @@ def _adjoin(first: Line, second: Line) -> bool:
 
 
 def _term_lines(lines: list[Line], position: int) -> list[Line]:
+    """Return the lines after an amount that qualify it. A badge may stand between it and its period."""
     terms: list[Line] = []
-    for line in lines[position + 1 : position + 1 + MAX_TERM_LINES]:
-        if line.folded in words.PLAN_WORDS or not is_terms(line.folded) or _labels_the_next(line, lines[position]):
+    following = lines[position + 1 : position + 1 + MAX_TERM_LINES]
+    for line, after in zip_longest(following, following[1:]):
+        if line.folded in words.PLAN_WORDS or _labels_the_next(line, lines[position]):
             break
-        terms.append(line)
+        if is_terms(line.folded):
+            terms.append(line)
+        elif (
+            terms
+            or not after
+            or not after.folded.startswith(PER)
+            or len(line.text) > 24
+            or MAYBE_MONEY.search(line.text)
+        ):
+            break
     return terms
+
+
+def _lead(lines: list[Line], position: int) -> str:
+    """Return the short line above an amount, unless it belongs to another amount or to a toggle."""
+    if not position or len((lead := lines[position - 1]).folded) >= 30 or not _adjoin(lead, lines[position]):
+        return ""
+    earlier = lines[position - 2].text if position > 1 else ""
+    taken = MAYBE_MONEY.search(earlier) if lead.folded.startswith(PER) else words.TERM_NAME.fills(earlier.lower())
+    return "" if taken else lead.folded
 
 
 def _labels_the_next(line: Line, price: Line) -> bool:
@@ -172,7 +209,7 @@ def _mention(line: Line, money: Money, before: str, after: str, lead: str) -> Me
     mention = Mention(line, money.amount, money.currency, _sense(money, before, clause, after, lead))
     if mention.sense == "rate":
         return mention
-    label = before or (lead if is_terms(lead) and not lead.startswith(("/", "per ")) else "")
+    label = before or (lead if is_terms(lead) else "")
     mention.billed = billing_in(after) or billing_in(before)
     mention.per = period_in(clause)
     mention.odd_term = not mention.per and words.ODD_PERIOD.within(clause)
@@ -184,7 +221,7 @@ def _mention(line: Line, money: Money, before: str, after: str, lead: str) -> Me
     mention.starts_at = words.FROM.within(before or lead) or after.startswith(("~", "〜", "から"))
     mention.former = bool(line.marks & STRUCK) or words.REGULAR.within(before)
     mention.intro = words.INTRO.within(clause) or words.INTRO.within(before)
-    mention.later = words.THEN.within(before)
+    mention.later = words.THEN.within(before or lead)
     return mention
 
 
@@ -212,11 +249,16 @@ def _sense(money: Money, before: str, clause: str, after: str, lead: str) -> Sen
 
 def _is_rate(money: Money, clause: str) -> bool:
     """`$2 per GB` and `$0.99 per resolution` are rates; `$9 per robot per month` is a price."""
-    if money.amount * 100 % 1:
+    if money.amount * 100 % 1 or (0 < money.amount < 1 and not period_in(clause)):
         return True
+    return names_a_meter(clause) and money.amount != 0
+
+
+@lru_cache(maxsize=1024)
+def names_a_meter(clause: str) -> bool:
     units = [unit.strip() for unit in RATE.findall(clause)]
     if any(words.METER.opens(unit.lstrip("0123456789,.km ") if unit[:1].isdigit() else unit) for unit in units[:1]):
         return True
-    if not units or period_in(clause) or words.ODD_PERIOD.within(clause) or money.amount == 0:
+    if not units or period_in(clause) or words.ODD_PERIOD.within(clause):
         return False
     return not (words.SEAT.within(units[0]) or words.HOLDING.within(units[0]) or spare_words(units[0]) == 0)

@@ -6,13 +6,15 @@ from tracker.extract.plans import words
 from tracker.extract.plans.cards import Card
 from tracker.extract.plans.markup import CLICKABLE, HEADING
 from tracker.extract.plans.names import tier_of
-from tracker.extract.plans.sheet import AMOUNT, RECURRING, Sheet
+from tracker.extract.plans.sheet import AMOUNT, RECURRING, STATED, Sheet
+from tracker.model.text import fold
 
 Row = list[Card]
 
 MAX_UNUSUAL = 8  # cards in a row without one usual name
+FEW = 5  # cards in a row that one usual name vouches for
 MAX_ROWS = 24
-LOOK_BACK = 4  # lines above a row in which its heading may stand
+LOOK_BACK = 6  # lines above a row in which its heading may stand
 SIZE_BONUS = (0, 0, 2, 2.7, 3)  # by the number of plans in a row
 USUAL_BONUS = 1.5  # for two usual names
 LATENESS = 3  # what a row loses by standing at the very end of the page
@@ -42,7 +44,7 @@ def choose(sheet: Sheet, rows: list[Row]) -> list[Row]:
     main = max((row for row in rows if _is_plausible(sheet, row)), key=lambda row: _strength(sheet, row), default=None)
     if main is None:
         return []
-    chosen = [row for row in rows if row is main or _carries_on(row, main)]
+    chosen = [row if row is main else _vouched(row, main) for row in rows if row is main or _carries_on(row, main)]
     return sorted(chosen, key=lambda row: (row[0].column != main[0].column, row[0].box.start))[:MAX_ROWS]
 
 
@@ -57,17 +59,20 @@ def _keys(row: Row) -> set[str]:
 
 def _is_plausible(sheet: Sheet, row: Row) -> bool:
     """Plans have usual names or recurring prices. Failing both, they are full cards on a page about pricing."""
-    if any(card.name.planlike == 2 for card in row):
-        return max(card.score for card in row) >= 4
+    usual = len({card.name.key for card in row if card.name.planlike == 2})
+    if usual >= 2 or (usual and len(row) <= FEW):
+        return max(card.score for card in row) >= 4 and any(card.cost for card in row)
     recurring = any(card.cost == RECURRING and card.score >= 4 for card in row)
     priced = [card for card in row if card.cost and card.score >= (4 if recurring else 4.5)]
     if len(_keys(row)) > MAX_UNUSUAL or len(priced) < max(min(2, len(row)), len(row) / 2):
         return False
+    if max(len(card.lines) for card in priced) > 4 * min(len(card.lines) for card in priced):
+        return False  # sections of a form or an article
     return recurring or (any(card.cost == AMOUNT for card in priced) and _is_about_pricing(sheet, row))
 
 
 def _is_about_pricing(sheet: Sheet, row: Row) -> bool:
-    above = sheet.lines[max(0, row[0].box.start - 3 * LOOK_BACK) : row[0].box.start]
+    above = sheet.lines[max(0, row[0].box.start - 2 * LOOK_BACK) : row[0].box.start]
     return any(line.marks & HEADING and words.PRICING_PAGE.within(line.folded) for line in above)
 
 
@@ -84,36 +89,49 @@ def _is_sideline(sheet: Sheet, row: Row) -> bool:
     start = row[0].box.start
     if sum(card.name.planlike == 2 for card in row) >= 2 and start < len(sheet.lines) / 3:
         return False
-    above = [line for line in sheet.lines[max(0, start - LOOK_BACK) : start] if not line.marks & CLICKABLE]
-    titles = [line for line in above if line.marks & HEADING][-1:] + [
-        line for line in above[-2:] if len(line.text) < 16
+    labels = [
+        line.folded
+        for line in sheet.lines[max(0, start - 2) : start]
+        if len(line.text) < 16 and not line.marks & CLICKABLE
     ]
-    return any(words.SIDELINE.within(line.folded) for line in titles)
+    return any(words.SIDELINE.within(text) for text in (fold(heading_above(sheet, row)), *labels))
 
 
 def _carries_on(row: Row, main: Row) -> bool:
+    """Say whether a row repeats the main one, or holds further plans of the same product."""
+    if (row[0].box.element.tag == "tr") != (main[0].box.element.tag == "tr"):
+        return False
     shared = len(_keys(row) & _keys(main))
     alike = any(card.name.style == other.name.style for card in row[:4] for other in main[:4] if _is_styled(card))
-    mean, usual = fmean(card.score for card in row), all(card.name.planlike == 2 for card in row)
-    if shared >= 2:
-        return 2 * shared >= len(_keys(row)) or alike
-    if row[0].column:
-        return False
     near = min(abs(row[0].box.start - main[-1].box.end), abs(main[0].box.start - row[-1].box.end)) <= 3
+    if shared >= 2 or row[0].column:
+        return shared >= 2 and (2 * shared >= len(_keys(row)) or alike)
     if shared == len(_keys(row)):
         return near
-    if alike and mean >= fmean(card.score for card in main) - (1.5 if near or usual else 0.5):
+    mean, usual = fmean(card.score for card in row), all(card.name.planlike == 2 for card in row)
+    as_full = max(len(card.lines) for card in row) >= 0.7 * min(len(card.lines) for card in main)
+    if alike and (as_full or usual) and mean >= fmean(card.score for card in main) - (2 if near or usual else 0.5):
         return True
-    if len(row) == 1:  # a banner for the free or the enterprise plan
-        if any(tier_of(card.name.text, {}) == tier_of(row[0].name.text, {}) for card in main):
-            return False
-        acts = any(line.marks & CLICKABLE for line in row[0].lines) or any(
-            line.box.element.tag == "li" for line in row[0].lines
-        )
-        return (
-            usual and acts and mean >= (3.5 if near else 5) and (near or row[0].name.key in words.TIERS["enterprise"])
-        )
+    if len(row) == 1:
+        return usual and _is_banner(row[0], main, near=near)
     return usual and mean >= 6
+
+
+def _vouched(row: Row, main: Row) -> Row:
+    """Where a table repeats the plans, a name that only it has must come with a cost."""
+    known = _keys(main)
+    return (
+        [card for card in row if card.name.key in known or card.cost >= STATED] if len(_keys(row) & known) >= 2 else row
+    )
+
+
+def _is_banner(card: Card, main: Row, *, near: bool) -> bool:
+    """The free plan or the enterprise one often stands apart from the rest."""
+    tier = tier_of(card.name.text, {})
+    if any(tier_of(other.name.text, {}) == tier for other in main):
+        return False
+    acts = any(line.marks & CLICKABLE or line.box.element.tag == "li" for line in card.lines)
+    return acts and (card.score >= 3.5 if near else card.score >= 4 and tier == "enterprise")
 
 
 def _is_styled(card: Card) -> bool:

@@ -10,7 +10,7 @@ from tracker.extract.plans.names import Name, name_on
 from tracker.extract.plans.outline import Box, Line, Outline
 from tracker.extract.plans.prices import Mention, find_mentions
 
-NAME_WITHIN = 6  # lines from the top of a card
+NAME_WITHIN = 8  # lines from the top of a card
 
 # How surely a line says what a plan costs: "$9 a month", "$9", "Free", "Contact sales".
 RECURRING, AMOUNT, STATED, HINTED = 3.0, 2.0, 1.5, 0.5
@@ -47,7 +47,11 @@ class Sheet:
         best_score, passed, priced = -9.0, 0, False
         for line in lines[:NAME_WITHIN]:
             name, cost = self.name_on(line), self.costs[line.index]
-            if name and name.key != banned and not (best and cost == STATED and self._is_price_of(best, name, lines)):
+            if (
+                name
+                and name.key != banned
+                and not (best and (cost == STATED or name.key == "free") and self._is_price_of(best, name, lines))
+            ):
                 score = name.planlike + 1.5 * name.titled - passed - bool(line.marks & CLICKABLE)
                 if score > best_score and (not priced or name.titled or name.planlike == 2):
                     best, best_score = name, score
@@ -75,7 +79,7 @@ class Sheet:
 
 
 def says_price_in_words(line: Line) -> bool:
-    return len(line.folded) < 32 and words.WORDED_PRICE.fills(line.folded.rstrip("!.*"))
+    return len(line.folded) < 32 and words.WORDED_PRICE.fills(line.folded.strip("!.*$€£ "))
 
 
 def _currency(lines: list[Line], language: str) -> str | None:

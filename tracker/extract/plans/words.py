@@ -81,7 +81,7 @@ BADGE = Phrases(
 # Headings of other things, which stand where a name might.
 NO_NAME = Phrases(
     r"pricing|prices?|rates|packages|features?|faqs?|questions|compare|comparison|includes?|included|including|everything"
-    r"|add[- ]?ons?|extras?|additional|overages?|total|subtotal|summary|estimated?|calculator|savings?|discount|fees?|examples?"
+    r"|add[- ]?ons?|extras?|additional|overages?|total|subtotal|summary|estimated?|calculator|savings?|discount|fees?|examples?|support"
     r"|costs?|billing|billed|payment|what|why|how|you|your|our|we|need|per|vs|preise?|funktionen|tarife|tarifs|prix"
     r"|fonctionnalités|precios?|planes|preços?|planos|características|recursos",
     r"料金|機能|オプション|初期費用",
@@ -102,7 +102,7 @@ PRICING_PAGE = Phrases(
 SIDELINE = Phrases(
     r"add[- ]?ons?|extras|additional|optional|top[- ]?ups?|(?:credit|token) (?:packs?|bundles?)|overages?|calculat\w+"
     r"|estimate|examples?|teams like|scenarios?|use cases|competitors?|competition|alternatives?|versus|vs|testimonials?|faqs?|frequently asked"
-    r"|(?:support|success) (?:plans|packages|options|tiers)|professional services|zusatz\w*|erweiterungen"
+    r"|^support$|(?:support|success) (?:plans|packages|options|tiers)|professional services|zusatz\w*|erweiterungen"
     r"|options|complementos|adicionales|adicionais",
     r"オプション|他社",
 )
@@ -138,7 +138,8 @@ FREE_NAME = Phrases(r"free|gratis|grátis|gratuit[eoa]?|kostenlos", r"無料|フ
 FREE_OF_CHARGE = Phrases(
     r"(?:always |forever )?(?:free|kostenlos|gratuit[eoa]?|gr[aá]tis)(?!\W+(?:\d|trial|test|for \d|(?:por|pendant|durante) \d))"
 )
-OPEN_NAMES = listed("open_source open-source community community_edition oss")
+FREE_ANYWHERE = Phrases(r"free forever|forever free|always free|open[ -]source|(?:for|start) free(?! for| trial)")
+OPEN_NAMES = listed("open_source open-source community community_edition oss self-hosted")
 DEMO = Phrases(r"d[eé]mo|sales|ventas|vendas|vertrieb")
 COMMISSION = Phrases(r"\d[\d.,]* ?% ?(?:\+.*|per \w+|of \w+|transaction|commission|fee)")
 METERED = Phrases(r"pay[ -](?:as[ -]you[ -]go|per[ -]use)|payg|usage[ -]based|metered|pago por uso", r"従量")
@@ -159,7 +160,7 @@ PERIODS: tuple[tuple[Period, Phrases], ...] = (
     (
         "month",
         Phrases(
-            r"months?|monthly|mo|mon|mth|mnth|p/?m|pcm|monat(?:lich)?|mtl|mois|mensuel(?:le)?|m[eê]s|mensual(?:es)?|mensa(?:l|is)"
+            r"months?|monthly|mo|mon|mth|mnth|p[/.]?m|pcm|monat(?:lich)?|mtl|mois|mensuel(?:le)?|m[eê]s|mensual(?:es)?|mensa(?:l|is)"
             r"|mese|maand|mnd|мес|месяц|miesi[aą]c|miesięcznie|mies|mc|m[aå]n|måned|md|ay|bulan",
             r"/ ?m\b(?! \w)|月|월",
         ),
@@ -233,13 +234,13 @@ METER = Phrases(
 )
 # Small words that go with a price and say nothing else.
 FILLER = Phrases(
-    r"в|za|per|an?|each|every|for|the|of|or|and|at|if|when|with|only|just|from|start(?:s|ing)?|as|low|now|price|total|(?:flat|base|plus|pro|solo)(?= \w)|fee"
+    r"в|za|per|an?|each|every|for|the|of|or|and|at|if|when|with|only|just|from|start(?:s|ing)?|as|low|now|price|total|(?:flat|base|plus|pro|solo)(?= \w)|rate|fee"
     r"|ex|excl?|excluding|inc|incl|including|vat|tax(?:es)?|gst|usd|eur|gbp|cad|aud|billed|paid|payment|pay|forever"
     r"|im|je|ab|nur|bei|zzgl|inkl|mwst|ust|netto|par|à|partir|de|dès|ht|ttc|tva|ou|por|al|ao|o|desde|iva|apenas",
     r"税[込抜別]み?|[額間]|あたり|から",
 )
 OPENS_WITH_TERM = Phrases(
-    r"(?:pay |paid |billed )?(?:once|one[ -]time)|(?:per|an?|pro|par|por|al) (?:month|year|monat|jahr|mois|mes|mês)"
+    r"(?:pay |paid |billed )?(?:once|one[ -]time)|lifetime (?:access|licen[sc]e|deal)|(?:per|an?|pro|par|por|al) (?:month|year|monat|jahr|mois|mes|mês)"
 )
 TERMS = Phrases(
     "|".join(table.spaced for table in (*dict(BILLINGS).values(), *dict(PERIODS).values(), SEAT, FILLER)),
@@ -253,7 +254,7 @@ FROM = Phrases(r"from|start(?:s|ing)?(?: at)?|as low as|ab|[àa] partir de|dès|
 # Words just before, and just after, money that is no plan's price.
 ASIDE_BEFORE = Phrases(
     r"sav(?:e|es|ed|ings?)|extra|additional|add|add-ons?|overages?|worth|valued?|includ(?:es|ed|ing)|up to|under|over|above"
-    r"|than|set-?up|onboarding|implementation|credits?|minimum|min|discount|spar\w+|zusätzlich\w*|weitere\w*|einrichtung\w*"
+    r"|than|set-?up|onboarding|implementation|credits?|spend\w*|making|earning|managing|revenue|budget|discount|spar\w+|zusätzlich\w*|weitere\w*|einrichtung\w*"
     r"|économi\w+|supplémentaires?|ahorr\w+|economi[zs]\w+|adicional\w*",
     r"初期|追加|割引",
 )
