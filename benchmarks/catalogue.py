@@ -1,20 +1,14 @@
-"""Crawl a large catalogue as it changes. Usage: python benchmarks/catalogue.py [OFFERS] [xml|csv|shopify]...
-
-Needs Linux: memory is the peak, over samples, of the sum for the command and its reader processes.
-"""
+"""Crawl a large catalogue as it changes. Usage: python benchmarks/catalogue.py [OFFERS] [xml|csv|shopify]..."""
 
 import json
-import os
-import resource
-import subprocess
 import sys
-import time
-from contextlib import suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
+
+from rig import TRACKER, measure
 
 DESCRIPTION = "A stoneware mug with a wide handle, glazed by hand and safe in the dishwasher. " * 2
 
@@ -64,35 +58,13 @@ class Handler(SimpleHTTPRequestHandler):
         pass
 
 
-def resident(pid):
-    with suppress(OSError):
-        own = int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * resource.getpagesize()
-        children = (
-            child for task in Path(f"/proc/{pid}/task").iterdir() for child in (task / "children").read_text().split()
-        )
-        return own + sum(map(resident, children))
-    return 0
-
-
 def crawl(folder):
-    def spent():
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
     def stored():
         return sum(file.stat().st_size for file in folder.glob("data/**/*") if file.is_file())
 
-    start, cpu, size, peak = time.monotonic(), spent(), stored(), 0
-    command = [sys.executable, "-m", "tracker", "crawl", "--all"]
-    with (folder / "log").open("w") as log:
-        process = subprocess.Popen(command, cwd=folder, stdout=log, env=os.environ | {"no_proxy": "*"})
-        while process.poll() is None:
-            peak = max(peak, resident(process.pid))
-            time.sleep(0.05)
-    said = (folder / "log").read_text("utf-8").partition("\n")[0]
-    return (
-        f"{time.monotonic() - start:5.1f} s, {spent() - cpu:5.1f} s of CPU, {peak / 1e6:4.0f} MB, "
-        f"{(stored() - size) / 1e3:+9,.0f} kB. {said}"
-    )
+    size = stored()
+    cost = measure([*TRACKER, "crawl", "--all"], folder)
+    return f"{cost} {(stored() - size) / 1e3:+9,.0f} kB. {cost.output.splitlines()[0]}"
 
 
 def main(size="100000", *forms):

@@ -1,4 +1,6 @@
 from collections import Counter
+from collections.abc import Sequence
+from datetime import timedelta
 from pathlib import Path
 
 import click
@@ -44,14 +46,27 @@ def command(
 
 
 def crawl_with_progress(
-    settings: Settings, vendors: tuple[str, ...], everything: bool, cluster: str | None = None
+    settings: Settings,
+    vendors: Sequence[str],
+    everything: bool,
+    cluster: str | None = None,
+    budget: timedelta | None = None,
 ) -> Summary:
     with progress("Crawling") as show:
 
         def report(done: int, total: int, seen: Observation) -> None:
             show(done, total, f"{seen.source}: {WORDS[seen.outcome]}")
 
-        summary = crawl(Path(), settings, now(), everything=everything, vendors=vendors, report=report, cluster=cluster)
+        summary = crawl(
+            Path(),
+            settings,
+            now(),
+            everything=everything,
+            vendors=vendors,
+            report=report,
+            budget=budget,
+            cluster=cluster,
+        )
     for note in summary.notes:
         warn(f"Note: {note}")
     return summary

@@ -9,10 +9,9 @@ from tracker.archive.health import health
 from tracker.archive.store import Archive
 from tracker.cli import backfill
 from tracker.cli.console import now, say, warn
-from tracker.cli.crawl import WORDS, exit_status, summarize
+from tracker.cli.crawl import crawl_with_progress, exit_status, summarize
 from tracker.config.load import load
 from tracker.config.values import duration
-from tracker.crawl.pipeline import crawl
 from tracker.job.equip import equip
 from tracker.job.github import Api, ApiError, add_to_summary, markdown, set_output
 from tracker.job.push import DATA, push
@@ -71,17 +70,7 @@ def crawl_step(context: click.Context, task: str, vendors: str, since: str | Non
         with backfill.command.make_context("backfill", [*options, "--", *names], parent=context) as inner:
             backfill.command.invoke(inner)
         return
-    result = crawl(
-        Path(),
-        load(Path()),
-        now(),
-        everything=task == "crawl-all",
-        vendors=names,
-        budget=budget,
-        report=lambda done, total, seen: warn(f"[{done}/{total}] {seen.source}: {WORDS[seen.outcome]}"),
-    )
-    for note in result.notes:
-        warn(f"Note: {note}")
+    result = crawl_with_progress(load(Path()), names, task == "crawl-all", budget=budget)
     summarize(result)
     context.exit(exit_status(result, fail_on_change=False))
 

@@ -55,31 +55,18 @@ def crawl(
     archive = Archive(folder / "data")
     decisions = load_decisions(folder)
     with Recorder(archive, now, "crawl", take_isolated) as recorder:
-        watched = identify(settings, recorder.state)
-        tasks = due(chosen(watched, vendors), recorder.state, now, everything)
-        sitemaps: list[Visit] = []
-        if maps := [task for task in tasks if task.source.pattern]:
-            from tracker.crawl.sitemaps import expand
-
-            sitemaps, found = expand(maps, watched, recorder.state, settings, recorder.time)
-            watched = identify(settings, recorder.state, found)
-            tasks = due(chosen(watched, vendors), recorder.state, now, everything)
+        watched, sitemaps, tasks = plan(settings, recorder.state, now, everything, vendors)
         recorder.enlist(entry.source for entry in watched)
         recorder.retired, recorder.routes = unlisted(watched, recorder.state), settings.routes
 
         def deliver(visit: Visit) -> None:
             observation = recorder.add(visit)
             if report:
-                report(len(recorder.observations), len(tasks), observation)
+                report(len(recorder.observations), len(sitemaps) + len(tasks), observation)
 
         for visit in sitemaps:
             deliver(visit)
-        # A host that asked us to stay away from its sitemap means its pages too.
-        closed = {
-            visit.task.source.id for visit in sitemaps if isinstance(visit.result, Failure) and visit.result.retry_at
-        }
-        pages = [task for task in tasks if not task.source.pattern and task.source.sitemap not in closed]
-        hosts = group(longest_waiting_first(pages, recorder.state), lambda task: urlsplit(task.source.url).hostname)
+        hosts = group(longest_waiting_first(tasks, recorder.state), lambda task: urlsplit(task.source.url).hostname)
         for task in hosts.pop(None, []):
             deliver(visit_file(task, folder, recorder.time))
         if hosts:
@@ -91,6 +78,26 @@ def crawl(
             f"the clock is behind the archive's latest run, so runs are dated {recorder.time:%Y-%m-%d %H:%M} UTC"
         )
     return Summary(recorder.run, recorder.changes, archive.state(), all_failing(watched, archive.state()), notes)
+
+
+def plan(
+    settings: Settings, state: State, now: datetime, everything: bool, vendors: Sequence[str]
+) -> tuple[list[Watched], list[Visit], list[Task]]:
+    """Return all that is watched, the visits to sitemaps that it took to know that, and the pages that are due."""
+    watched = identify(settings, state)
+    tasks = due(chosen(watched, vendors), state, now, everything)
+    if not (sitemaps := [task for task in tasks if task.source.pattern]):
+        return watched, [], tasks
+    from tracker.crawl.sitemaps import expand
+
+    visits, found = expand(sitemaps, watched, state, settings, state.next_time(now))
+    watched = identify(settings, state, found)
+    # A host that asked us to stay away from its sitemap means its pages too.
+    closed = {visit.task.source.id for visit in visits if isinstance(visit.result, Failure) and visit.result.retry_at}
+    pages = [
+        entry for entry in chosen(watched, vendors) if not entry.source.pattern and entry.source.sitemap not in closed
+    ]
+    return watched, visits, due(pages, state, now, everything)
 
 
 def due(watched: list[Watched], state: State, now: datetime, everything: bool) -> list[Task]:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from datetime import datetime
 from urllib.parse import urljoin
 
@@ -17,6 +17,8 @@ from tracker.model.fetching import CATALOGUE_LIMIT, Failure, Request, Response
 from tracker.model.value import sha256
 
 HOSTS_AT_ONCE = 300
+STAGGER = 0.001  # seconds between the first hosts, so that reading starts early and fast ones cannot flood us
+BACKLOG = 16  # pages that wait for a reader
 MOST_PAGES = 200  # of one listing
 GONE = (404, 410)
 
@@ -28,39 +30,64 @@ async def visit_hosts(
 ) -> None:
     """Visit many hosts at once and each host's sources in turn. After `seconds`, what is left stays due."""
     deadline = time.monotonic() + (float("inf") if seconds is None else seconds)
+    queue = iter(hosts)
 
-    async def work(queue: Iterator[list[Task]]) -> None:
+    async def work(visitor: Visitor, number: int) -> None:
+        await asyncio.sleep(number * STAGGER)
         for tasks in queue:
             for task in tasks:
                 if time.monotonic() < deadline:
-                    deliver(await visit(task, fetcher))
-            await fetcher.release(tasks[0].source.url)
+                    deliver(await visitor.visit(task))
+            await visitor.fetcher.release(tasks[0].source.url)
 
     async with Fetcher(settings.crawl, settings.site, now) as fetcher:
-        queue = iter(hosts)
-        await asyncio.gather(*(work(queue) for _ in range(min(len(hosts), HOSTS_AT_ONCE))))
+        visitor = Visitor(fetcher)
+        await asyncio.gather(*(work(visitor, number) for number in range(min(len(hosts), HOSTS_AT_ONCE))))
 
 
-async def visit(task: Task, fetcher: Fetcher) -> Visit:
-    request, previous = request_for(task.settings), task.previous
-    asked = (
-        replace(request, etag=previous.etag, modified=previous.modified, validated=previous.url)
-        if previous
-        else request
-    )
-    first = await look(task, asked, fetcher, previous.body if previous else None)
-    if isinstance(first, Failure):
-        gone = first.status in GONE and task.source.policy.removable and await host_answers(request, fetcher)
-        return Visit(task, first, gone=gone)
-    snapshot, fetches = snapshot_of(first, task), 1
-    for _ in range(task.source.policy.refetches if needs_checking(first, task) else 0):
-        again = await look(task, request, fetcher, first.body)
-        if isinstance(again, Failure) or (again.take and not again.take.snapshot):
-            break
-        if again.take and again.take.snapshot != snapshot:
-            return Visit(task, first, fetches=fetches, dissent=again)
-        fetches += 1
-    return Visit(task, first, fetches=fetches)
+class Visitor:
+    def __init__(self, fetcher: Fetcher) -> None:
+        self.fetcher = fetcher
+        self.backlog = asyncio.Semaphore(BACKLOG)
+
+    async def visit(self, task: Task) -> Visit:
+        request, previous = request_for(task.settings), task.previous
+        if previous:
+            conditional = replace(request, etag=previous.etag, modified=previous.modified, validated=previous.url)
+            first = await self.look(task, conditional, previous.body)
+        else:
+            first = await self.look(task, request, None)
+        if isinstance(first, Failure):
+            gone = first.status in GONE and task.source.policy.removable and await self.host_answers(request)
+            return Visit(task, first, gone=gone)
+        snapshot, fetches = snapshot_of(first, task), 1
+        for _ in range(task.source.policy.refetches if needs_checking(first, task) else 0):
+            again = await self.look(task, request, first.body)
+            if isinstance(again, Failure) or (again.take and not again.take.snapshot):
+                break
+            if again.take and again.take.snapshot != snapshot:
+                return Visit(task, first, fetches=fetches, dissent=again)
+            fetches += 1
+        return Visit(task, first, fetches=fetches)
+
+    async def look(self, task: Task, request: Request, same_as: str | None) -> Look | Failure:
+        """Fetch a source, and read it unless its bytes are known."""
+        async with self.backlog:
+            pass  # while the readers are behind, more pages would only fill the memory
+        response, cut = await fetch_whole(request, self.fetcher)
+        if isinstance(response, Failure):
+            return response
+        body = same_as if response.status == 304 else None if cut else sha256(response.page.body)
+        if body and body == same_as:
+            return Look(response, body, None)
+        async with self.backlog:
+            reading = pool.submit(task.source.kind, response.page, task.settings.options, task.known)
+            take = await asyncio.wrap_future(reading)
+        return Look(response, body, replace(take, complete=False, notes=(cut, *take.notes)) if cut else take)
+
+    async def host_answers(self, request: Request) -> bool:
+        """Tell a page that is gone from a site that is down."""
+        return isinstance(await self.fetcher.get(Request(urljoin(request.url, "/"), request.headers)), Response)
 
 
 def request_for(settings: SourceSettings) -> Request:
@@ -73,23 +100,6 @@ def request_for(settings: SourceSettings) -> Request:
         wait_for=settings.wait_for,
         click=settings.click,
     )
-
-
-async def look(task: Task, request: Request, fetcher: Fetcher, same_as: str | None) -> Look | Failure:
-    """Fetch a source, and read it unless its bytes are known."""
-    response, cut = await fetch_whole(request, fetcher)
-    if isinstance(response, Failure):
-        return response
-    if response.status == 304:
-        asked = request.etag or request.modified
-        return (
-            Look(response, same_as, None) if asked else Failure(request.url, "HTTP 304 without a condition", status=304)
-        )
-    body = None if cut else sha256(response.page.body)
-    if body and body == same_as:
-        return Look(response, body, None)
-    take = await asyncio.wrap_future(pool.submit(task.source.kind, response.page, task.settings.options, task.known))
-    return Look(response, body, replace(take, complete=False, notes=(cut, *take.notes)) if cut else take)
 
 
 async def fetch_whole(request: Request, fetcher: Fetcher) -> tuple[Response | Failure, str | None]:
@@ -123,8 +133,3 @@ def needs_checking(first: Look, task: Task) -> bool:
     if snapshot is None or task.known is None or first.response.status == 304 or (reading and reading.catalogue):
         return False
     return task.unsettled or snapshot != task.known
-
-
-async def host_answers(request: Request, fetcher: Fetcher) -> bool:
-    """Tell a page that is gone from a site that is down."""
-    return isinstance(await fetcher.get(Request(urljoin(request.url, "/"), request.headers)), Response)
