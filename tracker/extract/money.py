@@ -5,8 +5,11 @@ from decimal import Decimal
 from typing import NamedTuple
 
 CODES = frozenset(
-    "AED ARS AUD BDT BGN BRL CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HUF IDR ILS INR ISK JPY KES KRW MXN MYR NGN "
-    "NOK NZD PEN PHP PKR PLN RON RUB SAR SEK SGD THB TRY TWD UAH USD UYU VND ZAR".split()
+    re.findall(
+        "[A-Z]+",
+        "AED ARS AUD BDT BGN BRL BYN CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HUF IDR ILS INR ISK JPY KES KRW MXN "
+        "MYR NGN NOK NZD PEN PHP PKR PLN RON RUB SAR SEK SGD THB TRY TWD UAH USD UYU VND ZAR",
+    )
 )
 # Codes that are also words, as in "PHP 8" and "TRY 30 DAYS". They count only where they are the expected currency.
 WORDLIKE = frozenset({"COP", "PEN", "PHP", "TRY"})
@@ -46,7 +49,8 @@ SIGN_BEFORE = re.compile(
     rf"(?<![A-Za-z])(?:([A-Z]{{3}}) ?({SIGN})|(U\$S|\$US|S/|[A-Z]{{1,2}}[$¥]|[A-Za-z]{{2,3}}\.?))\s?\Z|({SIGN})\s?\Z"
 )
 SIGN_AFTER = re.compile(
-    rf"(?:[.,][-–—]{{1,2}})?\s?(\$ ?(?:US|CA)\b|[A-Z]{{1,2}}\$|{SIGN}|[¢円元원]|[A-Za-złčрубгн]{{2,7}}(?![^\W\d]))"
+    r"(?:[.,][-–—]{1,2})?\s?"  # the dash in `49,- €`
+    rf"(\$ ?(?:US|CA)\b|[A-Z]{{1,2}}\$|{SIGN}|[¢円元원]|[A-Za-złčрубгн]{{2,7}}(?![^\W\d]))"
 )
 CODE_AFTER = re.compile(r"\s?\(?([A-Z]{3})\b\)?")
 MAGNITUDE = re.compile(r"万|(?:[kKmMB]|bn| [mb]illion)\b")

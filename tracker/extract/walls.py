@@ -18,28 +18,35 @@ WALLS = (
         "the site answered with a bot challenge; ask the vendor to allow this bot, or watch another URL",
         r"just a moment|attention required|one more step|security check(point)?|(human|bot) verification|robot check"
         r"|are you (a )?(human|robot)|pardon our interruption|client challenge|captcha|un instant|einen moment",
-        r"checking (if the site connection|your browser)|verify(ing)? (that )?(you are|you're|your) (a )?(human|not a|browser)"
-        r"|not a robot|complete the (security check|captcha)|enable javascript and cookies|unusual traffic|press (&|and) hold",
+        r"checking (if the site connection|your browser)"
+        r"|verify(ing)? (that )?(you are|you're|your) (a )?(human|not a|browser)"
+        r"|not a robot|complete the (security check|captcha)|enable javascript and cookies|unusual traffic"
+        r"|press (&|and) hold",
     ),
     (
         "the site blocked the request; ask the vendor to allow this bot, or watch another URL",
-        r"access (to this page has been )?denied|(403 )?forbidden|(error )?403|request (rejected|blocked)|too many requests"
+        r"access (to this page has been )?denied|(403 )?forbidden|(error )?403|request (rejected|blocked)"
+        r"|too many requests"
         r"|(sorry, )?you have been blocked|zugriff verweigert|accès refusé|acceso denegado|acesso negado",
-        r"you have been blocked|(don't|do not) have permission to access|request (was |has been )?(blocked|rejected|unsuccessful)"
+        r"you have been blocked|(don't|do not) have permission to access"
+        r"|request (was |has been )?(blocked|rejected|unsuccessful)"
         r"|not available in your (country|region)",
     ),
     (
         "the site answered with a queue page; it will be tried again",
         r"(virtual )?waiting room|you are (now )?in (line|the queue)|queue|warteschlange|file d'attente|sala de espera",
-        r"(you are|you're) (now )?in (line|(the|a) (virtual )?queue)|estimated wait(ing)? time|your (place|number) in (line|the queue)",
+        r"(you are|you're) (now )?in (line|(the|a) (virtual )?queue)|estimated wait(ing)? time"
+        r"|your (place|number) in (line|the queue)",
     ),
     (
         "the page says that it was not found; check the URL",
         r"(error |oops\W+)?404( error)?(\W+(page |file )?not found)?|(oops\W+|sorry\W+)?((this|that|the) )?"
-        r"(page|product|item|site) (was |is )?(not found|(could not|couldn't|cannot|can't) be found|(does not|doesn't) exist)"
+        r"(page|product|item|site) (was |is )?(not found|(could not|couldn't|cannot|can't) be found|(does not"
+        r"|doesn't) exist)"
         r"|not found|seite (wurde )?nicht gefunden|page (introuvable|non trouvée)|página (no|não) encontrada"
         r"|(お探しの)?ページ[がは]見つかりません(でした)?",
-        r"page (you('re| are| were) looking for |you requested )?(was not found|(could not|cannot|can't) be found|(does not|doesn't) exist)"
+        r"page (you('re| are| were) looking for |you requested )?(was not found|(could not|cannot|can't) be found"
+        r"|(does not|doesn't) exist)"
         r"|(can't|cannot|couldn't|could not) find (that|the|this) page|page not found",
     ),
     (

@@ -22,7 +22,8 @@ TWO = "Starter: 9 USD month; Pro: 19 USD month"
         ("<p>Minimum $20/month</p>", "20 USD month"),
         ("<p>$20 minimum monthly spend</p>", "20 USD month"),
         (
-            "<p>Starting at</p><p>$20</p><p>Per seat, per month, billed monthly. Prices exclude local taxes, where they apply.</p>",
+            "<p>Starting at</p><p>$20</p>"
+            "<p>Per seat, per month, billed monthly. Prices exclude local taxes, where they apply.</p>",
             "20 USD month monthly",
         ),
         ("<p>$20</p><p>Save 20%</p><p>per month</p>", "20 USD month"),
@@ -99,7 +100,8 @@ def test_cards_without_an_amount(name, price, button, expected):
 @pytest.mark.parametrize(
     "template",
     [
-        "<div><p>Best for you</p><p>Save 20%</p><p>Limited offer</p><p>★</p><p>Trusted by many.</p><p>Try it now!</p><h3>{}</h3><p>{}/mo</p>{}</div>",
+        "<div><p>Best for you</p><p>Save 20%</p><p>Limited offer</p><p>★</p><p>Trusted by many.</p><p>Try it now!</p>"
+        "<h3>{}</h3><p>{}/mo</p>{}</div>",
         "<div class=has-tooltip><div class=tooltip-container><h3>{}</h3><p>{}/mo</p>{}</div></div>",
         "<div><button><span>{}</span><span>{}/mo</span></button>{}</div>",
         "<div><a href=/p>{}</a><p>{}/mo</p>{}</div>",
@@ -151,7 +153,8 @@ def test_each_plan_in_a_section_of_its_own():
     "other",
     [
         "<h2>Do more</h2>" + row(card("Extra storage", "$5/mo", ""), card("Dedicated IP", "$30/mo", "")),
-        "<h2>Compute</h2><table><tr><th>Size<th>RAM<th>Price<tr><td>Starter<td>1 GB<td>$7/mo<tr><td>Standard<td>2 GB<td>$25/mo"
+        "<h2>Compute</h2><table><tr><th>Size<th>RAM<th>Price<tr><td>Starter<td>1 GB<td>$7/mo<tr>"
+        "<td>Standard<td>2 GB<td>$25/mo"
         "<tr><td>Pro<td>4 GB<td>$85/mo<tr><td>Pro Max<td>8 GB<td>$175/mo</table>",
         "<h2>Support</h2>" + row(card("Standard support", "Free"), card("Premium support", "$500/mo")),
         "<h2>Programs</h2>"
@@ -168,7 +171,8 @@ def test_later_cards_that_are_no_plans(other):
     "page",
     [
         row(card("Small", "$0.50<p>Input / 1M tokens</p>"), card("Large", "$3.00<p>Input / 1M tokens</p>")),
-        "<p>Prices per 1M tokens.</p><table><tr><th>Model<th>Input<th>Output<tr><td>Lite<td>Free<td>Free<tr><td>Pro<td>$2.00<td>$8.00"
+        "<p>Prices per 1M tokens.</p><table><tr><th>Model<th>Input<th>Output<tr><td>Lite<td>Free<td>Free<tr>"
+        "<td>Pro<td>$2.00<td>$8.00"
         "<tr><td>Max<td>$5.00<td>$20.00</table>",
         "<table><tr><th>Size<th>Price per hour<tr><td>Basic<td>$0.10<tr><td>Pro<td>$0.40</table>",
         "<table><tr><th><th>Basic<th>Pro<tr><td>Price per GB<td>$0.10<td>$0.40</table>",
@@ -177,5 +181,5 @@ def test_later_cards_that_are_no_plans(other):
     ],
 )
 def test_rate_cards_are_refused(page):
-    with pytest.raises(AssertionError, match="no plans|no price to watch|only one"):
+    with pytest.raises(AssertionError, match=r"no plans|no price to watch|only one"):
         plans(page)

@@ -11,11 +11,14 @@ TWO = "Starter: 9 USD month; Pro: 19 USD month"
 TEMPLATES = {
     "bootstrap": "<div class=col><div class=card><div class=card-header><h4>{name}</h4></div><div class=card-body>"
     "<h1>{price}<small>/mo</small></h1>{list}<button>Sign up</button></div></div></div>",
-    "utility classes, no headings": "<div class='p-8 border'><p class='text-lg font-bold'>{name}</p><p class=text-sm>All you need.</p>"
+    "utility classes, no headings": "<div class='p-8 border'><p class='text-lg font-bold'>{name}</p>"
+    "<p class=text-sm>All you need.</p>"
     "<div class=flex><span class=text-4xl>{price}</span><span>/month</span></div><a>Buy plan</a>{list}</div>",
     "price first": "<div><div>{price}<span>/mo</span></div><h3>{name}</h3><p>Good to grow with.</p>{list}</div>",
-    "price last": "<article><header><h2>{name}</h2></header>{list}<footer><b>{price}</b> a month <a>Order</a></footer></article>",
-    "all one list": "<ul><li class=header>{name}</li><li class=grey>{price} / month</li><li>Email</li><li>Chat</li><li><a>Sign up</a></li></ul>",
+    "price last": "<article><header><h2>{name}</h2></header>{list}<footer><b>{price}</b> a month <a>Order</a>"
+    "</footer></article>",
+    "all one list": "<ul><li class=header>{name}</li><li class=grey>{price} / month</li><li>Email</li><li>Chat</li>"
+    "<li><a>Sign up</a></li></ul>",
     "list items": "<li><h3>{name}</h3><p>{price}/mo</p>{list}</li>",
     "whole card a link": "<a href=/go><div><h3>{name}</h3><p>{price}/mo</p>{list}</div></a>",
     "headings side by side": "<h2>{name}</h2><p>{price} per month</p>{list}",
@@ -31,7 +34,8 @@ TEMPLATES = {
     "a copy for each screen": "<div><div class=wide><h3>{name}</h3><p>{price}/mo</p>{list}</div>"
     "<div class=narrow><h3>{name}</h3><p>{price}/mo</p>{list}</div></div>",
     "name as a picture": "<div><h3><img alt='{name}' src=a.png></h3><p>{price}/mo</p>{list}<a>Buy</a></div>",
-    "list before the price": "<div><h3>{name}</h3><ul><li>Team chat</li><li>Basic reports</li></ul><p>{price}/mo</p></div>",
+    "list before the price": "<div><h3>{name}</h3><ul><li>Team chat</li><li>Basic reports</li></ul>"
+    "<p>{price}/mo</p></div>",
     "with add-ons inside": "<div><h3>{name}</h3><p>{price}/mo</p>{list}<div><div><b>Backups</b><p>+$2/mo</p></div>"
     "<div><b>Phone line</b><p>$3/mo</p></div></div></div>",
 }
@@ -191,11 +195,13 @@ def test_a_banner_under_the_cards_is_a_plan(banner):
     [
         "<h2>Add-ons</h2>" + row(card("Backups", "$5/mo"), card("Premium support", "$99/mo")),
         "<h2>Acme vs. the rest</h2>" + table(("", "Acme", "Globex", "Initech"), ("Price", "$9/mo", "$49/mo", "$99/mo")),
-        "<h2>Customers</h2><div><div><h4>Dana Lee</h4><p>We saved $4,000 a month.</p></div><div><h4>Sam Roe</h4><p>Worth $500.</p></div></div>",
+        "<h2>Customers</h2><div><div><h4>Dana Lee</h4><p>We saved $4,000 a month.</p></div><div><h4>Sam Roe</h4>"
+        "<p>Worth $500.</p></div></div>",
         "<h2>FAQ</h2><div><h3>What does Pro cost?</h3><p>It is $25/mo.</p><h3>Refunds</h3><p>Contact us.</p></div>",
         "<div><h3>Need more?</h3><p>We can help.</p><a>Contact us</a></div>",
         "<div><h2>Estimate your bill</h2><div><b>Total</b><p>$340/mo</p></div></div>",
-        "<div><div><h4>Company</h4><a>About</a><a>Contact us</a></div><div><h4>Community</h4><a>Forum</a><a>Blog</a></div></div>",
+        "<div><div><h4>Company</h4><a>About</a><a>Contact us</a></div><div><h4>Community</h4><a>Forum</a><a>Blog</a>"
+        "</div></div>",
         "<div><div><h4>Free</h4><p>Cancel at any time.</p></div><div><h4>Secure</h4><p>Kept safe.</p></div></div>",
     ],
 )

@@ -20,7 +20,8 @@ def offers(*entries):
         }
         for name, price in entries
     ]
-    return f"<script type=application/ld+json>{json.dumps({'@type': 'Product', 'name': 'Acme', 'offers': listed})}</script>"
+    product = {"@type": "Product", "name": "Acme", "offers": listed}
+    return f"<script type=application/ld+json>{json.dumps(product)}</script>"
 
 
 def test_json_ld_is_read_where_nothing_is_shown():
@@ -64,7 +65,8 @@ def test_declared_prices_add_the_other_side_of_a_toggle():
         (row(CARDS[0], card("Pro", "$0.00/mo"), card("Team", "$0.00/mo")), "render: true"),
         (row(card("Standard", "$0.10 per GB"), CARDS[3]), "no price to watch"),
         (
-            "<table><tr><th>Model<th>Input<th>Output<tr><td>Small<td>$0.15 / 1M<td>$0.60 / 1M<tr><td>Large<td>$2 / 1M<td>$8 / 1M</table>",
+            "<table><tr><th>Model<th>Input<th>Output<tr><td>Small<td>$0.15 / 1M<td>$0.60 / 1M<tr>"
+            "<td>Large<td>$2 / 1M<td>$8 / 1M</table>",
             "",
         ),
         (
@@ -142,8 +144,28 @@ def test_order_and_markup_do_not_reach_the_snapshot(cards, wrapper, restyled):
 
 
 PIECES = [
-    *"<div> </div> <h3> </h3> <li> <table> <tr> <td> <s> </s> <sup> <br> <a> <span> </span> Pro Free Team Monthly".split(),
-    *"$ $0 $9 /mo 99 , . € Custom ✓ \u200b * ( - 月".split(),
+    *[
+        "<div>",
+        "</div>",
+        "<h3>",
+        "</h3>",
+        "<li>",
+        "<table>",
+        "<tr>",
+        "<td>",
+        "<s>",
+        "</s>",
+        "<sup>",
+        "<br>",
+        "<a>",
+        "<span>",
+        "</span>",
+        "Pro",
+        "Free",
+        "Team",
+        "Monthly",
+    ],
+    *["$", "$0", "$9", "/mo", "99", ",", ".", "€", "Custom", "✓", "\u200b", "*", "(", "-", "月"],
     *("<p hidden>", "<td colspan=2>", "<b data-monthly=0 data-annual=5>", " billed annually ", LIST, *CARDS),
 ]
 

@@ -19,6 +19,7 @@ LOOK_UP = 12  # ancestors of a price that may name its side
 NAMING = ("class", "id", "x-show", "v-if", "v-show", "aria-labelledby")
 CHOSEN = re.compile(r"(?<![\w:=\[-])(?:[\w-]+[-_])?(?:active|selected|checked|current)\b(?![:\]-])")
 STATES = ("aria-selected", "aria-pressed", "aria-checked", "data-state", "data-active", "data-selected")
+NO_PRICE = re.compile(r"sav|discount|\bid\b|old|original")
 TERNARY = re.compile(r"([^?]{1,60})\? *['\"`]?\D?([\d.,]+)['\"`]? *: *['\"`]?\D?([\d.,]+)")
 
 
@@ -94,9 +95,13 @@ def _stored(element: HtmlElement) -> Iterator[tuple[Billing, str]]:
         if name == "x-text" and (choice := TERNARY.match(value)) and (side := _side_in_code(choice[1])):
             yield side, choice[2]
             yield ("monthly" if side == "annually" else "annually"), choice[3]
-        elif name.startswith("data-") and len(value) < 24 and (side := side_in(spelled(name))):
-            if not re.search(r"sav|discount|\bid\b|old|original", name):
-                yield side, value
+        elif (
+            name.startswith("data-")
+            and len(value) < 24
+            and not NO_PRICE.search(name)
+            and (side := side_in(spelled(name)))
+        ):
+            yield side, value
 
 
 def _side_in_code(code: str) -> Billing | None:

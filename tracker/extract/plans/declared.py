@@ -34,7 +34,7 @@ PRICED_ITEMS = "count(descendant-or-self::*[@itemprop='price' or @itemprop='lowP
 
 
 def declared_in(root: HtmlElement, currency: str | None, *, thorough: bool) -> tuple[str, list[Draft]]:
-    """Return the first syntax to give two plans, and its plans. Microdata is slow, so only a `thorough` look tries it."""
+    """Return the first syntax to give two plans, and its plans. Only a `thorough` look tries slow microdata."""
     priced = any(
         "price" in (script.text or "") for script in root.iter("script") if "ld+json" in script.get("type", "")
     )

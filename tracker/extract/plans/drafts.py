@@ -118,7 +118,7 @@ def _label(sheet: Sheet, row: Row) -> str:
             if (name == "aria-labelledby" or "tab" in f"{element.get('role')} {element.get('class')}") and element.get(
                 name
             ):
-                for opener in element.xpath(query, id=element.get(name)):
+                for opener in element.xpath(query, id=element.get(name, "")):
                     if text := tidy(opener.text_content())[:60]:
                         return text
     return heading_above(sheet, row)
@@ -160,4 +160,4 @@ def _set_prices(draft: Draft, priced: Priced) -> None:
 
 
 def _place(line: Line) -> str:
-    return f"from <{line.element.tag}> on line {line.element.sourceline}: “{line.text[:60]}”"
+    return f"from <{line.element.tag!s}> on line {line.element.sourceline}: “{line.text[:60]}”"

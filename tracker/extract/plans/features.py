@@ -97,8 +97,8 @@ def _has_twin(box: Box) -> bool:
 def _shape(box: Box) -> Shape:
     """Return what the bullets of one list share: the tags of their parts or, where they have none, a class."""
     element = box.element
-    parts = element[0].tag if len(element) and not (element.text or "").strip() else ""
-    return box.parent, element.tag, parts or element.get("class", "").strip().partition(" ")[0]
+    parts = str(element[0].tag) if len(element) and not (element.text or "").strip() else ""
+    return box.parent, str(element.tag), parts or element.get("class", "").strip().partition(" ")[0]
 
 
 def _slack(item: Box) -> int:

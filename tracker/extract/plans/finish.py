@@ -51,9 +51,9 @@ def _parent_in(text: str, names: list[str]) -> str | None:
         return None
     for name in names:
         before, found, after = text.partition(name_key(name))
-        if found and not before[-1:].isalnum() and not after[:1].isalpha() or (found and not text.isascii()):
-            if not re.search(r"[^\W\d]{3}", words.INHERITING.strip(f"{before} {after}")):
-                return name
+        whole = not text.isascii() or not (before[-1:].isalnum() or after[:1].isalpha())
+        if found and whole and not re.search(r"[^\W\d]{3}", words.INHERITING.strip(f"{before} {after}")):
+            return name
     return None
 
 

@@ -1,6 +1,6 @@
 """Stage 3, for plans that are columns: comparison tables, and grids that are written row by row."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from lxml.html import HtmlElement
@@ -72,7 +72,7 @@ def _header(sheet: Sheet, box: Box, known: set[str]) -> list[tuple[Box, Name]]:
     return cells if 2 <= len(cells) <= MAX_COLUMNS and (top or titles or usual_names >= max(2, len(cells) / 2)) else []
 
 
-def _are_titles(sheet: Sheet, children: list[Box]) -> bool:
+def _are_titles(sheet: Sheet, children: Sequence[Box]) -> bool:
     """Say whether the first two cells hold a heading each, and nothing else."""
     first, second = (sheet.lines[child.start] for child in children[:2])
     alone = children[1].end - children[0].start == 2 and not (sheet.costs[first.index] or sheet.costs[second.index])
@@ -145,13 +145,16 @@ def _rows(sheet: Sheet, header: Box, heads: Cells) -> Iterator[tuple[str | None,
         width = places[-1] + 1
         rows = (siblings[n : n + width] for n in range(width, len(siblings) - width + 1, width))
     else:
-        rows = (row for part in _following(holder, header) for row in _rows_in(part, width, len(heads), holder.tag))
+        rows = (
+            row for part in _following(holder, header) for row in _rows_in(part, width, len(heads), holder.tag == "tr")
+        )
     for row in rows:
         cells = [row[place] for place in places] if len(row) == width else row[-len(heads) :]
         label = sheet.outline.lines_in(row[0]) if row[0] is not cells[0] else []
-        if label or holder.tag == "tr" or row[0].getparent() is holder or _are_siblings(row[0].getparent(), holder):
-            if places[0] == 0 or row[0] is not cells[0] or len(row) < width:  # else a heading that spans the table
-                yield _label(label), cells
+        ours = label or holder.tag == "tr" or row[0].getparent() is holder or _are_siblings(row[0].getparent(), holder)
+        spans_all = places[0] > 0 and row[0] is cells[0] and len(row) == width  # the heading of a section
+        if ours and not spans_all:
+            yield _label(label), cells
 
 
 def _label(lines: list[Line]) -> str | None:
@@ -172,7 +175,7 @@ def _following(holder: HtmlElement, header: Box) -> Iterator[HtmlElement]:
         element = element.getparent()
 
 
-def _rows_in(part: HtmlElement, width: int, plans: int, header_tag: str) -> Iterator[Cells]:
+def _rows_in(part: HtmlElement, width: int, plans: int, table: bool) -> Iterator[Cells]:
     pending = [part]
     while pending:
         element = pending.pop()
@@ -180,7 +183,7 @@ def _rows_in(part: HtmlElement, width: int, plans: int, header_tag: str) -> Iter
         if element.tag != "tr" and len(cells) == 2 and plans > 2 and len(cells[1]) == plans != len(cells[0]):
             cells = [cells[0], *cells[1]]  # a label, then a wrapper around the values
         fits = len(cells) in (width, plans, plans + 1)
-        if element.tag == "tr" or (header_tag != "tr" and fits and not _holds_rows(element, cells, plans)):
+        if element.tag == "tr" or (not table and fits and not _holds_rows(element, cells, plans)):
             yield from [cells] * fits
         else:
             pending.extend(reversed(cells))

@@ -11,7 +11,8 @@ from tracker.model.text import fold
 
 # A number that stands free (not 24/7, GPT-4, 2FA or 99.9%), perhaps the top of a range, and the word after it.
 QUANTITY = re.compile(
-    rf"(?<![a-z\d/.,#:×-])(?:\d+ ?(?:-|–|to|bis|à) ?)?((?>{NUMBER.pattern}))(?!/\d|:\d| ?%| ?[x×]\b|[x×]\d)\+?([ -]?)([a-zà-ÿ]+|万|[ヶか]月|[時日週年]間|[秒分日年])?"
+    rf"(?<![a-z\d/.,#:×-])(?:\d+ ?(?:-|–|to|bis|à) ?)?((?>{NUMBER.pattern}))(?!/\d|:\d| ?%| ?[x×]\b"
+    r"|[x×]\d)\+?([ -]?)([a-zà-ÿ]+|万|[ヶか]月|[時日週年]間|[秒分日年])?"
 )
 NEXT_WORD = re.compile(r"\+?[ -]?([a-zà-ÿ]+)")
 REMARK = re.compile(r"\([^()]*\)|(?: [-–—·•|+] |[,;] |\. ).*")
@@ -49,8 +50,7 @@ def _counted(text: str, folded: str, quantity: re.Match[str]) -> Limit | None:
         glued, trailing = word and not quantity[2], not word and before and not before[0].endswith(":")
         if (
             glued
-            or quantity[2] == "-"
-            and not words.SEAT.fills(word)
+            or (quantity[2] == "-" and not words.SEAT.fills(word))
             or (trailing and folded.isascii() and not words.QUALIFIER.within(folded))
         ):
             return None

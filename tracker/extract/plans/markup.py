@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, pairwise
 
 from lxml.html import HtmlElement
 
@@ -21,26 +21,35 @@ TAG_MARKS = {
     "sup": CENTS,
     "figcaption": TIP,
 }
-CLASS_MARKS = (
-    (
-        STRUCK,
-        r"strike|line-?through|crossed|(?:old|original|regular|was|previous|compare(?:-at)?)-price|price-(?:old|was|original|before)|^old$",
+# Marks by the whole of a class name, by its last word, and by any word or pair of words in it.
+WHOLE_NAMES = {
+    HIDDEN: "hidden hide invisible none d-none is-hidden u-hidden u-hide",
+    STRUCK: "old",
+    MONTHLY: "mo",
+    ANNUAL: "yr",
+    CLICKABLE: "btn button cta",
+    APART: "block d-block sr-only visually-hidden visuallyhidden",
+    SHOWN: " ".join(
+        f"{size}:{how} d-{size}-{how}" for size in ("sm", "md", "lg", "xl") for how in ("block", "flex", "grid")
     ),
-    (HIDDEN, r"^(?:is-|d-|u-)?(?:hidden|hide|none|invisible)$"),
-    (SHOWN, r"^(?:d-)?(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table)"),
-    (CENTS, r"\b(?:cents?|decimals?|fraction(?:al)?)\b"),
-    (MONTHLY, r"\b(?:monthly|month|mensual|mensal|mensuel|monatlich)\b|^mo$"),
-    (ANNUAL, r"\b(?:annual|annually|yearly|year|anual|annuel|jaehrlich)\b|^yr$"),
-    (CLICKABLE, r"^(?:btn|button|cta)$"),
-    (APART, r"\b(?:badge|pill|chip|ribbon|tag|subtitle|tagline)$|^(?:d-)?block$|^(?:sr-only|visually-?hidden)$"),
-    (SIGN_ICON, rf"^(?:fa|bi-currency)-(?:{'|'.join(SIGN_ICONS)})\b"),
-    (TIP, r"(?<!has-)(?<!with-)(?:tool-?tip|popover)(?:-content)?$"),
-    (
-        GONE,
-        r"(?:tool-?tip|popover)-?(?:text|body|box|inner|card|popup|bubble|panel)\b|condition-invisible|^material-(?:icons|symbols)",
-    ),
+    SIGN_ICON: " ".join(f"fa-{name} fa-{name}-sign bi-currency-{name}" for name in SIGN_ICONS),
+}
+LAST_WORDS = {APART: "badge pill chip ribbon tag subtitle tagline", TIP: "tooltip popover"}
+ANY_WORDS = {
+    STRUCK: "strike strikethrough strikeout striked line-through linethrough crossed old-price original-price "
+    "regular-price was-price previous-price compare-price price-old price-was price-original price-before",
+    CENTS: "cent cents decimal decimals fraction fractional",
+    MONTHLY: "monthly month mensual mensal mensuel monatlich",
+    ANNUAL: "annual annually yearly year anual annuel jaehrlich",
+    TIP: "tooltip-content popover-content",
+    GONE: "tooltiptext tooltip-text tooltip-body tooltip-box tooltip-inner tooltip-popup tooltip-bubble popover-body "
+    "popover-card popover-panel condition-invisible material-icons material-symbols",
+}
+BY_NAME, BY_LAST, BY_WORD = (
+    {word: mark for mark, text in table.items() for word in text.split()}
+    for table in (WHOLE_NAMES, LAST_WORDS, ANY_WORDS)
 )
-ANY_CLASS_MARK = re.compile("|".join(pattern for _, pattern in CLASS_MARKS))
+TELLING = frozenset(word.partition("-")[0] for word in BY_WORD)
 UNREAD_ROLES = listed("tooltip dialog navigation contentinfo menu")
 WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[_-]+")
 
@@ -48,7 +57,8 @@ WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[_-]+")
 CROSS = re.compile(
     r"^(?:x|no|na|off)$|\b(?:icon|is|li|item|feature|fa|bi|ti|lucide|feather|mdi|circle|check)-(?:x|no|na|off)$"
     r"|\bx-(?:circle|mark|icon|lg|square)|\bnot?-?(?:incl|avail|feature|check|support)|^(?:x|no)\.\w+$"
-    r"|\b(?:xmark|times|cross|close|minus|dash|cancel|ban|remove|unchecked|uncheck|excluded?|unavailable|disabled?|inactive|missing)\b"
+    r"|\b(?:xmark|times|cross|close|minus|dash|cancel|ban|remove|unchecked|uncheck|excluded?|unavailable|disabled?"
+    r"|inactive|missing)\b"
 )
 TICK = re.compile(r"check|\b(?:tick|yes|included|true|done|available|success|ok)\b")
 MUTED = listed("muted text-muted opacity-30 opacity-40 opacity-50")
@@ -58,6 +68,7 @@ CROSS_PATHS = re.compile(r"M ?6[ ,]18 ?L? ?18[ ,]6|M ?18[ ,]6 ?L? ?6[ ,]18|M4\.2
 TICK_PATHS = re.compile(
     r"M ?5[ ,]13 ?l ?4[ ,]4|M ?20[ ,]6 ?L? ?9[ ,]17|[Mm]4\.5 12\.75|M16\.70[47] [45]\.|M9 16\.(?:17|2)"
 )
+EDGE_TAGS = ("header", "footer")
 MAX_CARD_LINKS = 7  # a header or footer with more is the site's, not a card's
 MAX_ICON_PARTS = 24
 
@@ -74,7 +85,11 @@ def marks_of(element: HtmlElement, tag: str) -> int:
             marks |= HIDDEN
         elif name == "role" and value in UNREAD_ROLES:
             marks |= GONE
-    if tag in ("header", "footer") and _is_site_furniture(element):
+    if not marks and tag not in EDGE_TAGS:
+        return 0
+    if marks & CENTS and len(element) > 1:  # a wrapper, not the cents themselves
+        marks &= ~CENTS
+    if tag in EDGE_TAGS and _is_site_furniture(element):
         return GONE
     if marks & TIP and _is_tooltip(element):
         return GONE
@@ -137,11 +152,15 @@ def _class_marks(classes: str) -> int:
 
 @lru_cache(maxsize=8192)
 def _name_marks(name: str) -> int:
+    if ":" in name:  # a utility class that holds only on some screens, or under the pointer
+        return BY_NAME.get(name, 0)
     name = spelled(name[:80])
-    if not ANY_CLASS_MARK.search(name):
-        return 0
-    marks = sum(mark for mark, pattern in CLASS_MARKS if re.search(pattern, name))
-    return marks & SHOWN if ":" in name else marks
+    parts = name.split("-")
+    marks = BY_NAME.get(name, 0) | (0 if parts[0] in ("has", "with") else BY_LAST.get(parts[-1], 0))
+    if not TELLING.isdisjoint(parts):
+        for word in (*parts, *map("-".join, pairwise(parts))):
+            marks |= BY_WORD.get(word, 0)
+    return marks
 
 
 @lru_cache(maxsize=4096)

@@ -15,6 +15,7 @@ MAX_LENGTH = 44
 
 TOKEN = re.compile(r"open[ -]source|pay.as.you.go|[^\W\d_]+(?:-[^\W\d_]+)?")
 TAGLINE = re.compile(r" [-–—|·] |: | ?\((?=[^)]{12})")
+SEPARATOR = re.compile(r"[-–—|·:(/\d]")
 DECORATION = re.compile(r"^[^\w(]+|[^\w)+!?.:]+$")
 TITLED = re.compile(r"name|title|head(?:ing|line|er)|\bh[1-4]\b", re.I)
 GENERIC = re.compile(r"^(?:plano?|tarif|forfait|formule) | plan$|プラン$")
@@ -31,7 +32,7 @@ class Name:
 
 
 def style_of(line: Line) -> tuple[str, str]:
-    return line.element.tag, line.element.get("class", "")
+    return str(line.element.tag), line.element.get("class", "")
 
 
 def name_key(text: str) -> str:
@@ -42,6 +43,8 @@ def name_key(text: str) -> str:
 def name_on(line: Line) -> Name | None:
     """Return the name that a line could be, without its badge, tagline or price."""
     if line.marks & STRUCK or len(line.text) > 3 * MAX_LENGTH:
+        return None
+    if line.text.count(" ") > MAX_WORDS + 2 and not SEPARATOR.search(line.text):
         return None
     text = _bare(line)
     if text[:-1].lower() in words.PLAN_WORDS and text[-1] in ".:" and line.marks & HEADING:

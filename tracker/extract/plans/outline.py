@@ -4,7 +4,7 @@ Wrappers, inline tags and white space leave no trace here, so later stages see t
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from lxml.html import HtmlElement
@@ -38,7 +38,7 @@ class Line:
 
     def __init__(self, text: str, element: HtmlElement, marks: int, index: int) -> None:
         self.element, self.marks, self.index = element, marks, index
-        self.box = Box(element, index, index + 1, [])
+        self.box = Box(element, index, index + 1, ())
         self.write(text)
 
     def write(self, text: str) -> None:
@@ -51,7 +51,7 @@ class Box:
 
     __slots__ = ("children", "element", "end", "parent", "start")
 
-    def __init__(self, element: HtmlElement, start: int, end: int, children: "list[Box]") -> None:
+    def __init__(self, element: HtmlElement, start: int, end: int, children: "Sequence[Box]") -> None:
         self.element, self.start, self.end, self.children = element, start, end, children
         self.parent: Box | None = None
         for child in children:
@@ -75,7 +75,7 @@ class Outline:
         self._line: Line | None = None  # the line that inline text would continue
         self._space = False
         self._loose: Line | None = None  # that line, if it ended with its element, outside prose
-        self._visit(root, root.tag, 0, False, 0)
+        self._visit(root, str(root.tag), 0, False, 0)
 
     def box_of(self, element: HtmlElement) -> Box | None:
         return self._box_of.get(element)
@@ -103,7 +103,7 @@ class Outline:
         if text:
             prose = self._add(text, element, marks, opening=True) or prose
         for child in element:
-            if (child_tag := child.tag) in UNREAD:
+            if (child_tag := str(child.tag)) in UNREAD:
                 pass
             elif child_tag != "i" and not len(child) and not child.text:
                 self._line = self._line if child_tag in INLINE else None
@@ -124,7 +124,7 @@ class Outline:
             return False
         space, self._space = self._space or raw[0].isspace(), raw[-1].isspace()
         loose, self._loose = self._loose is self._line, None
-        if marks & CENTS and len(text) == 1 and text.isdigit():
+        if len(text) == 1 and element.tag == "sup" and text.isdigit():
             return False  # a footnote
         if self.lines and len((last := self.lines[-1]).text) < LONGEST_LINE:
             if is_other_price(last.text, text, last.marks ^ marks):

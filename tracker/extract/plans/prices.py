@@ -21,7 +21,8 @@ SPARE_WORDS = 3  # with more words than these besides its terms, an amount is pa
 LARGEST_PRICE = 10**8
 
 MAYBE_MONEY = re.compile(
-    r"[$＄€£￡¥￥₹₩₽₺₪₴₫₱₦฿¢円元원łč]|\d ?(?:[A-Z]{3}\b|kr|[Ee]uro|usd|eur|Ft|lei|TL|руб|грн)|(?:\b[A-Z]{3}|kr|R[spM])\.? ?\d"
+    r"[$＄€£￡¥￥₹₩₽₺₪₴₫₱₦฿¢円元원łč]|\d ?(?:[A-Z]{3}\b|kr|[Ee]uro|usd|eur|Ft|lei|TL|руб|грн)"
+    r"|(?:\b[A-Z]{3}|kr|R[spM])\.? ?\d"
 )
 PER = ("/", "per ")
 UNIT_AFTER = re.compile(r"/ ?(?:mo|month|yr|year|1[km] \w+)$")
@@ -71,7 +72,9 @@ def find_mentions(lines: list[Line], currency: str | None, *, signless: bool) ->
         if monies and not _is_odometer(lines, line.index):
             found[line] = _mentions(lines, line.index, monies)
         elif not monies and (bare := _bare_number(line, currency, signless)):
-            found |= {line: [mention] for mention in _mentions(lines, line.index, [bare]) if mention.per}
+            mentions = _mentions(lines, line.index, [bare])
+            if mentions[0].per:
+                found[line] = mentions
     return found
 
 
@@ -133,7 +136,8 @@ def _first(table: tuple[tuple[T, words.Phrases], ...], text: str) -> T | None:
 
 
 def _mentions(lines: list[Line], position: int, monies: list[Money]) -> list[Mention]:
-    line, found = lines[position], []
+    line = lines[position]
+    found: list[Mention] = []
     edges = [0, *(edge for money in monies for edge in (money.start, money.end)), len(line.text)]
     gaps = [fold(line.text[edges[n] : edges[n + 1]]).replace("permo", "per mo") for n in range(0, len(edges), 2)]
     lead = _lead(lines, position)

@@ -42,16 +42,19 @@ def listed(text: str) -> frozenset[str]:
 
 TIERS: dict[Tier, frozenset[str]] = {
     "free": listed(
-        "free community oss gratis gratuit gratuito gratuita grátis kostenlos フリー 無料 免费 免费版 社区版 бесплатный darmowy 무료"
+        "free community oss gratis gratuit gratuito gratuita grátis kostenlos フリー 無料 免费 免费版 社区版 "
+        "бесплатный darmowy 무료"
     ),
     "starter": listed(
         "starter start hobby hobbyist basic basics lite light personal individual essential essentials solo indie "
         "developer launch entry mini bronze basis einsteiger privat basique essentiel personnel découverte básico "
-        "basico básica inicial esencial essencial pessoal iniciante スターター ベーシック ライト パーソナル 個人 基本 基础版 个人版 入门版 базовый старт podstawowy"
+        "basico básica inicial esencial essencial pessoal iniciante スターター ベーシック ライト パーソナル 個人 "
+        "基本 基础版 个人版 入门版 базовый старт podstawowy"
     ),
     "pro": listed(
         "pro professional plus premium standard growth grow silver profi professionell professionnel profesional "
-        "profissional estándar padrão プロ プロフェッショナル スタンダード プレミアム プラス 专业版 标准版 高级版 стандарт про премиум professionale"
+        "profissional estándar padrão プロ プロフェッショナル スタンダード プレミアム プラス 专业版 标准版 高级版 "
+        "стандарт про премиум professionale"
     ),
     "team": listed("team teams startup start-up studio équipe equipo equipe チーム 团队版"),
     "business": listed(
@@ -63,8 +66,8 @@ TIERS: dict[Tier, frozenset[str]] = {
         "corporativo エンタープライズ 企业版 旗舰版 корпоративный"
     ),
 }
-# Words that name plans, though no one tier.
 TIER_NAMES = frozenset().union(*TIERS.values())
+# Also the words that name plans, though no one tier.
 PLAN_WORDS = TIER_NAMES | listed(
     "plan edition tier tarif paket forfait formule plano プラン core max ultra elite premier expert unlimited family "
     "student creator small medium large dedicated self-hosted open-source open_source pay-as-you-go pay_as_you_go "
@@ -72,7 +75,8 @@ PLAN_WORDS = TIER_NAMES | listed(
 )
 BADGE = Phrases(
     r"(?:our |the |le |el |o )?(?:(?:most|más|mas|mais|plus) )?(?:popular|populaire|popul[aä]r)(?: plan| choice)?"
-    r"|(?:highly )?recommended(?: plan)?|best[ -]?(?:value|deal|seller|choice|offer|price)|great value|top pick|new|beta"
+    r"|(?:highly )?recommended(?: plan)?|best[ -]?(?:value|deal|seller|choice|offer|price)|great value"
+    r"|top pick|new|beta"
     r"|featured|hot|sale|current plan|limited[ -]time(?: offer)?|early (?:bird|access)|coming soon|(?:am )?beliebt\w*"
     r"|empfohlen|(?:unsere )?empfehlung|neu|recommandé|nouveau|meilleure offre|recomendad[oa]|nuevo|novo"
     r"|(?:más|mais) (?:vendido|elegido|escolhido)|mejor (?:valor|opción)|save(?: up to)? \d+ ?%|\d+ ?% off",
@@ -80,28 +84,33 @@ BADGE = Phrases(
 )
 # Headings of other things, which stand where a name might.
 NO_NAME = Phrases(
-    r"pricing|prices?|rates|packages|features?|faqs?|questions|compare|comparison|includes?|included|including|everything"
-    r"|add[- ]?ons?|extras?|additional|overages?|total|subtotal|summary|estimated?|calculator|savings?|discount|fees?|examples?|support"
+    r"pricing|prices?|rates|packages|features?|faqs?|questions|compare|comparison|includes?|included"
+    r"|including|everything"
+    r"|add[- ]?ons?|extras?|additional|overages?|total|subtotal|summary|estimated?|calculator|savings?|discount|fees?"
+    r"|examples?|support"
     r"|costs?|billing|billed|payment|what|why|how|you|your|our|we|need|per|vs|preise?|funktionen|tarife|tarifs|prix"
     r"|fonctionnalités|precios?|planes|preços?|planos|características|recursos",
     r"料金|機能|オプション|初期費用",
 )
 # Plans may be named by their term or their size, though elsewhere such words only qualify a price.
 TERM_NAME = Phrases(
-    r"monthly|yearly|annual(?:ly)?|quarterly|monatlich|jährlich|mensuel|annuel|mensual|mensal|anual|trimestral|one[ -]time"
+    r"monthly|yearly|annual(?:ly)?|quarterly|monatlich|jährlich|mensuel|annuel|mensual|mensal|anual|trimestral"
+    r"|one[ -]time"
     r"|\d+[ -]\w+|\w+ (?:user|licen[sc]e)|perpetual",
     r"[月年][額間]",
 )
 AUDIENCE = Phrases(r"(?:best |ideal |perfect |great |built |designed )?(?:for|für|pour|para)")
 PRICING_PAGE = Phrases(
-    r"pricing|prices|plans?|packages?|licen[sc]\w+|editions?|memberships?|subscri\w+|choose|buy|preise|pakete|tari\w+|offres"
+    r"pricing|prices|plans?|packages?|licen[sc]\w+|editions?|memberships?|subscri\w+|choose|buy|preise|pakete"
+    r"|tari\w+|offres"
     r"|formules|precios|planes|preços|planos",
     r"料金|プラン|価格|价格|定价",
 )
 # Sections whose cards are no plans of this vendor.
 SIDELINE = Phrases(
     r"add[- ]?ons?|extras|additional|optional|top[- ]?ups?|(?:credit|token) (?:packs?|bundles?)|overages?|calculat\w+"
-    r"|estimate|examples?|teams like|scenarios?|use cases|competitors?|competition|alternatives?|versus|vs|testimonials?|faqs?|frequently asked"
+    r"|estimate|examples?|teams like|scenarios?|use cases|competitors?|competition|alternatives?|versus|vs"
+    r"|testimonials?|faqs?|frequently asked"
     r"|^support$|(?:support|success) (?:plans|packages|options|tiers)|professional services|zusatz\w*|erweiterungen"
     r"|options|complementos|adicionales|adicionais",
     r"オプション|他社",
@@ -112,17 +121,22 @@ SIDELINE = Phrases(
 FREE = Phrases(
     r"(?:(?:always|forever|totally|completely|100 ?%|it's|immer|dauerhaft|siempre|sempre) )?"
     r"(?:free|gratis|grátis|gratuit[eoa]?|kostenlos|kostenfrei|frei|no cost)"
-    r"(?:\W+(?:forever|for ?ever|for life|always|of charge|to use|for (?:everyone|all|individuals)|(?:and |& )?open[ -]source"
+    r"(?:\W+(?:forever|for ?ever|for life|always|of charge|to use|for (?:everyone|all|individuals)|(?:and "
+    r"|& )?open[ -]source"
     r"|für immer|pour toujours|à vie|para siempre|para sempre|(?:per )?mo(?:nth)?))?",
     r"(?:ずっと|永久)?無料|免费",
 )
 QUOTE = Phrases(
-    r"custom(?:i[sz]ed)?(?: \w+)? (?:pricing|prices?|quotes?|rates?)|(?:contact|call|email|ask)(?: us| sales| our \w+| for)"
+    r"custom(?:i[sz]ed)?(?: \w+)? (?:pricing|prices?|quotes?|rates?)"
+    r"|(?:contact|call|email|ask)(?: us| sales| our \w+| for)"
     r"|(?:talk|speak|chat) (?:to|with)|let'?s (?:talk|chat|discuss|connect)|get in touch|reach out|[ei]nquire"
-    r"|(?:request|get)(?: an?| your)?(?: custom| free)? (?:quote|pricing|price|estimate)|(?:up)?on (?:request|application)"
+    r"|(?:request|get)(?: an?| your)?(?: custom| free)? (?:quote|pricing|price|estimate)"
+    r"|(?:up)?on (?:request|application)"
     r"|(?:tailored|personali[sz]ed|volume(?:-based)?|flexible|annual|bespoke) (?:pricing|rates)|by quote|quote[- ]based"
-    r"|(?:book|schedule) a (?:call|meeting)|(?:auf|nach) (?:anfrage|vereinbarung)|kontakt\w*|angebot (?:anfordern|einholen)|anfragen"
-    r"|(?:sur|un) devis|sur demande|contacte[rz]|nous consulter|cont[aá]ct[aeo]\w*|a consultar|cotiza\w+|hablemos"
+    r"|(?:book|schedule) a (?:call|meeting)|(?:auf|nach) (?:anfrage|vereinbarung)|kontakt(?:ieren?)?"
+    r"|angebot (?:anfordern|einholen)|anfragen"
+    r"|(?:sur|un) devis|sur demande|contacte[rz]|nous consulter|cont[aá]ct(?:[aeo]|ar|[ae]nos)|a consultar"
+    r"|cotiza\w+|hablemos"
     r"|habl(?:a|e|ar) con|sob consulta|fal(?:e|ar) co\w+|entre em contato|orçamento",
     r"問い?合わ?せ|見積|要相談|ご相談|联系",
 )
@@ -136,7 +150,8 @@ UNPRICED = Phrases(
 WORDED_PRICE = Phrases(f"{FREE.spaced}|{UNPRICED.spaced}", f"{FREE.unspaced}|{UNPRICED.unspaced}")
 FREE_NAME = Phrases(r"free|gratis|grátis|gratuit[eoa]?|kostenlos", r"無料|フリー(?!ランス)|免费")
 FREE_OF_CHARGE = Phrases(
-    r"(?:always |forever )?(?:free|kostenlos|gratuit[eoa]?|gr[aá]tis)(?!\W+(?:\d|trial|test|for \d|(?:por|pendant|durante) \d))"
+    r"(?:always |forever )?(?:free|kostenlos|gratuit[eoa]?|gr[aá]tis)(?!\W+(?:\d|trial|test|for \d|(?:por|pendant"
+    r"|durante) \d))"
 )
 FREE_ANYWHERE = Phrases(r"free forever|forever free|always free|open[ -]source|(?:for|start) free(?! for| trial)")
 OPEN_NAMES = listed("open_source open-source community community_edition oss self-hosted")
@@ -146,7 +161,8 @@ METERED = Phrases(r"pay[ -](?:as[ -]you[ -]go|per[ -]use)|payg|usage[ -]based|me
 ACTION = Phrases(
     r"get|start(?= \w)|try|buy|choose|select|sign ?up|subscribe|upgrade|order|purchase|join|register|download|install"
     r"|continue|go|request|book|schedule|apply|learn more|read more|see|view|show|compare|create|deploy now|add to cart"
-    r"|(?:\d+[ -]days? )?free(?: \d+[ -]days?)? trial|jetzt|\w+ (?:starten|testen|wählen|kaufen|buchen)|loslegen|auswählen"
+    r"|(?:\d+[ -]days? )?free(?: \d+[ -]days?)? trial|jetzt|\w+ (?:starten|testen|wählen|kaufen|buchen)"
+    r"|loslegen|auswählen"
     r"|commence[rz]|essaye[rz]|choisir|souscrire|démarrer|s'abonner|s'inscrire|acheter|empe?i?e?zar?|comi?enzar?|elegir"
     r"|probar|prueba|comprar|contratar|suscrib\w+|começar|comece|assin(?:ar|e)|escolher|testar|experimente",
     r".*(?:申し?込|始める|はじめる|試す|登録|購入)",
@@ -160,7 +176,8 @@ PERIODS: tuple[tuple[Period, Phrases], ...] = (
     (
         "month",
         Phrases(
-            r"months?|monthly|mo|mon|mth|mnth|p[/.]?m|pcm|monat(?:lich)?|mtl|mois|mensuel(?:le)?|m[eê]s|mensual(?:es)?|mensa(?:l|is)"
+            r"months?|monthly|mo|mon|mth|mnth|p[/.]?m|pcm|monat(?:lich)?|mtl|mois|mensuel(?:le)?|m[eê]s"
+            r"|mensual(?:es)?|mensa(?:l|is)"
             r"|mese|maand|mnd|мес|месяц|miesi[aą]c|miesięcznie|mies|mc|m[aå]n|måned|md|ay|bulan",
             r"/ ?m\b(?! \w)|月|월",
         ),
@@ -168,14 +185,16 @@ PERIODS: tuple[tuple[Period, Phrases], ...] = (
     (
         "year",
         Phrases(
-            r"year(?:ly)?|yr|annum|annual(?:ly)?|p\.a|jahr|jährlich|année|annuel(?:le)?|año|ano|anual(?:es)?|anuais|anno|jaar|год|rok|rocznie|år",
+            r"year(?:ly)?|yr|annum|annual(?:ly)?|p\.a|jahr|jährlich|année|annuel(?:le)?|año|ano|anual(?:es)?|anuais"
+            r"|anno|jaar|год|rok|rocznie|år",
             r"(?:/ ?|\bpar )(?:an|y)\b|年",
         ),
     ),
     (
         "once",
         Phrases(
-            r"one[ -]?(?:time|off)|once|lifetime|perpetual|single payment|einmal\w*|unique|une fois|à vie|únic[oa]|vitalício"
+            r"one[ -]?(?:time|off)|once|lifetime|perpetual|single payment|einmal\w*|unique|une fois|à vie"
+            r"|únic[oa]|vitalício"
             r"|de por vida",
             r"買い?切り?",
         ),
@@ -184,7 +203,8 @@ PERIODS: tuple[tuple[Period, Phrases], ...] = (
 # Terms that a price cannot state: days, weeks and runs of months or years.
 ODD_PERIOD = Phrases(rf"daily|weekly|{PER}(?:day|week|wk|tag|woche|jour|semaine|día|dia|semana|\d+ (?:months|years))")
 PAID = (
-    r"(?:bill(?:ed|ing)|paid|pay(?:ing|able)?|charged|invoiced|factur\w+|pay[ée]\w*|paiement|pag\w+|cobra\w+|faturad[oa]"
+    r"(?:bill(?:ed|ing)|paid|pay(?:ing|able)?|charged|invoiced|factur\w+|pay[ée]\w*|paiement|pag\w+|cobra\w+"
+    r"|faturad[oa]"
     r"|abrechnung|zahlung|engagement)"
 )
 PAYING = r"(?:billing|payments?|plan|contract|commitment|subscription|term|abrechnung|zahlung|zahlweise|abgerechnet)"
@@ -196,7 +216,8 @@ BILLINGS: tuple[tuple[Billing, Phrases], ...] = (
     (
         "annually",
         Phrases(
-            rf"{PAID}:? (?:\w+ )?{YEARLY}|{YEARLY} {PAYING}|jahres(?:abo|vertrag|zahlung|abrechnung)\w*|(?:plano?|abonnement) {YEARLY}",
+            rf"{PAID}:? (?:\w+ )?{YEARLY}|{YEARLY} {PAYING}|jahres(?:abo|vertrag|zahlung|abrechnung)\w*"
+            rf"|(?:plano?|abonnement) {YEARLY}",
             r"年払い?|年間?契約|年付",
         ),
     ),
@@ -214,8 +235,10 @@ SIDES: tuple[tuple[Billing, Phrases], ...] = (
     ("monthly", Phrases(r"month(?:ly)?|monatlich|monat|mensuel(?:le)?|mensual|mensal", r"月")),
 )
 SEATS = (
-    r"users?|seats?|members?|editors?|agents?|persons?|people|employees?|developers?|devs?|creators?|licen[sc]es?|teammates?"
-    r"|collaborators?|contributors?|admins?|makers?|hosts?|(?:be)?nutzer\w*|mitarbeiter\w*|lizenz(?:en)?|utilisateurs?|membres?"
+    r"users?|seats?|members?|editors?|agents?|persons?|people|employees?|developers?|devs?|creators?"
+    r"|licen[sc]es?|teammates?"
+    r"|collaborators?|contributors?|admins?|makers?|hosts?|(?:be)?nutzer\w*|mitarbeiter\w*|lizenz(?:en)?"
+    r"|utilisateurs?|membres?"
     r"|postes?|usu[aá]rios?|miembros?|membros?|personas?|pessoas?|assentos?|asientos?|sièges?|plätze|platz"
 )
 SEAT = Phrases(SEATS, r"ユーザー?|[人名席]|アカウント")
@@ -229,18 +252,21 @@ HOLDING = Phrases(
     r"|domains?|devices?|servers?|apps?|channels?|instances?|nodes?|computers?|macs?|events?(?= pass)|forever|life"
 )
 METER = Phrases(
-    r"[kmgt]i?b|gigabytes?|hours?|hr|h|minutes?|min|seconds?|sec|requests?|calls?|tokens?|credits?|transactions?|messages?"
+    r"[kmgt]i?b|gigabytes?|hours?|hr|h|minutes?|min|seconds?|sec|requests?|calls?|tokens?|credits?"
+    r"|transactions?|messages?"
     r"|emails?|sms|events?|maus?|v?cpus?|million|thousand|stunde|heure|hora|minuto"
 )
 # Small words that go with a price and say nothing else.
 FILLER = Phrases(
-    r"в|za|per|an?|each|every|for|the|of|or|and|at|if|when|with|only|just|from|start(?:s|ing)?|as|low|now|price|total|(?:flat|base|plus|pro|solo)(?= \w)|rate|fee"
+    r"в|za|per|an?|each|every|for|the|of|or|and|at|if|when|with|only|just|from|start(?:s|ing)?|as|low|now|price|total"
+    r"|(?:flat|base|plus|pro|solo)(?= \w)|rate|fee"
     r"|ex|excl?|excluding|inc|incl|including|vat|tax(?:es)?|gst|usd|eur|gbp|cad|aud|billed|paid|payment|pay|forever"
     r"|im|je|ab|nur|bei|zzgl|inkl|mwst|ust|netto|par|à|partir|de|dès|ht|ttc|tva|ou|por|al|ao|o|desde|iva|apenas",
     r"税[込抜別]み?|[額間]|あたり|から",
 )
 OPENS_WITH_TERM = Phrases(
-    r"(?:pay |paid |billed )?(?:once|one[ -]time)|lifetime (?:access|licen[sc]e|deal)|(?:per|an?|pro|par|por|al) (?:month|year|monat|jahr|mois|mes|mês)"
+    r"(?:pay |paid |billed )?(?:once|one[ -]time)|lifetime (?:access|licen[sc]e|deal)"
+    r"|(?:per|an?|pro|par|por|al) (?:month|year|monat|jahr|mois|mes|mês)"
 )
 TERMS = Phrases(
     "|".join(table.spaced for table in (*dict(BILLINGS).values(), *dict(PERIODS).values(), SEAT, FILLER)),
@@ -253,14 +279,17 @@ ALL_PRICES = Phrases(r"prices|preise|prix|tarifs|precios|preços")
 FROM = Phrases(r"from|start(?:s|ing)?(?: at)?|as low as|ab|[àa] partir de|dès|desde", r"から|[~〜]")
 # Words just before, and just after, money that is no plan's price.
 ASIDE_BEFORE = Phrases(
-    r"sav(?:e|es|ed|ings?)|extra|additional|add|add-ons?|overages?|worth|valued?|includ(?:es|ed|ing)|up to|under|over|above"
-    r"|than|set-?up|onboarding|implementation|credits?|spend\w*|making|earning|managing|revenue|budget|discount|spar\w+|zusätzlich\w*|weitere\w*|einrichtung\w*"
+    r"sav(?:e|es|ed|ings?)|extra|additional|add|add-ons?|overages?|worth|valued?|includ(?:es|ed|ing)|up to"
+    r"|under|over|above"
+    r"|than|set-?up|onboarding|implementation|credits?|spend\w*|making|earning|managing|revenue|budget|discount"
+    r"|spar\w+|zusätzlich\w*|weitere\w*|einrichtung\w*"
     r"|économi\w+|supplémentaires?|ahorr\w+|economi[zs]\w+|adicional\w*",
     r"初期|追加|割引",
 )
 ASIDE_AFTER = Phrases(
     r"off|sav(?:ed|ings?)|discount|value|worth|(?:in|of) \w+|(?:\w+ ){0,2}credits?|set-?up|onboarding|implementation"
-    r"|revenue|arr|mrr|mtr|raised|gespart|sparen|rabatt|guthaben|einrichtung\w*|d'économies?|de (?:descuento|desconto|ahorro)",
+    r"|revenue|arr|mrr|mtr|raised|gespart|sparen|rabatt|guthaben|einrichtung\w*|d'économies?"
+    r"|de (?:descuento|desconto|ahorro)",
     r"お得|割引|分",
 )
 ASIDE_NOUN = Phrases(r"value|savings?|set-?up|onboarding|implementation|activation|einrichtung\w*")
@@ -280,7 +309,8 @@ SALE = Phrases(r"off|sale|offer|promo\w*|deal|launch|limited|discount|rabatt|akt
 INHERITS = Phrases(r"everything|all|every|plus|features|alle?s?|tout\w*|tod[oa]s?|tudo", r"全機能|すべて|全て")
 # All the words that "Everything in Pro, plus" may be made of, besides the name.
 INHERITING = Phrases(
-    r"everything|all|every|the|from|plans?|tier|version|edition|package|features?|benefits|includ\w+|get|you|plus|and|with"
+    r"everything|all|every|the|from|plans?|tier|version|edition|package|features?|benefits|includ\w+|get|you"
+    r"|plus|and|with"
     r"|more|also|that|has|offers?|following|alles?|aus|von|vom|des|dem|funktionen|tarifs?|pakets?|und|sowie|zusätzlich"
     r"|tout\w*|les|fonctionnalités|qui|est|dans|inclus|offre|tod[oa]s?|del|las|los|funciones|incluido|más|además|que"
     r"|tudo|plano|recursos|mais",
@@ -288,7 +318,8 @@ INHERITING = Phrases(
 )
 LIST_HEADING = Phrases(
     r"(?:(?:key|top|main|core|all|standout|plan) )?(?:features|benefits|highlights)(?: include[sd]?)?|(?:.* )?includes"
-    r"|what(?:'s| is) (?:included|inside)|what you(?:'ll)? get|funktionen|fonctionnalités|características|incluye|inclui"
+    r"|what(?:'s| is) (?:included|inside)|what you(?:'ll)? get|funktionen|fonctionnalités|características"
+    r"|incluye|inclui"
 )
 SMALL_PRINT = Phrases(
     r"no (?:credit )?card|cancel any ?time|money[- ]back|keine kreditkarte|sans carte|sin tarjeta|sem cartão"
@@ -297,10 +328,12 @@ NO_FEATURE = Phrases(
     f"{BADGE.spaced}|{LIST_HEADING.spaced}|(?:{SMALL_PRINT.spaced}).*|or|oder|ou|or (?:buy|purchase).*", BADGE.unspaced
 )
 YES = listed(
-    "✓ ✔ ✅ ☑ √ ● • yes included available true check checkmark done ja oui inclus sí si sim incluido incluído ○ ◯ 〇 ◎ あり"
+    "✓ ✔ ✅ ☑ √ ● • yes included available true check checkmark done ja oui inclus sí si sim incluido incluído "
+    "○ ◯ 〇 ◎ あり"
 )
 NO = listed(
-    "✗ ✘ ✕ ✖ × x ❌ 🚫 - – — − no none n/a false not_included not_available unavailable excluded close nein non não なし"
+    "✗ ✘ ✕ ✖ × x ❌ 🚫 - – — − no none n/a false not_included not_available unavailable excluded close nein "
+    "non não なし"
 )
 UNLIMITED = Phrases(
     r"unlimited|unmetered|infinite|no(?= (?:\w+ ){0,2}limits?\b)|unbegrenzt\w*|unlimitiert\w*"
@@ -332,7 +365,8 @@ MULTIPLES = {"k": 10**3, "thousand": 10**3, "万": 10**4, "b": 10**9, "billion":
 )
 # Words around a quantity that are no part of what is counted.
 QUALIFIER = Phrases(
-    r"up ?to|max(?:imum)?|first|includ(?:es?|ed|ing)|limit(?:ed|s)?|for|of|to|with|the|an?|only|bis(?: zu)?|maximal|inklusive"
+    r"up ?to|max(?:imum)?|first|includ(?:es?|ed|ing)|limit(?:ed|s)?|for|of|to|with|the|an?|only|bis(?: zu)?"
+    r"|maximal|inklusive"
     r"|jusqu'à|limité à|inclus|hasta|até|de|máximo|incluid[oa]s?",
     r"最大|まで",
 )
@@ -342,7 +376,8 @@ NUMBERED = listed(
 )
 AT_LEAST = Phrases(r"min(?:imum|destens)?|at least|mínimo|au moins|start(?:s|ing) (?:at|from|with)", r"最低")
 PRICE_LABEL = Phrases(
-    r"(?:plan )?(?:prices?|pricing|costs?)|subscription|preise?|kosten|grundgebühr|prix|tarif|precio|preço|valor|mensalidade",
+    r"(?:plan )?(?:prices?|pricing|costs?)|subscription|preise?|kosten|grundgebühr|prix|tarif|precio|preço|valor"
+    r"|mensalidade",
     r"(?:基本|利用)?(?:料金|費用|価格)",
 )
 ABSENT = Phrases(
