@@ -82,7 +82,7 @@ def invented_web() -> Iterator[Web]:
 
     with Web() as web:
         Thread(target=web.serve_forever, args=(0.02,), daemon=True).start()
-        socket.getaddrinfo = look_up  # type: ignore[assignment]
+        socket.getaddrinfo = look_up
         try:
             yield web
         finally:
