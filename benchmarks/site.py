@@ -97,8 +97,18 @@ TIME_QUERY = """query => new Promise(resolve => {
 })"""
 
 
+def time_query(browser, url: str, query: str) -> tuple[float, float, str]:
+    """Time a query from the keystroke to its results on the page, in a fresh tab with nothing cached."""
+    with browser.new_page() as tab:
+        tools = tab.context.new_cdp_session(tab)
+        tab.goto(f"{url}search/", wait_until="networkidle")
+        tools.send("Performance.enable", {"timeDomain": "threadTicks"})
+        clock, found = tab.evaluate(TIME_QUERY, query)
+        metrics = {metric["name"]: metric["value"] for metric in tools.send("Performance.getMetrics")["metrics"]}
+        return clock, metrics["TaskDuration"] * 1000, found
+
+
 def measure_search(folder: Path) -> None:
-    """Time each query from the keystroke to its results on the page, in a fresh tab with nothing cached."""
     from playwright.sync_api import sync_playwright
 
     from tracker.publish.serve import Preview
@@ -107,12 +117,8 @@ def measure_search(folder: Path) -> None:
         Thread(target=server.serve_forever, daemon=True).start()
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for query in QUERIES:
-            timings = []
-            for _ in range(3):
-                with browser.new_page() as tab:
-                    tab.goto(f"{server.url}search/", wait_until="networkidle")
-                    timings.append(tab.evaluate(TIME_QUERY, query))
-            print(f"search: {median(ms for ms, _ in timings):4.0f} ms, {timings[0][1]}")
+            clock, cpu, found = zip(*(time_query(browser, server.url, query) for _ in range(3)), strict=True)
+            print(f"search: {median(clock):4.0f} ms by the clock, {median(cpu):4.0f} ms of the tab's CPU: {found[0]}")
         server.shutdown()
 
 

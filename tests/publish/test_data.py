@@ -1,6 +1,8 @@
 import csv
 import io
 import json
+import re
+import shutil
 from decimal import Decimal
 
 import jsonschema
@@ -8,6 +10,7 @@ import pytest
 
 from tests.command import rows, tracker
 from tests.publish.story import BROKEN, Story, plans, vendor
+from tracker.bundled import bundled
 from tracker.publish import api
 from tracker.publish.exports import TABLES
 from tracker.publish.tables import cell
@@ -49,13 +52,21 @@ def test_price_history_says_what_each_period_is_worth(showcase):
 
 
 def entries_after(story, cursor):
-    """Read the log as docs/api.md tells a client to."""
-    index = story.json("api/v1/index.json")
-    position = int(cursor.partition("-")[0]) if cursor else 0
-    skipped = max(position - 1, 0) // index["page_size"]
-    entries = [entry for page in index["change_pages"][skipped:] for entry in story.json(page)["entries"]]
-    known = [entry["cursor"] for entry in entries]
-    return entries[known.index(cursor) + 1 :] if cursor else entries
+    """Read the log with the client that the docs give."""
+    client = {}
+    exec(re.search(r"```python\n(.*?)```", bundled("docs/api.md").read_text("utf-8"), re.S)[1], client)
+    return client["entries_after"](f"{story.site.as_uri()}/", cursor)
+
+
+def test_a_cursor_misses_nothing_that_a_merge_puts_before_it(tmp_path):
+    (tmp_path / "one").mkdir()
+    one = Story(tmp_path / "one").shows(plans())
+    other = Story(shutil.copytree(one.folder, tmp_path / "other"))
+    other.now = one.now.replace(hour=1)
+    other.shows(plans(team=40))
+    [seen] = entries_after(one.shows(plans(15)).build(), None)
+    shutil.copytree(other.folder / "data/runs", one.folder / "data/runs", dirs_exist_ok=True)
+    assert [entry["change"]["subject"] for entry in entries_after(one.build(), seen["cursor"])] == ["Team", "Pro"]
 
 
 def test_a_cursor_misses_nothing_even_a_later_change_of_status(story, monkeypatch):

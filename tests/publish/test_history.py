@@ -44,6 +44,16 @@ def test_only_what_was_confirmed_is_settled(story, prices, expected):
     assert told(lineage(story, "Pro")) == expected
 
 
+def test_a_move_that_no_report_explains_is_not_settled(story):
+    def page(price):
+        return pricing(card("Starter", 5, "1 site", "Forum"), card("Pro", price, unit=""))
+
+    both = page("$15 per month, or $12 per month billed annually")
+    story.shows(both, *[page("$12 per month")] * 2, both)
+    assert story.archive.changes() == []
+    assert [stretch.standing for stretch in lineage(story, "Pro").stretches] == ["settled", "unsettled", "settled"]
+
+
 def test_a_plan_is_followed_through_renames(story):
     story.shows(plans(), *[plans(name="Plus")] * 2, *[plans(15, name="Max")] * 2)
     plan = lineage(story, "Max")

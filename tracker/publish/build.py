@@ -1,5 +1,8 @@
 """The whole site, from the archive. It reads no clock, so the same archive builds the same bytes."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from tracker.config.settings import Settings
@@ -23,6 +26,18 @@ class Built(Value, frozen=True):
     files: int
 
 
+@contextmanager
+def rare_collections() -> Iterator[None]:
+    """Spare the garbage collector from walking the whole archive again and again, which is a tenth of a large build."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@rare_collections()
 def build(folder: Path, settings: Settings, out: Path | None = None) -> Built:
     """Publish the archive in `folder`, into `out` or else `folder/site`."""
     out = out or folder / "site"

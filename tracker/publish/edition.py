@@ -28,6 +28,17 @@ from tracker.publish.history import History, Lineage, plan_history
 SNAPSHOTS_KEPT = 256  # in memory; a build goes vendor by vendor, so few are read twice
 
 
+class StillArchive(Archive):
+    """An archive that is only read, so that its many files of changes need be read only once."""
+
+    _changes: list[Change] | None = None
+
+    def changes(self) -> list[Change]:
+        if self._changes is None:
+            self._changes = super().changes()
+        return self._changes
+
+
 @dataclass
 class Vendor:
     id: str
@@ -68,7 +79,7 @@ class Edition:
 
     def __init__(self, folder: Path, settings: Settings) -> None:
         self.settings = settings
-        self.archive = Archive(folder / "data")
+        self.archive = StillArchive(folder / "data")
         self.state = self.archive.state()
         self.time = self.state.time
         self.changes = sorted(sorted(self.archive.changes(), key=gravity), key=lambda c: c.first_seen, reverse=True)

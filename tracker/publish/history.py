@@ -9,22 +9,15 @@ from difflib import get_close_matches
 
 from msgspec.structs import replace
 
-from tracker.detect.confirmation import TEST_ENDS_AFTER
 from tracker.model.changes import Change, Sighting
-from tracker.model.findings import PRICE_MOVES, ChangeType
+from tracker.model.findings import PRICE_MOVES
 from tracker.model.items import Items, Plan
 from tracker.model.text import slug
 from tracker.model.value import Value
 from tracker.publish.chart import Standing
 from tracker.publish.coverage import View
 from tracker.publish.plans import cheapest_first
-
-RENAMES: tuple[ChangeType, ...] = ("plan_renamed", "plan_repackaged")
-# The changes that bear on what a plan costs.
-REPRICINGS: tuple[ChangeType, ...] = (
-    *PRICE_MOVES, *RENAMES, "price_test", "promotion_started", "promotion_ended",
-    "pricing_withdrawn", "pricing_published", "billing_changed", "seats_changed", "plan_added",
-)  # fmt: skip
+from tracker.publish.standing import RENAMES, REPRICINGS, Judge, cost_of
 
 
 class Stretch(Value, frozen=True):
@@ -53,6 +46,10 @@ class Lineage:
     @property
     def latest(self) -> Plan:
         return self.current or self.stretches[-1].plan
+
+    @property
+    def last_move(self) -> Change | None:
+        return next((c for c in reversed(self.changes) if c.type in PRICE_MOVES and c.status == "confirmed"), None)
 
     @property
     def disputed(self) -> bool:
@@ -86,32 +83,6 @@ class History(Value, frozen=True):
     eras: list[Era]  # oldest first
 
 
-@dataclass
-class Judge:
-    """Decides, view by view, whether what a plan was seen to cost is settled."""
-
-    settled: Plan | None = None
-    suspect: Plan | None = None
-    testing: bool = False
-
-    def accepts(self, cost: Plan, view: View, changes: Sequence[Change]) -> bool:
-        repricings = [change for change in changes if change.type in REPRICINGS]
-        doubted = any(change.status != "confirmed" or change.type == "price_test" for change in repricings)
-        if any(change.type == "price_test" for change in repricings):
-            self.testing = True
-        elif (repricings and not doubted) or (cost == self.settled and view.count >= TEST_ENDS_AFTER):
-            self.testing, self.suspect = False, None
-        if cost != self.settled and (doubted or self.testing or cost == self.suspect):
-            self.suspect = cost
-            return False
-        self.settled, self.suspect = cost, None
-        return True
-
-
-def cost_of(plan: Plan) -> Plan:
-    return replace(plan, features=(), limits=(), usage=(), inherits=None)
-
-
 def plan_history(
     views: Sequence[View], changes: Sequence[Change], snapshot: Callable[[str], Items], reported: Items
 ) -> History:
@@ -133,7 +104,7 @@ def plan_history(
         for key, plan in items.items():
             lineage, cost = lineages.setdefault(key, Lineage([key])), cost_of(plan)
             standing: Standing = "archived" if view.archived else "settled"
-            if not judges[lineage].accepts(cost, view, by_key.get(key, ())):
+            if not judges[lineage].accepts(cost, view, by_key.get(key, ()), reported.get(key)):
                 standing = "unsettled"
                 unsettled.add(key)
             extend(lineage.stretches, Stretch(view.first, view.last, cost, standing, view.joined and lineage in shown))

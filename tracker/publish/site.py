@@ -107,9 +107,10 @@ class Site:
         path = "/".join(file.parts[len(self.edition.archive.root.parts) :])
         if repository := self.settings.repository:
             return f"{repository.rstrip('/')}/raw/{quote(self.settings.branch)}/data/{path}"
-        if not file.exists():
-            raise DamageError(f"{file} is missing; restore it from git")
-        self.output.copy(f"data/{path}", file)
+        try:
+            self.output.copy(f"data/{path}", file)
+        except FileNotFoundError:
+            raise DamageError(f"{file} is missing; restore it from git") from None
         return f"data/{path}"
 
     @property

@@ -4,9 +4,8 @@ import json
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
-from urllib.parse import urlsplit
 
 import msgspec
 
@@ -62,6 +61,7 @@ def duration(length: timedelta | float) -> str:
     return count(round(span.total_seconds()), "second")
 
 
+@cache
 def label(name: str) -> str:
     """Return the readers' name for a type of change, or any other identifier."""
     return TYPE_LABELS.get(name) or name.replace("_", " ").capitalize()  # type: ignore[call-overload]
@@ -117,7 +117,7 @@ def source_name(source: Source) -> str:
 
 def link_from(target: str, root: str) -> str:
     """Return a link to a URL or to a path of the site, from a page whose way to the top is `root`."""
-    return target if urlsplit(target).scheme else root + target
+    return web_url(target) or root + target
 
 
 @cache
@@ -130,7 +130,7 @@ def initial(name: str) -> str:
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
-    "amount": format_amount,
+    "amount": lru_cache(4096)(format_amount),
     "as_price": as_price,
     "card_lines": card_lines,
     "confidence": confidence,

@@ -2,17 +2,18 @@
 
 from collections import defaultdict
 from decimal import Decimal
+from statistics import median
 from typing import get_args
 
-from tracker.model.changes import Change
-from tracker.model.findings import PRICE_MOVES
 from tracker.model.items import Plan, Tier
 from tracker.model.runs import Source
 from tracker.model.value import Value
 from tracker.publish.edition import Category, Edition, Vendor
+from tracker.publish.history import Lineage
 from tracker.publish.plans import comparable, list_prices
 from tracker.publish.site import Site
 
+OUTLIER = 5  # times the median
 TIERS: tuple[Tier | None, ...] = (*get_args(Tier)[1:], "free", None)  # free has no prices to compare, so it comes late
 
 
@@ -22,8 +23,7 @@ class Entry(Value, frozen=True):
     plan: Plan
     monthly: Decimal | None  # both per month
     annual: Decimal | None
-    disputed: bool
-    moved: Change | None  # its last confirmed price change
+    lineage: Lineage
 
     @property
     def lead(self) -> Decimal:
@@ -34,6 +34,11 @@ class Section(Value, frozen=True):
     tier: Tier | None
     tables: dict[str, list[Entry]]  # by currency, the commonest first
     others: list[Entry]  # without a recurring price in a known currency
+
+    def scale(self, currency: str) -> Decimal:
+        """Return the amount that a full bar stands for. One very dear plan must not flatten the others."""
+        amounts = [amount for entry in self.tables[currency] for amount in (entry.monthly, entry.annual) if amount]
+        return min(max(amounts), median(amounts) * OUTLIER) if amounts else Decimal(1)
 
 
 def write(site: Site) -> None:
@@ -49,12 +54,8 @@ def sections(edition: Edition, category: Category) -> list[Section]:
     for vendor in category.vendors:
         for source, lineage in edition.lineages(vendor):
             if (plan := lineage.current) and source.id in edition.watched:
-                moves = (c for c in reversed(lineage.changes) if c.type in PRICE_MOVES and c.status == "confirmed")
-                moved = next(moves, None)
                 for currency, (monthly, annual) in monthly_prices(plan).items():
-                    tiers[plan.tier][currency].append(
-                        Entry(vendor, source, plan, monthly, annual, lineage.disputed, moved)
-                    )
+                    tiers[plan.tier][currency].append(Entry(vendor, source, plan, monthly, annual, lineage))
     return [section(tier, tiers[tier]) for tier in TIERS if tier in tiers]
 
 

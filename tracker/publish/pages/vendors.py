@@ -31,7 +31,9 @@ class PlanChart(Value, frozen=True):
 
     @property
     def percent(self) -> Decimal | None:
-        return percent_change(comparable(self.prices[0][1]), comparable(self.prices[-1][1])) if self.prices else None
+        if not self.prices or not self.lineage.last_move:
+            return None
+        return percent_change(comparable(self.prices[0][1]), comparable(self.prices[-1][1]))
 
 
 def write(site: Site) -> None:
