@@ -32,7 +32,8 @@ EITHER_SIDE = {
 BEFORE = EITHER_SIDE | {"Rp": "IDR", "RM": "MYR", "Fr.": "CHF", "S/": "PEN"}
 AFTER = EITHER_SIDE | {
     "zł": "PLN", "Kč": "CZK", "Ft": "HUF", "lei": "RON", "TL": "TRY", "руб": "RUB", "грн": "UAH", "円": "JPY",
-    "원": "KRW", "usd": "USD", "eur": "EUR", "euro": "EUR", "euros": "EUR", "Euro": "EUR", "Euros": "EUR", "reais": "BRL", "$CA": "CAD",
+    "원": "KRW", "usd": "USD", "eur": "EUR", "euro": "EUR", "euros": "EUR", "Euro": "EUR",
+    "Euros": "EUR", "reais": "BRL", "$CA": "CAD",
 }  # fmt: skip
 ONLY_AFTER = frozenset({"元", "dollars", "¢"})
 MAGNITUDES = {
@@ -46,7 +47,8 @@ LONGEST_NUMBER = 24
 NUMBER = re.compile(r"(?:(?<![\w.])\.)?\d+(?:[.,'’]\d+|[ \xa0\u202f\u2009]\d{3}(?!\d)){0,8}")
 SIGN = r"[$＄€£￡¥￥₹₩₽₺₪₴₫₱₦฿]"
 SIGN_BEFORE = re.compile(
-    rf"(?<![A-Za-z])(?:([A-Z]{{3}}) ?({SIGN})|(U\$S|\$US|S/|[A-Z]{{1,2}}[$¥]|[A-Za-z]{{2,3}}\.?))\s?\Z|({SIGN})\s?\Z"
+    rf"(?<![A-Za-z])(?:([A-Z]{{3}}) ?({SIGN})|(U\$S|\$US|S/|[A-Z]{{1,2}}[$¥]|[A-Za-z]{{2,3}}\.?))\s?\Z"
+    rf"|({SIGN})\s?\Z"
 )
 SIGN_AFTER = re.compile(
     r"(?:[.,][-–—]{1,2})?\s?"  # the dash in `49,- €`

@@ -82,6 +82,7 @@ def test_wordy_prices(price, expected):
         ("Hobby", "<p>$0</p><p>then $0.10 per GB</p>", "Sign up", "free"),
         ("Hobby", "<p>0</p><p>/month</p>", "Sign up", "free"),
         ("Self-hosted", "Open source, on your servers", "Download", "free"),
+        ("Growth", "Starts at $0", "Go", "usage"),
         ("Scale", "Annual contracts only", "Request access", "contact"),
         ("Scale", "Built around your needs", "Learn more", "contact"),
         ("Scale", "<p>Custom</p><p>/month</p>", "Go", "contact"),

@@ -55,7 +55,8 @@ def pricing_of(sheet: Sheet, card: Card, asked: list[Mention]) -> Pricing | None
         return "fixed"
     first = next((m for m in asked if not m.former and not m.intro), next((m for m in asked if not m.former), None))
     if first and not (worded and worded.index < first.line.index - 1 and (free or _is_bullet(first.line))):
-        return "fixed" if first.amount else "usage" if metered else "free"
+        climbs = first.starts_at and tier_of(card.name.text, {}) not in ("free", "starter")  # "Growth, from $0"
+        return "fixed" if first.amount else "usage" if metered or climbs else "free"
     if metered:
         return "usage"
     if free or words.FREE_NAME.within(card.name.key):

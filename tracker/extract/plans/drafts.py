@@ -135,7 +135,7 @@ def _draft(sheet: Sheet, copies: list[Card], toggle: Toggle, *, cards_first: boo
     if draft.pricing == "fixed":
         peers = [card for card in copies if card.column == teller.column]
         _set_prices(draft, prices_from([mention for card in peers for mention in asked[card]], toggle))
-    for card in copies:
+    for card in sorted(copies, key=lambda card: card.column):
         if len(draft.features) < (1 if card.column else FEW_FEATURES):
             used = {n for mention in asked[card] for n in range(mention.line.index, mention.last + 1)}
             draft.features = max(draft.features, features_of(card, used), key=len)

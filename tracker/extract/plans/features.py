@@ -27,7 +27,7 @@ def features_of(card: Card, used: set[int]) -> list[str]:
         return card.listed
     items: dict[Box, list[Line]] = {}
     for line in card.lines:
-        if line.index > card.name.line.index and line.index not in used and _may_be_feature(line):
+        if line.index > card.name.line.index and line.index not in used and _may_be_feature(line, card):
             items.setdefault(_item(line, card), []).append(line)
     marked = {item for item, lines in items.items() if item.element.tag in LIST_TAGS or lines[0].text[0] in BULLETS}
     # Without list markup, bullets are known by their icons, or by standing in a run of their like.
@@ -35,48 +35,43 @@ def features_of(card: Card, used: set[int]) -> list[str]:
     bullets = {
         item: lines
         for item, lines in items.items()
-        if item in marked or runs[_shape(item)] > _slack(item) or _is_counted(lines[0]) or _is_illustrated(item, lines)
+        if item in marked or runs[_shape(item)] > _slack(item, lines) or _is_counted(lines[0]) or _is_illustrated(item)
     }
     crossed = {item for item in bullets if verdict(item.element) is False}
     if len(crossed) == len(bullets) > 2:  # no plan lacks everything: the class means something else here
         crossed.clear()
-    return [
-        _text(lines) for item, lines in bullets.items() if item not in crossed and not _is_denied(lines)
-    ] + card.cells
+    kept = [lines for item, lines in bullets.items() if item not in crossed and not _is_denied(lines)]
+    # What follows a quota in its bullet is a note, unless it is a quota too.
+    further = [[line] for lines in kept if _is_counted(lines[0]) for line in lines[1:] if _is_counted(line)]
+    return [_text(lines) for lines in kept + further] + card.cells
 
 
-def _may_be_feature(line: Line) -> bool:
-    text, listed = line.folded, line.box.element.tag in LIST_TAGS
-    if (
-        not text
-        or (text[-1] == ":" and text[:-1] in words.YES)
-        or len(text) > LONGEST_FEATURE
-        or (line.marks & HEADING and not _is_in_list(line) and not COUNTED.match(text))
-    ):
+def _may_be_feature(line: Line, card: Card) -> bool:
+    text = line.folded
+    if not text or len(text) > LONGEST_FEATURE:
         return False
-    if line.marks & CLICKABLE and (words.ACTION.opens(text) or words.QUOTE.opens(text)):
+    if line.marks & ~card.name.line.marks & CLICKABLE and (words.ACTION.opens(text) or words.QUOTE.opens(text)):
         return False
     if text.endswith(":"):  # a label for the value beside it, or else the heading of a list
-        return line.box.parent is not None and line.box.parent.end - line.box.parent.start == 2
+        pair = line.box.parent is not None and line.box.parent.end - line.box.parent.start == 2
+        return pair and text[:-1] not in words.YES
+    listed = line.box.element.tag in LIST_TAGS
     return len(text) > 40 or not (words.NO_FEATURE.fills(text) or (not listed and says_price_in_words(line)))
-
-
-def _is_in_list(line: Line) -> bool:
-    return any(box.element.tag == "li" for box in (line.box, line.box.parent) if box)
 
 
 def _item(line: Line, card: Card) -> Box:
     """Return the bullet that a line is part of: a small list item, or a small box in a run of its like."""
-    if line.box.element.tag != "li":
-        for outer in line.box.ancestors():
-            if outer.end - outer.start > ITEM_LINES or outer.start <= card.name.line.index:
-                break
-            if outer.element.tag == "li" or (outer.element.tag in LIST_TAGS and len(outer.element) == 1):
-                return outer
-            if _is_list(outer):
-                break
-            if _has_twin(outer):
-                return outer
+    listed = line.box.element.tag in LIST_TAGS
+    for outer in line.box.ancestors():
+        if outer.end - outer.start > ITEM_LINES or outer.start <= card.name.line.index:
+            break
+        whole_item = outer.element.tag == "li" or (outer.element.tag in LIST_TAGS and len(outer.element) == 1)
+        if whole_item and (not listed or line.box.element in (outer.element, *outer.element[:1])):
+            return outer
+        if listed or _is_list(outer):
+            break
+        if _has_twin(outer):
+            return outer
     return line.box
 
 
@@ -101,17 +96,18 @@ def _shape(box: Box) -> Shape:
     return box.parent, str(element.tag), parts or element.get("class", "").strip().partition(" ")[0]
 
 
-def _slack(item: Box) -> int:
-    """Two bare paragraphs may be a description, so it takes three to make a list of them."""
-    return 1 if item.element.get("class") and item.element is not (item.parent and item.parent.element) else 2
+def _slack(item: Box, lines: list[Line]) -> int:
+    """Two bare paragraphs or headings may be a description, so it takes three to make a list of them."""
+    own = item.element is not (item.parent and item.parent.element)  # else a line break made it
+    return 1 if own and item.element.get("class") and not lines[0].marks & HEADING else 2
 
 
 def _is_counted(line: Line) -> bool:
     return len(line.text) < 60 and COUNTED.match(line.folded) is not None and "%" not in line.text
 
 
-def _is_illustrated(item: Box, lines: list[Line]) -> bool:
-    return not lines[0].marks & CLICKABLE and has_icon(item.element)
+def _is_illustrated(item: Box) -> bool:
+    return item.element.tag not in ("a", "button") and has_icon(item.element)
 
 
 def _is_denied(lines: list[Line]) -> bool:
@@ -127,7 +123,7 @@ def _text(lines: list[Line]) -> str:
     """Return a bullet without its note, but with its value where that stands apart."""
     line, *rest = [line for line in lines if line.folded not in words.YES and not line.marks & STRUCK] or lines
     text = line.text.strip(BULLETS).removeprefix("- ").removesuffix("ⓘ").strip()
-    if rest and VALUE.fullmatch(line.folded):
+    if rest and (VALUE.fullmatch(line.folded) or (rest[0].element is line.element and rest[0].text[0].islower())):
         return f"{text} {rest[0].text}"
     if rest and (VALUE.fullmatch(rest[0].folded) or text.endswith(":")):
         return f"{text.rstrip(':')}: {rest[0].text}"

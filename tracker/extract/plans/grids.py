@@ -115,7 +115,7 @@ def _is_price_row(sheet: Sheet, label: str, cells: list[list[Line]], number: int
     if max(costs) < STATED or words.ASIDE_BEFORE.within(label) or names_a_meter(label):
         return False
     titled, rest = words.PRICE_LABEL.within(label), spare_words(words.PRICE_LABEL.strip(label))
-    named = rest <= (0 if priced else 1) if titled else max(costs) >= AMOUNT and not rest
+    named = rest <= (not priced and max(costs) > AMOUNT) if titled else max(costs) >= AMOUNT and not rest
     varied = len({lines[0].folded for lines in cells if lines}) > 1
     return named or (varied and number < PRICE_ROWS and not priced and max(costs) > AMOUNT and min(costs) > 0)
 

@@ -29,6 +29,9 @@ def limit_in(text: str) -> Limit | None:
     folded = fold(text).replace("’", "'")
     for money in reversed(find_money(folded)) if MAYBE_MONEY.search(text) else ():
         folded = folded[: money.start] + folded[money.end :]
+    first, _, rest = folded.partition(" ")
+    if first in words.NUMERALS and rest:
+        folded = f"{words.NUMERALS[first]} {rest}"
     unlimited = words.UNLIMITED.pattern.search(folded)
     before = folded[: unlimited.start()] if unlimited else folded
     for quantity in QUANTITY.finditer(before) if DIGIT.search(before) else ():

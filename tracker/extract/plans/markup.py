@@ -1,6 +1,7 @@
 """What attributes say about how text is shown. Only the words that style sheets commonly use are known here."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice, pairwise
 
@@ -62,6 +63,7 @@ CROSS = re.compile(
 )
 TICK = re.compile(r"check|\b(?:tick|yes|included|true|done|available|success|ok)\b")
 MUTED = listed("muted text-muted opacity-30 opacity-40 opacity-50")
+ICON_NAMING = listed("alt aria-label data-icon data-lucide data-feather name")
 ICON_TAGS = ("svg", "img", "i")
 # The path data with which the common icon sets draw a cross.
 CROSS_PATHS = re.compile(r"M ?6[ ,]18 ?L? ?18[ ,]6|M ?18[ ,]6 ?L? ?6[ ,]18|M4\.293 4\.293|M6\.28 5\.22|M19 6\.41")
@@ -126,20 +128,34 @@ def verdict(element: HtmlElement) -> bool | None:
     """Return True for a bullet or cell that is ticked, False for one that is crossed or greyed out."""
     if not MUTED.isdisjoint(element.get("class", "").split()):
         return False
-    ticked = None
-    for part in islice(element.iter(), MAX_ICON_PARTS):
-        for name, value in part.items():
-            if name in ("class", "alt", "aria-label", "data-icon", "data-lucide", "data-feather", "name"):
-                ligature = name == "class" and "material-" in value
-                said = _icon(part.text or "" if ligature else value if name == "class" else value.replace(" ", "-"))
-            elif name == "src" or (name.endswith("href") and part.tag == "use"):
-                said = _icon(value[-60:].rpartition("/")[2].rpartition("#")[2])
-            else:
-                said = False if name == "d" and CROSS_PATHS.match(value) else None
-            if said is False and part.tag != "button":
-                return False
-            ticked = ticked or said or (name == "d" and TICK_PATHS.match(value) is not None) or None
-    return ticked
+    said = {_says(part, name, value) for part in _shown_parts(element) for name, value in part.items()}
+    return False if False in said else True if True in said else None
+
+
+def _shown_parts(element: HtmlElement) -> Iterator[HtmlElement]:
+    """Templates often hold both a tick and a cross, and hide one. A tooltip may have a cross that closes it."""
+    pending = [element]
+    for _ in range(MAX_ICON_PARTS):
+        if not pending:
+            return
+        part = pending.pop()
+        classes = part.get("class", "")
+        hidden = part.tag == "button" or (_class_marks(classes) & (HIDDEN | GONE) and "material-" not in classes)
+        if part is element or not hidden:
+            yield part
+            pending.extend(reversed(part[:MAX_ICON_PARTS]))
+
+
+def _says(part: HtmlElement, name: str, value: str) -> bool | None:
+    if name == "class":
+        return _icon(part.text or "" if "material-" in value else value)  # that font's icons are named by their text
+    if name in ICON_NAMING:
+        return _icon(value.replace(" ", "-"))
+    if name == "src" or (name.endswith("href") and part.tag == "use"):
+        return _icon(value[-60:].rpartition("/")[2].rpartition("#")[2])
+    if name == "d":
+        return False if CROSS_PATHS.match(value) else True if TICK_PATHS.match(value) else None
+    return None
 
 
 @lru_cache(maxsize=4096)

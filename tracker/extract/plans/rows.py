@@ -1,6 +1,7 @@
 """Stage 4. Of all the cards on a page, choose the rows that are its plans."""
 
-from statistics import fmean
+from collections.abc import Iterable
+from itertools import islice
 
 from tracker.extract.plans import words
 from tracker.extract.plans.cards import Card
@@ -13,6 +14,7 @@ Row = list[Card]
 
 MAX_UNUSUAL = 8  # cards in a row without one usual name
 FEW = 5  # cards in a row that one usual name vouches for
+MANY_RATES = 10
 MAX_ROWS = 24
 LOOK_BACK = 6  # lines above a row in which its heading may stand
 SIZE_BONUS = (0, 0, 2, 2.7, 3)  # by the number of plans in a row
@@ -53,6 +55,11 @@ def heading_above(sheet: Sheet, row: Row) -> str:
     return next((line.text for line in reversed(above) if line.marks & HEADING), "")
 
 
+def _mean(scores: Iterable[float]) -> float:
+    values = list(scores)
+    return sum(values) / len(values)
+
+
 def _keys(row: Row) -> set[str]:
     return {card.name.key for card in row}
 
@@ -62,6 +69,8 @@ def _is_plausible(sheet: Sheet, row: Row) -> bool:
     usual = len({card.name.key for card in row if card.name.planlike == 2})
     if usual >= 2 or (usual and len(row) <= FEW):
         return max(card.score for card in row) >= 4 and any(card.cost for card in row)
+    if _is_rate_card(sheet, row):
+        return False
     recurring = any(card.cost == RECURRING and card.score >= 4 for card in row)
     priced = [card for card in row if card.cost and card.score >= (4 if recurring else 4.5)]
     if len(_keys(row)) > MAX_UNUSUAL or len(priced) < max(min(2, len(row)), len(row) / 2):
@@ -69,6 +78,12 @@ def _is_plausible(sheet: Sheet, row: Row) -> bool:
     if max(len(card.lines) for card in priced) > 4 * min(len(card.lines) for card in priced):
         return False  # sections of a form or an article
     return recurring or (any(card.cost == AMOUNT for card in priced) and _is_about_pricing(sheet, row))
+
+
+def _is_rate_card(sheet: Sheet, row: Row) -> bool:
+    """On a page that mostly lists usage rates, a monthly fee further down is no plan."""
+    leads = all(line.index >= row[0].box.start for line in islice(sheet.mentions, 1))
+    return not leads and sheet.senses["rate"] >= max(MANY_RATES, 2 * sheet.senses["price"])
 
 
 def _is_about_pricing(sheet: Sheet, row: Row) -> bool:
@@ -80,7 +95,7 @@ def _strength(sheet: Sheet, row: Row) -> float:
     scores = sorted({card.name.key: card.score for card in row}.values(), reverse=True)[:4]
     usual = len({card.name.key for card in row if card.name.planlike == 2}) >= 2
     return (
-        fmean(scores) + USUAL_BONUS * usual + SIZE_BONUS[len(scores)] - LATENESS * row[0].box.start / len(sheet.lines)
+        _mean(scores) + USUAL_BONUS * usual + SIZE_BONUS[len(scores)] - LATENESS * row[0].box.start / len(sheet.lines)
     )
 
 
@@ -108,9 +123,15 @@ def _carries_on(row: Row, main: Row) -> bool:
         return shared >= 2 and (2 * shared >= len(_keys(row)) or alike)
     if shared == len(_keys(row)):
         return near
-    mean, usual = fmean(card.score for card in row), all(card.name.planlike == 2 for card in row)
+    mean, usual = _mean(card.score for card in row), all(card.name.planlike == 2 for card in row)
     as_full = max(len(card.lines) for card in row) >= 0.7 * min(len(card.lines) for card in main)
-    if alike and (as_full or usual) and mean >= fmean(card.score for card in main) - (2 if near or usual else 0.5):
+    vouched = near or usual or len(main) == 1 or any(card.name.planlike for card in row)
+    if (
+        alike
+        and vouched
+        and (as_full or usual)
+        and mean >= _mean(card.score for card in main) - (2 if near or usual else 0.5)
+    ):
         return True
     if len(row) == 1:
         return usual and _is_banner(row[0], main, near=near)

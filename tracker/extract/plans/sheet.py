@@ -1,6 +1,7 @@
 """A page's outline together with its money: what each line says about a name or a cost."""
 
 import re
+from collections import Counter
 from itertools import accumulate
 
 from tracker.extract.money import SHARED
@@ -23,6 +24,7 @@ class Sheet:
     def __init__(self, outline: Outline, currency: str | None, language: str = "") -> None:
         self.outline, self.lines = outline, outline.lines
         self.mentions = find_mentions(self.lines, currency or _currency(self.lines, language), signless=bool(currency))
+        self.senses = Counter(mention.sense for found in self.mentions.values() for mention in found)
         self.costs = [self._cost(line) for line in self.lines]
         self._costed = [0, *accumulate(map(bool, self.costs))]
         self._names: dict[Line, Name | None] = {}

@@ -133,7 +133,8 @@ QUOTE = Phrases(
     r"|(?:request|get)(?: an?| your)?(?: custom| free)? (?:quote|pricing|price|estimate)"
     r"|(?:up)?on (?:request|application)"
     r"|(?:tailored|personali[sz]ed|volume(?:-based)?|flexible|annual|bespoke) (?:pricing|rates)|by quote|quote[- ]based"
-    r"|(?:book|schedule) a (?:call|meeting)|(?:auf|nach) (?:anfrage|vereinbarung)|kontakt(?:ieren?)?"
+    r"|(?:book|schedule|request|get) (?:a )?(?:call|meeting|demo)|(?:auf|nach) (?:anfrage|vereinbarung)"
+    r"|kontakt(?:ieren?)?"
     r"|angebot (?:anfordern|einholen)|anfragen"
     r"|(?:sur|un) devis|sur demande|contacte[rz]|nous consulter|cont[aá]ct(?:[aeo]|ar|[ae]nos)|a consultar"
     r"|cotiza\w+|hablemos"
@@ -179,7 +180,7 @@ PERIODS: tuple[tuple[Period, Phrases], ...] = (
             r"months?|monthly|mo|mon|mth|mnth|p[/.]?m|pcm|monat(?:lich)?|mtl|mois|mensuel(?:le)?|m[eê]s"
             r"|mensual(?:es)?|mensa(?:l|is)"
             r"|mese|maand|mnd|мес|месяц|miesi[aą]c|miesięcznie|mies|mc|m[aå]n|måned|md|ay|bulan",
-            r"/ ?m\b(?! \w)|月|월",
+            r"/ ?m\b(?! \w)|(?<![2-9]ヶ)(?<![2-9][か个])(?<!\d)月|월",
         ),
     ),
     (
@@ -187,7 +188,7 @@ PERIODS: tuple[tuple[Period, Phrases], ...] = (
         Phrases(
             r"year(?:ly)?|yr|annum|annual(?:ly)?|p\.a|jahr|jährlich|année|annuel(?:le)?|año|ano|anual(?:es)?|anuais"
             r"|anno|jaar|год|rok|rocznie|år",
-            r"(?:/ ?|\bpar )(?:an|y)\b|年",
+            r"(?:/ ?|\bpar )(?:an|y)\b|(?<![02-9])年",
         ),
     ),
     (
@@ -243,7 +244,7 @@ SEATS = (
 )
 SEAT = Phrases(SEATS, r"ユーザー?|[人名席]|アカウント")
 PER_SEAT = Phrases(
-    r"per-(?:user|seat)|(?:user|seat) ?/",
+    r"per-(?:user|seat)|(?:user|seat|agent|member|editor)(?= ?/)",
     rf"{PER}(?:[a-z]+ )?(?:{SEATS})\b|/ ?1?(?:ユーザ|[人名席]|id)|(?:ユーザー?|[人名])あたり",
 )
 # What a flat price may be charged for, besides seats.
@@ -363,6 +364,7 @@ UNITS = {
 MULTIPLES = {"k": 10**3, "thousand": 10**3, "万": 10**4, "b": 10**9, "billion": 10**9} | dict.fromkeys(
     listed("m mm million millions mio millionen millones millón milhões milhão"), 10**6
 )
+NUMERALS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "ten": 10}
 # Words around a quantity that are no part of what is counted.
 QUALIFIER = Phrases(
     r"up ?to|max(?:imum)?|first|includ(?:es?|ed|ing)|limit(?:ed|s)?|for|of|to|with|the|an?|only|bis(?: zu)?"
