@@ -27,7 +27,7 @@ lint: .venv/has-test .venv/has-lint ## check style, types, imports and workflows
 	$(BIN)/zizmor --offline --quiet .github/workflows
 
 bench: .venv/has-test ## run every benchmark
-	@set -e; for script in $(filter-out %/rig.py,$(wildcard benchmarks/*.py)); do echo "== $$script"; $(BIN)/python $$script; done
+	@set -e; for script in benchmarks/[a-z]*.py; do echo "== $$script"; $(BIN)/python $$script; done
 
 schema: .venv/has-core ## write vendors.schema.json from the settings' types
 	$(BIN)/python -m tracker.config.schema > vendors.schema.json

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
 
-from rig import TRACKER, measure
+from _rig import TRACKER, measure
 
 DESCRIPTION = "A stoneware mug with a wide handle, glazed by hand and safe in the dishwasher. " * 2
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from rig import TRACKER, measure, pricing_page
+from _rig import TRACKER, measure, pricing_page
 
 IN_ARCHIVE = ["--help", "check", "changes", "status", "verify", "replay", "replay --reread", "notify", "build"]
 SIZES = {"20 kB": 20_000, "200 kB": 200_000, "2 MB": 2_000_000}

@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from rig import TRACKER, Cost, hosts, measure, pricing_page, write_settings
+from _rig import TRACKER, Cost, hosts, measure, pricing_page, write_settings
 
 COUNT, ROUNDS = 200, 3
 PASSES = ("first crawl", "same bytes", "cosmetic edits")

@@ -3,7 +3,7 @@
 import sys
 from tempfile import TemporaryDirectory
 
-from rig import TRACKER, hosts, measure, pricing_page, write_settings
+from _rig import TRACKER, hosts, measure, pricing_page, write_settings
 
 SOURCES_A_HOST, DELAY = 5, 2
 

@@ -61,14 +61,16 @@ def pricing_page(seed, size):
 
     base = rng.randrange(5, 30)
     cards = "".join(
-        f'<div class="card"><h3>{name}</h3><p><span>${base * times}</span> per month</p><ul><li>{5 + 20 * times} GB storage'
+        f'<div class="card"><h3>{name}</h3><p><span>${base * times}</span> per month</p>'
+        f"<ul><li>{5 + 20 * times} GB storage"
         + "".join(f"<li><svg><path d='M1 2l3 4'/></svg> {words(3)}" for _ in range(6))
         + "</ul><a href=/join>Get started</a></div>"
         for name, times in (("Free", 0), ("Starter", 1), ("Pro", 3), ("Business", 8))
     )
     rest = "".join(
-        f'<section class="band"><div><h2>{words(3)}</h2><p>{words(40)}.</p><a href="/{n}">{words(2)}</a></div></section>'
-        f'<script>window.data{n} = "{rng.randbytes(150).hex()}"</script><svg><path d="M{rng.randbytes(120).hex()}"/></svg>'
+        f'<section class="band"><div><h2>{words(3)}</h2><p>{words(40)}.</p><a href="/{n}">{words(2)}</a></div>'
+        f'</section><script>window.data{n} = "{rng.randbytes(150).hex()}"</script>'
+        f'<svg><path d="M{rng.randbytes(120).hex()}"/></svg>'
         for n in range(size // 1000 - 2)
     )
     return f"<!doctype html><html lang=en><title>Pricing</title><body><h1>Pricing</h1><div>{cards}</div>{rest}".encode()
