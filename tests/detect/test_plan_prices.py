@@ -29,8 +29,8 @@ MOVES = [
     ("10", "120 year", "major billing_changed: changed the billing of Pro from $10 a month to $120 a year"),
     ("120 year", "10", "minor billing_changed: changed the billing of Pro from $120 a year to $10 a month"),
     ("99 once", "9", "major billing_changed: changed the billing of Pro from $99 once to $9 a month"),
-    ("20", "20, 15 promo", "minor promotion_started: started a promotion on Pro: $15 a month instead of $20 a month"),
-    ("20", "15 promo", "minor promotion_started: started a promotion on Pro: $15 a month instead of $20 a month"),
+    ("20", "20, 15 promo", "minor promotion_started: started a promotion on Pro, which goes from $20 to $15 a month"),
+    ("20", "15 promo", "minor promotion_started: started a promotion on Pro, which goes from $20 to $15 a month"),
     ("20, 15 promo", "20", "minor promotion_ended: ended a promotion on Pro, which goes from $15 to $20 a month"),
     ("20, 15 promo", "15", f"{DOWN} $20 to $15 a month, -25%"),
     (

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tracker.detect.plans.lines import Edit, compare_features, condensed, edit_of
-from tracker.detect.plans.pairing import Pair, Plans, cost, pair_up
+from tracker.detect.plans.pairing import Pair, Plans, bare_name, cost, pair_up
 from tracker.detect.plans.prices import compare_prices, quote
 from tracker.detect.plans.seats import compare_seats
 from tracker.model.findings import Comparison, Fact, Finding, Hold
@@ -74,7 +74,7 @@ def plan_removed(key: str, plan: Plan, plans: Plans) -> Finding:
     summary = f"removed the plan {plan.name} ({quote(plan)})"
     rest = [other for other in plans.values() if other.group == plan.group]
     if plan.pricing == "free" and all(other.pricing != "free" for other in rest):
-        summary = f"withdrew its free plan, {plan.name}"
+        summary = "withdrew its free plan" + ("" if bare_name(plan) == "free" else f", {plan.name}")
         if paid := [other for other in rest if other.pricing == "fixed" and cost(other)]:
             cheapest = min(paid, key=lambda other: cost(other) or 0)
             summary += f", so the cheapest is now {cheapest.name} ({quote(cheapest)})"

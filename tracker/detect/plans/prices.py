@@ -139,7 +139,7 @@ def move(pair: Pair, old: Price, new: Price) -> Finding:
         return Finding("seats_changed", "major", name, summary, (*facts, pair.restoring("per_seat")), old, new)
     percent = percent_change(basis(old), basis(new))
     what = f"the promotional price of {name}" if new.role == "promo" else name
-    summary = f"{'raised' if rose else 'lowered'} {what} {from_to(old, new)}"
+    summary = f"{'raised' if rose else 'lowered'} {what} {from_to(old, new, pair.old.per_seat and pair.new.per_seat)}"
     if percent is not None:
         summary += f", {format_percent(percent)}" + (" by the month" if old.per != new.per else "")
     if rose and new.role == "list" and commitment(new) == "year":
@@ -149,9 +149,10 @@ def move(pair: Pair, old: Price, new: Price) -> Finding:
     return Finding("price_decreased", "minor", name, summary, facts, old, new, percent)
 
 
-def from_to(old: Price, new: Price) -> str:
-    shared = format_term(old) == format_term(new)
-    return f"from {format_amount(old.amount, old.currency) if shared else format_price(old)} to {format_price(new)}"
+def from_to(old: Price, new: Price, per_seat: bool = False) -> str:
+    before, after = (format_amount(price.amount, price.currency) for price in (old, new))
+    old_term = "" if format_term(old) == format_term(new) else format_term(old)
+    return f"from {before}{old_term} to {after}{' per seat' if per_seat else ''}{format_term(new)}"
 
 
 def shrunk_discount(pair: Pair, currency: str | None) -> str:
@@ -177,7 +178,7 @@ def promotions(pair: Pair, gone: list[Price], came: list[Price]) -> Results:
         if before and not on_term(promo, with_role(old, "promo")):
             usual = on_term(promo, with_role(new, "list")) or before
             if basis(promo) < basis(usual):
-                summary = f"started a promotion on {name}: {format_price(promo)} instead of {format_price(usual)}"
+                summary = f"started a promotion on {name}, which goes {from_to(usual, promo)}"
                 facts = tuple(pair.fact("prices", price.key) for price in twins)
                 percent = percent_change(basis(usual), basis(promo))
                 yield Finding("promotion_started", "minor", name, summary, facts, usual, promo, percent)
