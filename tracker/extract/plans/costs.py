@@ -130,7 +130,7 @@ def _entries(mention: Mention, former: Mention | None, *, promo: bool) -> dict[s
 
 
 def _is_bullet(line: Line) -> bool:
-    return line.box.element.tag == "li"
+    return line.box.bulleted or line.element.tag == "li"
 
 
 def _is_metered(sheet: Sheet, card: Card, line: Line) -> bool:

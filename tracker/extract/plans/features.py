@@ -6,12 +6,11 @@ from collections import Counter
 from tracker.extract.plans import words
 from tracker.extract.plans.cards import Card
 from tracker.extract.plans.markup import CLICKABLE, HEADING, STRUCK, has_icon, verdict
-from tracker.extract.plans.outline import BULLETS, Box, Line
+from tracker.extract.plans.outline import BULLETS, UNFINISHED, Box, Line
 from tracker.extract.plans.sheet import says_price_in_words
 
 LONGEST_FEATURE = 240
 ITEM_LINES = 4  # a bullet, with its note and tooltip
-LIST_TAGS = ("li", "ul", "ol")  # a list of one item has the same box as its item
 CROSSES = tuple("✗✘✕✖×❌🚫⛔")
 VALUE = re.compile(r"(?:up to )?\d[\d.,]* ?\w{0,7}\+?|unlimited")
 COUNTED = re.compile(
@@ -29,7 +28,7 @@ def features_of(card: Card, used: set[int]) -> list[str]:
     for line in card.lines:
         if line.index > card.name.line.index and line.index not in used and _may_be_feature(line, card):
             items.setdefault(_item(line, card), []).append(line)
-    marked = {item for item, lines in items.items() if item.element.tag in LIST_TAGS or lines[0].text[0] in BULLETS}
+    marked = {item for item, lines in items.items() if item.bulleted or lines[0].text[0] in BULLETS}
     # Without list markup, bullets are known by their icons, or by standing in a run of their like.
     runs = Counter(_shape(item) for item in items) if len(marked) < 2 else Counter()
     bullets = {
@@ -55,20 +54,17 @@ def _may_be_feature(line: Line, card: Card) -> bool:
     if text.endswith(":"):  # a label for the value beside it, or else the heading of a list
         pair = line.box.parent is not None and line.box.parent.end - line.box.parent.start == 2
         return pair and text[:-1] not in words.YES
-    listed = line.box.element.tag in LIST_TAGS
-    return len(text) > 40 or not (words.NO_FEATURE.fills(text) or (not listed and says_price_in_words(line)))
+    return len(text) > 40 or not (words.NO_FEATURE.fills(text) or (not line.box.bulleted and says_price_in_words(line)))
 
 
 def _item(line: Line, card: Card) -> Box:
     """Return the bullet that a line is part of: a small list item, or a small box in a run of its like."""
-    listed = line.box.element.tag in LIST_TAGS
-    for outer in line.box.ancestors():
+    for outer in () if line.box.bulleted else line.box.ancestors():
         if outer.end - outer.start > ITEM_LINES or outer.start <= card.name.line.index:
             break
-        whole_item = outer.element.tag == "li" or (outer.element.tag in LIST_TAGS and len(outer.element) == 1)
-        if whole_item and (not listed or line.box.element in (outer.element, *outer.element[:1])):
+        if outer.bulleted:
             return outer
-        if listed or _is_list(outer):
+        if _is_list(outer):
             break
         if _has_twin(outer):
             return outer
@@ -76,7 +72,7 @@ def _item(line: Line, card: Card) -> Box:
 
 
 def _is_list(box: Box) -> bool:
-    if box.element.tag in ("ul", "ol"):
+    if any(child.bulleted for child in box.children):
         return True
     shapes = [_shape(child) for child in box.children]
     return len(set(shapes)) < len(shapes) and (len(shapes) > 2 or has_icon(box.children[-1].element))
@@ -123,7 +119,7 @@ def _text(lines: list[Line]) -> str:
     """Return a bullet without its note, but with its value where that stands apart."""
     line, *rest = [line for line in lines if line.folded not in words.YES and not line.marks & STRUCK] or lines
     text = line.text.strip(BULLETS).removeprefix("- ").removesuffix("ⓘ").strip()
-    if rest and (VALUE.fullmatch(line.folded) or (rest[0].element is line.element and rest[0].text[0].islower())):
+    if rest and (UNFINISHED.fullmatch(line.folded) or (rest[0].element is line.element and rest[0].text[0].islower())):
         return f"{text} {rest[0].text}"
     if rest and (VALUE.fullmatch(rest[0].folded) or text.endswith(":")):
         return f"{text.rstrip(':')}: {rest[0].text}"

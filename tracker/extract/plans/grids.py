@@ -36,7 +36,7 @@ def label_cells(sheet: Sheet, card: Card) -> None:
     """Give a plan that is a row of a table the labels at the head of its columns."""
     row = card.box.element
     table = next(row.iterancestors("table"), None)
-    top = None if table is None else next(table.iter("tr"))
+    top = None if table is None else next(table.iter("tr"), None)
     if top is None or top is row or len(_cells(top)) != len(_cells(row)):
         return
     card.listed = []

@@ -49,10 +49,11 @@ class Line:
 class Box:
     """The lines from `start` up to `end`. Of the elements that hold just those, `element` is the outermost."""
 
-    __slots__ = ("children", "element", "end", "parent", "start")
+    __slots__ = ("bulleted", "children", "element", "end", "parent", "start")
 
     def __init__(self, element: HtmlElement, start: int, end: int, children: "Sequence[Box]") -> None:
         self.element, self.start, self.end, self.children = element, start, end, children
+        self.bulleted = False  # one of those elements is a list item
         self.parent: Box | None = None
         for child in children:
             child.parent = self
@@ -115,7 +116,7 @@ class Outline:
         if apart:
             self._line = None
         if len(self._open) > first:
-            self._close(element, first)
+            self._close(element, tag, first)
 
     def _add(self, raw: str, element: HtmlElement, marks: int, *, opening: bool) -> bool:
         """Add a run of text to the last line, or as a new one. Return whether there was anything to add."""
@@ -150,13 +151,14 @@ class Outline:
         self.lines.append(line)
         self._open.append(line.box)
 
-    def _close(self, element: HtmlElement, first: int) -> None:
+    def _close(self, element: HtmlElement, tag: str, first: int) -> None:
         if len(self._open) == first + 1:
             self._open[first].element = element
         else:
             children = self._sections(self._open[first:])
             self._open[first:] = [self._box(element, children)]
         self._box_of[element] = self._open[first]
+        self._open[first].bulleted |= tag == "li"
 
     def _box(self, element: HtmlElement, children: list[Box]) -> Box:
         self.boxes.append(Box(element, children[0].start, children[-1].end, children))

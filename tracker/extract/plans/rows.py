@@ -151,7 +151,7 @@ def _is_banner(card: Card, main: Row, *, near: bool) -> bool:
     tier = tier_of(card.name.text, {})
     if any(tier_of(other.name.text, {}) == tier for other in main):
         return False
-    acts = any(line.marks & CLICKABLE or line.box.element.tag == "li" for line in card.lines)
+    acts = any(line.marks & CLICKABLE or line.box.bulleted for line in card.lines)
     return acts and (card.score >= 3.5 if near else card.score >= 4 and tier == "enterprise")
 
 
