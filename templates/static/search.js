@@ -2,10 +2,11 @@
 import { ROOT, counted, element, recall, remember } from "./dom.js";
 
 const BATCH = 10;
+const RANKING = { pageLength: 0 }; // or a vendor's long page would rank below each of its one-line changes
 const form = document.querySelector("form.query");
 const [count, list, more] = ["count", "results", "more"].map((id) => document.getElementById(id));
 const ready = import(new URL("pagefind/pagefind.js", ROOT)).then(async (pagefind) => {
-  await pagefind.options({ baseUrl: ROOT.pathname, noWorker: true, excerptLength: 24 });
+  await pagefind.options({ baseUrl: ROOT.pathname, noWorker: true, excerptLength: 24, ranking: RANKING });
   await pagefind.init();
   return pagefind;
 });

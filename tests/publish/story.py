@@ -1,6 +1,7 @@
 """Archives for the site's tests: small pages of invented vendors, put through the real reader and confirmation."""
 
 import json
+import shutil
 from datetime import UTC, datetime, timedelta
 from html import escape
 
@@ -71,6 +72,7 @@ class Story:
 
     def __init__(self, folder, *vendors, **site):
         self.folder, self.site, self.now = folder, folder / "site", START - WEEK
+        folder.mkdir(exist_ok=True)
         self.vendors = list(vendors or [vendor("acme")])
         self.configure(**{"url": URL} | site)
 
@@ -98,7 +100,7 @@ class Story:
                 if captured:
                     source = replace(source, id=source.id + BACKFILL)
                     url = f"https://web.archive.org/web/{captured:%Y%m%d%H%M%S}/{url}"
-                media = "text/csv" if kind == "offers" else "text/html; charset=utf-8"
+                media = "text/csv" if kind in ("offers", "records") else "text/html; charset=utf-8"
                 recorder.add_page(source, Page(body.encode(), url, media), options, captured)
         return self
 
@@ -107,6 +109,16 @@ class Story:
         for body in bodies:
             self.crawl({name: body})
         return self
+
+    def branch(self, folder, hours):
+        """Return a copy of the archive, whose crawls come so many hours later."""
+        other = Story(shutil.copytree(self.folder, folder), *self.vendors)
+        other.now = self.now + timedelta(hours=hours)
+        return other
+
+    def merge(self, other):
+        for name in ("runs", "snapshots", "evidence"):
+            shutil.copytree(other.folder / "data" / name, self.folder / "data" / name, dirs_exist_ok=True)
 
     def build(self):
         build(self.folder, self.settings)

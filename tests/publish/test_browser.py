@@ -147,6 +147,11 @@ def test_search_finds_vendors_plans_changes_and_products(page, query, title):
     expect(page.locator("h1")).to_contain_text(title)
 
 
+def test_a_vendor_comes_before_its_changes_in_search(page):
+    page.goto("search/?q=acme")
+    expect(page.locator("#results a").first).to_have_text("Acme")
+
+
 def test_tables_sort_by_value(page):
     page.goto("compare/hosting/")
     table = page.get_by_role("group", name="Pro in USD")

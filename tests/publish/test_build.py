@@ -124,12 +124,10 @@ def test_evidence_is_linked_in_the_repository_where_there_is_one(folder):
 
 
 def test_a_change_opened_on_two_branches_keeps_both_addresses(tmp_path):
-    (tmp_path / "one").mkdir()
     one = Story(tmp_path / "one").shows(plans())
-    other = Story(shutil.copytree(one.folder, tmp_path / "other"))
-    other.now = one.now.replace(hour=9)
+    other = one.branch(tmp_path / "other", hours=3)
     ids = {story.shows(plans(15)).change("price_increased").id for story in (one, other)}
-    shutil.copytree(other.folder / "data/runs", one.folder / "data/runs", dirs_exist_ok=True)
+    one.merge(other)
     [change] = one.build().archive.changes()
     assert len(ids) == 2
     for id in ids:

@@ -2,7 +2,6 @@ import csv
 import io
 import json
 import re
-import shutil
 from decimal import Decimal
 
 import jsonschema
@@ -59,13 +58,10 @@ def entries_after(story, cursor):
 
 
 def test_a_cursor_misses_nothing_that_a_merge_puts_before_it(tmp_path):
-    (tmp_path / "one").mkdir()
     one = Story(tmp_path / "one").shows(plans())
-    other = Story(shutil.copytree(one.folder, tmp_path / "other"))
-    other.now = one.now.replace(hour=1)
-    other.shows(plans(team=40))
+    other = one.branch(tmp_path / "other", hours=-3).shows(plans(team=40))
     [seen] = entries_after(one.shows(plans(15)).build(), None)
-    shutil.copytree(other.folder / "data/runs", one.folder / "data/runs", dirs_exist_ok=True)
+    one.merge(other)
     assert [entry["change"]["subject"] for entry in entries_after(one.build(), seen["cursor"])] == ["Team", "Pro"]
 
 

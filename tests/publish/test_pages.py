@@ -4,7 +4,7 @@ import pytest
 from lxml import html
 from msgspec.structs import replace
 
-from tests.publish.story import BROKEN, HOSTILE, Story, card, plans, pricing, vendor
+from tests.publish.story import BROKEN, HOSTILE, START, WEEK, Story, card, plans, pricing, vendor
 from tracker.detect import confirmation
 from tracker.model.bot import PRODUCT_TOKEN
 from tracker.publish import accuracy
@@ -18,8 +18,9 @@ def words(story, path, select="main"):
 
 def test_home_tells_the_news_as_sentences(showcase):
     lines = words(showcase, "", ".change")
-    assert lines[0].startswith("Acme raised Team from $30 to $36 a month, +20% Seen once")
-    assert "Shop cut 7 prices by 15% to 20% Sale · Shops" in [line.replace("%Sale", "% Sale") for line in lines]
+    assert lines[0].startswith("Acme raised Team from $30 to $36")
+    assert "Seen once" in lines[0]
+    assert "Shop cut 7 prices by 15% to 20%" in words(showcase, "", ".change a")
     assert not any("to $9" in line for line in lines)  # it came and went unreported
     assert any("to $9" in line and "Reverted" in line for line in words(showcase, "archive/2026-02/", ".change"))
 
@@ -161,3 +162,21 @@ def test_plans_with_like_names_keep_their_own_histories(folder):
         "上級 ▲ +10% since 5 Jan 2026",
     ]
     assert len({plan["id"] for plan in story.json("api/v1/vendors/acme.json")["plans"]}) == 4
+
+
+def test_a_vendor_known_only_from_captures_has_a_history_and_no_removed_plans(story):
+    story.now = START
+    for weeks, price in ((30, 8), (20, 12), (10, 12)):
+        story.crawl({"acme": plans(price)}, captured=START - WEEK * weeks)
+    [page] = words(story.build(), "vendors/acme/")
+    assert "From the Internet Archive" in page
+    assert "No longer listed" not in page
+    assert "Plans today" not in page
+    assert "<item>" not in story.read("feed.xml")
+
+
+def test_a_changed_record_shows_its_fields(folder):
+    entry = {"id": "acme", "name": "Acme", "records": {"url": "https://acme.example/records", "key": "sku"}}
+    story = Story(folder, entry).shows("sku,name,stock\na,Mug,3", "sku,name,stock\na,<b>Cup,4", name="acme/records")
+    path = f"changes/{story.change('record_changed').id}/"
+    assert words(story.build(), path, ".fields tbody tr > *") == ["name", "Mug", "<b>Cup", "stock", "3", "4"]

@@ -142,6 +142,7 @@ def plan_history(source: str, lineage: Lineage) -> schema.PlanHistory:
         name=lineage.latest.name,
         group=lineage.latest.group,
         today=cost(lineage.current) if lineage.current else None,
+        removed=lineage.removed,
         disputed=lineage.disputed,
         periods=[schema.PricePeriod(one.first, one.last, one.standing, cost(one.plan)) for one in lineage.stretches],
         changes=[change.id for change in lineage.changes],

@@ -152,4 +152,4 @@ def round_dates(start: datetime, end: datetime) -> Iterator[tuple[datetime, str]
     for month in months:
         if month % stride == 0:
             first = datetime(month // 12, month % 12 + 1, 1, tzinfo=UTC)
-            yield first, f"{first:%Y}" if stride >= 12 else f"{first:%b %Y}"
+            yield first, f"{first:%Y}" if stride >= 12 else f"{first:%b ’%y}"

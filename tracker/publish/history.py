@@ -38,6 +38,7 @@ class Lineage:
     stretches: list[Stretch] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)  # oldest first
     current: Plan | None = None  # as reported today
+    removed: bool = False  # a source known only from captures has no current plans, and yet removed none
 
     @property
     def id(self) -> str:
@@ -117,6 +118,8 @@ def plan_history(
     for key, plan in reported.items():
         lineages.setdefault(key, Lineage([key])).current = plan
     real = [one for one in dict.fromkeys(lineages.values()) if one.current or judges[one].settled]
+    for one in real:
+        one.removed = bool(reported) and one.current is None
     return History(sorted(real, key=lambda one: (one.current is None, cheapest_first(one.latest))), eras)
 
 

@@ -119,7 +119,8 @@ class PlanHistory(Shape, frozen=True):
     source: str
     name: str
     group: str | None
-    today: Annotated[Cost | None, told("As last confirmed; null if the plan is gone.")]
+    today: Annotated[Cost | None, told("As last confirmed; null if it is removed, or its page was never read live.")]
+    removed: bool
     disputed: Annotated[bool, told("The report that led to today's cost was retracted.")]
     periods: list[PricePeriod]
     changes: Annotated[list[str], told("The ids of its changes.")]

@@ -11,6 +11,7 @@ import msgspec
 
 from tracker.model.changes import Change
 from tracker.model.findings import ChangeType
+from tracker.model.items import Limit
 from tracker.model.money import Price, format_amount, format_percent, format_price, format_term
 from tracker.model.runs import Source
 from tracker.model.text import count, slug, tidy
@@ -92,9 +93,10 @@ def shown(value: Any) -> str:
         return format_price(price)
     if isinstance(value, list):
         return "; ".join(map(shown, value))
+    if isinstance(value, dict) and value.keys() == set(Limit.__struct_fields__):
+        return str(value["text"])
     if isinstance(value, dict):
-        name = next((value[field] for field in ("text", "name", "title") if isinstance(value.get(field), str)), None)
-        return name or json.dumps(value, ensure_ascii=False, sort_keys=True)
+        return "; ".join(f"{field.replace('_', ' ')}: {shown(inner) or 'none'}" for field, inner in value.items())
     return "" if value is None else value if isinstance(value, str) else json.dumps(value)
 
 

@@ -79,7 +79,8 @@ export function estimate(plan, holding) {
     before: yearlyThen === undefined ? null : yearlyThen * seatsBilled(old, seats),
     after: now && !switched && !plan.disputed ? now.yearly * seatsBilled(plan.today, seats) : null,
     warnings: [
-      !plan.today && "This plan has been removed from the pricing page. Ask what replaces it, and at what price.",
+      plan.removed && "This plan has been removed from the pricing page. Ask what replaces it, and at what price.",
+      !plan.removed && !plan.today && "We know this plan only from the Internet Archive, and have not read today's price.",
       plan.today && !now && whyNoPrice(plan.today, term, "Today"),
       plan.disputed && "We retracted our last report of this plan's price, so we give no figure for today.",
       switched && `It is now priced in ${now.currency ?? "another currency"}, and we never convert currencies.`,

@@ -32,7 +32,7 @@ function writeFragment() {
 function planLabel(plan) {
   const former = new Set(plan.periods.filter((one) => one.standing !== "unsettled").map((one) => one.cost.name));
   former.delete(plan.name);
-  const notes = [plan.group, former.size && `was ${[...former].join(", ")}`, !plan.today && "removed"].filter(Boolean);
+  const notes = [plan.group, former.size && `was ${[...former].join(", ")}`, plan.removed && "removed"].filter(Boolean);
   return notes.length ? `${plan.name} (${notes.join("; ")})` : plan.name;
 }
 

@@ -11,7 +11,9 @@ from typing import Any
 from tracker.model.changes import Change
 from tracker.model.findings import PRICE_MOVES
 from tracker.model.value import Value, canonical
+from tracker.publish.chart import Chart
 from tracker.publish.edition import Edition
+from tracker.publish.plan_charts import plan_charts
 from tracker.publish.site import Site
 from tracker.publish.timeline import by_day, day_of
 
@@ -62,7 +64,7 @@ def write(site: Site) -> None:
         "",
         "news/home.html",
         days=by_day(news, each=HOME_CHANGES_EACH, most=HOME_CHANGES),
-        movers=movers(edition),
+        movers=[(change, chart_of(edition, change)) for change in movers(edition)],
         priced=priced[:HOME_PRICE_LISTS] if len(news) < LITTLE_NEWS else [],
         **shared,
     )
@@ -87,6 +89,11 @@ def movers(edition: Edition) -> list[Change]:
     for change in sorted(moves, key=lambda change: -abs(change.percent or Decimal())):
         steepest.setdefault(change.vendor, change)
     return list(steepest.values())[:MOVERS]
+
+
+def chart_of(edition: Edition, change: Change) -> Chart | None:
+    charts = plan_charts(edition, edition.sources[change.source].source)
+    return next((one.chart for one in charts if change in one.lineage.changes), None)
 
 
 def contents(path: str, changes: Sequence[Change]) -> dict[str, object]:
