@@ -24,7 +24,9 @@ def test_a_build_removes_its_own_stale_files_and_no_others(tmp_path):
     theirs = ("CNAME", ".git/HEAD", "a/b/notes.txt", "kept/mine.png")
     for path in theirs:
         put(tmp_path, path)
+    (tmp_path / ".git/refs").mkdir()
     publish(tmp_path, "index.html", "a/new.html")
+    assert (tmp_path / ".git/refs").is_dir()
     assert held(tmp_path) == dict.fromkeys(theirs, "theirs") | {"index.html": "ours", "a/new.html": "ours"}
     assert not (tmp_path / "gone").exists()
 

@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import accumulate
 from pathlib import Path, PurePosixPath
 from tempfile import mkdtemp
 
@@ -81,7 +82,7 @@ def install(output: Output, folder: Path) -> None:
         )
     write_manifest(output, folder, ours | output.paths)  # first, so that a kill leaves no file of ours unlisted
     trash = Path(mkdtemp(dir=output.root.parent))
-    for number, path in enumerate(replaceable(output.root, folder, shared, theirs)):
+    for number, path in enumerate(sorted({largest_part(path, shared) for path in ours | output.paths})):
         if os.path.lexists(folder / path):
             os.rename(folder / path, trash / str(number))
         if (output.root / path).exists():
@@ -97,14 +98,10 @@ def entries(folder: str, prefix: str = "") -> Iterator[str]:
             yield from entries(entry.path, f"{path}/") if entry.is_dir(follow_symlinks=False) else [path]
 
 
-def replaceable(new: Path, old: Path, shared: set[str], theirs: set[str], prefix: str = "") -> Iterator[str]:
-    """Yield the largest parts of the two sites that hold nobody else's files."""
-    names = {name for side in (new, old) if (side / prefix).is_dir() for name in os.listdir(side / prefix)}
-    for path in sorted(prefix + name for name in names):
-        if path in shared:
-            yield from replaceable(new, old, shared, theirs, f"{path}/")
-        elif path not in theirs and path not in BOOKKEEPING:
-            yield path
+def largest_part(path: str, shared: set[str]) -> str:
+    """Return the outermost folder around a file that holds nobody else's files, or else the file itself."""
+    prefixes = accumulate(path.split("/"), "{}/{}".format)
+    return next(prefix for prefix in prefixes if prefix not in shared)
 
 
 def write_manifest(output: Output, folder: Path, paths: set[str]) -> None:
