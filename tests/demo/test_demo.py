@@ -33,7 +33,6 @@ def made(tmp_path_factory):
         for name, value in ELSEWHERE.items():
             patch.setenv(name, value)
         output = tracker("demo", now=NOW).stdout
-        assert socket.getaddrinfo is look_up
     return folder, output, names
 
 

@@ -1,9 +1,12 @@
 """The private-address guard, with a fake resolver and a transport that only ever reaches the test's own server."""
 
+import asyncio
+
 import pytest
 
 from tests.fetch.rig import PUBLIC, Internet, get, get_all
 from tests.web import Reply
+from tracker.fetch.network import Network
 
 PRIVATE = [
     "127.0.0.1", "0.0.0.0", "10.1.2.3", "172.16.0.1", "192.168.1.1", "169.254.10.10", "100.64.0.1", "224.0.0.1",
@@ -74,3 +77,16 @@ def test_the_real_resolver_is_vetted_too(web):
     url = web.origin.replace("127.0.0.1", "localhost")
     assert "private address" in get(url, allow_private=False).reason and not web.requests
     assert get(url).page.body == b"page"
+
+
+def test_a_reserved_name_is_left_to_a_proxy_that_may_reach_private_hosts():
+    asked = []
+
+    async def resolve(name):
+        asked.append(name)
+        return [PUBLIC]
+
+    network = Network(resolve)
+    for name in ("acme.example", "acme.example.org"):
+        public = asyncio.run(network.vet(name, allow_private=True, proxied=True))
+        assert public == (name in asked) == name.endswith(".org")

@@ -1,9 +1,9 @@
 """An invented web: any number of `.example` hosts behind one HTTP server on 127.0.0.1.
 
 The crawler reaches the server as its proxy, which takes no second address and no fixed port. It forwards nothing.
+Names that are reserved are left to a proxy, so no name server is asked.
 """
 
-import socket
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from http import HTTPStatus
@@ -11,7 +11,6 @@ from http.server import BaseHTTPRequestHandler
 from itertools import count
 from socketserver import ThreadingTCPServer
 from threading import Thread
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -74,17 +73,9 @@ class Web(ThreadingTCPServer):
 
 @contextmanager
 def invented_web() -> Iterator[Web]:
-    """Start the server. Meanwhile this process finds every name at its address, so no name server is ever asked."""
-    real = socket.getaddrinfo
-
-    def look_up(host: object, *args: Any, **options: Any) -> Any:
-        return real(LOOPBACK, *args, **options)
-
     with Web() as web:
         Thread(target=web.serve_forever, args=(0.02,), daemon=True).start()
-        socket.getaddrinfo = look_up
         try:
             yield web
         finally:
-            socket.getaddrinfo = real
             web.shutdown()

@@ -18,6 +18,7 @@ Connect = Callable[[str, int], Awaitable[tuple[asyncio.StreamReader, asyncio.Str
 CONNECT_SECONDS = 8  # for each address of a host
 GLOBAL_UNICAST = IPv6Network("2000::/3")
 NAT64 = IPv6Network("64:ff9b::/96")
+RESERVED = (".example", ".invalid", ".localhost", ".test")  # RFC 2606: no public host has such a name
 
 
 def is_public(address: Address) -> bool:
@@ -87,6 +88,8 @@ class Network(httpcore.AsyncNetworkBackend):
 
     async def vet(self, host: str, *, allow_private: bool, proxied: bool) -> bool:
         """Say whether the host is public, and refuse it if it must be."""
+        if proxied and allow_private and host.endswith(RESERVED):
+            return False
         try:
             addresses = await self.addresses(host)
         except FetchError:
