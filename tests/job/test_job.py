@@ -133,13 +133,31 @@ def test_a_push_is_tried_again_after_an_outage(github):
     assert github.log()[0] == "Checked 2 sources: no news"
 
 
-def test_receipts_are_pushed_after_the_data(github):
-    def deliver():
-        (receipts := max(github.root.glob("clone*/data")) / "receipts").mkdir()
-        (receipts / "sent.json").write_text("{}")
+def test_an_alert_goes_out_once_between_the_data_and_its_receipt(github, web):
+    logs = []
+    web.pages["/hook"] = lambda handler: logs.append(github.log()[0]) or "ok"
+    github.secrets |= {"HOOK": web.url("/hook"), "KEY": "whsec_" + "a" * 32}
+    destinations = {"hook": {"webhook": "env:HOOK", "secret": "env:KEY"}}
+    edit(github, lambda settings: settings.update(destinations=destinations, alerts={"name": "All", "to": "hook"}))
+    github.run(DAYS[0])
+    web.pages["/acme"] = pricing(25)
+    for day in DAYS[1:4]:
+        assert not github.run(day).failed
+    assert logs == ["Acme: Pro $20 → $25"]
+    assert github.log()[1:3] == ["Record the alerts that were sent", *logs]
+    history = git(github.remote, "log", "--patch")
+    assert not any(secret in history for secret in github.secrets.values())
 
-    github.run(DAYS[0], before={"Push the receipts": deliver})
-    assert github.log()[:2] == ["Record the alerts that were sent", "Checked 2 sources: no news"]
+
+@pytest.mark.parametrize("ignored", ["data/", "*.gz", "state"])
+def test_a_gitignore_of_the_operators_leaves_no_hole_in_the_archive(github, ignored):
+    (folder := github.clone()).joinpath(".gitignore").write_text(ignored)
+    github.push(folder)
+    github.run(DAYS[0])
+    with chdir(folder := github.clone()):
+        assert not (folder / "data/.lock").exists()
+        (verdict,) = rows("verify")
+    assert (verdict["runs"], verdict["evidence"], verdict["notes"]) == (1, 2, [])
 
 
 def test_failures_are_committed_and_only_all_of_them_fail_the_job(github, web):

@@ -19,15 +19,18 @@ MAX_LINES = 100  # of each list
 STATUS_NOTES = {"confirmed": "", "retracted": " (retracted)", "reverted": " (did not last)", "pending": " (seen once)"}
 
 
-def touched(runs: Sequence[Run]) -> set[str]:
-    """Return the ids of the changes that the runs opened or moved."""
-    events = [event for run in runs for event in run.events if isinstance(event, Opened | Moved)]
-    return {event.change.id if isinstance(event, Opened) else event.id for event in events}
+def touched(runs: Sequence[Run]) -> set[tuple[str, str]]:
+    """Return the vendor and id of each change that the runs opened or moved."""
+    events = (event for run in runs for event in run.events if isinstance(event, Opened | Moved))
+    named = (event.change if isinstance(event, Opened) else event for event in events)
+    return {(one.vendor, one.id) for one in named}
 
 
 def news_lines(changes: Sequence[Change], state: State) -> list[str]:
     order = list(STATUS_NOTES)
-    ranked = sorted(changes, key=lambda change: (change.backfilled, order.index(change.status), gravity(change)))
+    ranked = sorted(
+        changes, key=lambda one: (one.backfilled, order.index(one.status), gravity(one), one.first_seen, one.item)
+    )
     return [line(state.sources[change.source].source.vendor_name, change) for change in ranked]
 
 

@@ -14,6 +14,7 @@ from tracker.model.runs import Run
 from tracker.model.value import Value
 
 DATA = "data"
+SCRATCH = (".lock", ".backfill", "*.tmp")
 ATTEMPTS = 6
 REFUSALS = ("[remote rejected]", "error: 403", "Authentication failed")
 
@@ -71,26 +72,32 @@ def rebase(folder: Path, head: str) -> Commit | None:
     return commit(folder)
 
 
+def stage(folder: Path) -> list[str]:
+    """Return the files that differ. Many a .gitignore names data/ or *.gz, and would leave holes in the archive."""
+    git(folder, "add", "--force", "--all", "--", DATA, *(f":(exclude){DATA}/{name}" for name in SCRATCH))
+    return git(folder, "diff", "--cached", "--name-only", "--", DATA).splitlines()
+
+
 def commit(folder: Path) -> Commit | None:
-    if not (folder / DATA).is_dir() or not git(folder, "status", "--porcelain", "--", DATA):
+    if not (folder / DATA).is_dir():
         return None
     archive = Archive(folder / DATA)
     with archive.lock():
         archive.refresh()
-    git(folder, "add", "--all", "--", DATA)
+    if not (staged := stage(folder)):
+        return None
     added = git(folder, "diff", "--cached", "--name-only", "--no-renames", "--diff-filter=A", "--", f"{DATA}/runs")
     runs = [msgspec.json.decode((folder / name).read_bytes(), type=Run) for name in added.splitlines()]
-    state, ids = archive.state(), changelog.touched(runs)
-    changes = [change for change in archive.changes() if ids & {change.id, *change.aliases}] if ids else []
+    state = archive.state()
+    kept = {(vendor, state.aliases.get(id, id)) for vendor, id in changelog.touched(runs)}
+    changes = [change for vendor, id in sorted(kept) if (change := archive.find_change(vendor, id))]
     news = changelog.news_lines(changes, state)
     if runs:
         title = changelog.subject(runs, news)
-    elif git(folder, "diff", "--cached", "--name-only", "--", f"{DATA}/receipts"):
+    elif any(name.startswith(f"{DATA}/receipts/") for name in staged):
         title = "Record the alerts that were sent"
-    elif git(folder, "diff", "--cached", "--name-only", "--", DATA):
-        title = "Rebuild the views of the archive"
     else:
-        return None
+        title = "Rebuild the views of the archive"
     text = changelog.message(title, news, changelog.failure_lines(runs), state.heads)
     git(folder, "commit", "--quiet", "--cleanup=whitespace", "--file=-", "--", DATA, text=text)
     return Commit(title, news)
