@@ -7,7 +7,7 @@ from pathlib import Path
 from tracker import kinds
 from tracker.archive.identity import describe
 from tracker.archive.store import Archive
-from tracker.config.load import FILE, load, made_id
+from tracker.config.load import load, made_id
 from tracker.config.settings import Settings, SourceSettings, VendorSettings
 from tracker.crawl.record import Recorder
 from tracker.detect.records import Fields, Record, field_names
@@ -68,7 +68,7 @@ def track(
     Records that cannot be compared raise RecordError, and leave the archive as it was.
     """
     folder, now = Path(folder), (now or datetime.now(UTC)).astimezone(UTC).replace(microsecond=0)
-    settings = load(folder) if (folder / FILE).exists() else Settings()
+    settings = load(folder, optional=True)
     options = Options(
         key=field_names(key), ignore_fields=field_names(ignore_fields), only_fields=field_names(only_fields)
     )

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tests.command import tracker
 from tracker.config.edit import add_vendors
 from tracker.config.load import load
 from tracker.model.errors import UsageError
@@ -89,3 +90,19 @@ def test_nothing_is_written_unless_the_result_is_right(folder, vendors, sources,
     with pytest.raises(UsageError, match=cause):
         add_vendors(folder, vendors, sources)
     assert (folder / "vendors.yaml").read_text() == text
+
+
+def test_a_lone_vendor_gains_a_source_and_a_neighbour_at_once(folder):
+    (folder / "vendors.yaml").write_text("vendors:\n  name: A\n  terms:\n    https://a.example/1\n")
+    settings = add_vendors(
+        folder, [{"name": "B", "terms": "https://b.example"}], {"a": {"terms": ["https://a.example/2"]}}
+    )
+    assert [len(vendor.sources) for vendor in settings.vendors] == [2, 1]
+
+
+@pytest.mark.parametrize("command", [["init"], ["import", "urls.txt"]])
+def test_a_misnamed_settings_file_is_not_hidden_by_a_new_one(folder, command):
+    (folder / "vendors.yml").write_text("vendors: []")
+    (folder / "urls.txt").write_text("https://a.example/pricing")
+    assert "rename vendors.yml" in tracker(*command, status=2).stderr
+    assert not (folder / "vendors.yaml").exists()

@@ -40,7 +40,7 @@ def command(url: str, name: str, category: str, render: bool, dry_run: bool, as_
     It also looks for the vendor's terms and privacy policy. The URL of a terms or product page adds that page alone.
     """
     folder, url = Path(), checked(url)
-    settings = load(folder) if (folder / FILE).exists() else Settings()
+    settings = load(folder, optional=True)
     discovery = asyncio.run(look(settings, url, Options(**given), render))
     for address, reason in discovery.misses.items():
         warn(f"Could not use {address}: {reason}")

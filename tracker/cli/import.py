@@ -10,8 +10,7 @@ import click
 from tracker.cli.console import emit, json_option, say, warn
 from tracker.config.edit import add_vendors
 from tracker.config.importing import Additions
-from tracker.config.load import FILE, load
-from tracker.config.settings import Settings
+from tracker.config.load import load
 from tracker.extract.table import NoHeaderError, Row, decoded_lines, read_table
 from tracker.model.errors import UsageError
 from tracker.model.reading import UnreadableError
@@ -40,7 +39,7 @@ def command(file: BinaryIO, kind: str | None, dry_run: bool, as_json: bool) -> N
     FILE has one URL on each line, or is a CSV with the column url and, if you like, name, category and kind.
     """
     folder = Path()
-    additions = Additions(load(folder) if (folder / FILE).exists() else Settings())
+    additions = Additions(load(folder, optional=True))
     added, known, unusable = [], 0, list[str]()
     try:
         for line, cells in read_rows(file.read(), unusable.append):

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from textwrap import indent
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 import yaml
 
 from tracker.config.document import Node, read_tree
-from tracker.config.load import FILE, parse, read_text
+from tracker.config.load import FILE, parse, read_text, reported
 from tracker.config.settings import Settings
 from tracker.files import write_atomic
 from tracker.model.errors import UsageError
@@ -27,10 +27,12 @@ def add_vendors(
     Nothing is written unless the result is valid.
     """
     path = (folder / FILE).resolve()
-    text = read_text(folder) if path.exists() else ""
+    text = read_text(folder, optional=True)
     before = parse(text, folder)
-    edited = Editor(text).adding([vendor.id for vendor in before.vendors], vendors, sources or {})
+    edited = Editor(text).with_sources([vendor.id for vendor in before.vendors], sources) if sources else text
     try:
+        with reported():
+            edited = Editor(edited).with_vendors(vendors) if vendors else edited
         after = parse(edited, folder)
     except UsageError as error:
         raise UsageError(f"nothing was added, because it would make a mistake in {error}") from None
@@ -64,18 +66,17 @@ def flow(value: object) -> str:
 class Editor:
     def __init__(self, text: str) -> None:
         self.text = text
+        self.root = read_tree(text)
 
-    def adding(
-        self, ids: list[str], vendors: Sequence[Mapping[str, Any]], sources: Mapping[str, Mapping[str, list[Any]]]
-    ) -> str:
-        root = read_tree(self.text)
-        edits: list[Insertion] = []
-        if sources:
-            listed = root.value["vendors"]
-            entries = dict(zip(ids, listed.value if isinstance(listed.value, list) else [listed], strict=True))
-            edits += [edit for vendor, more in sources.items() for edit in self.extend(entries[vendor], more)]
-        if vendors:
-            edits += self.extend(root, {"vendors": [dict(vendor) for vendor in vendors]})
+    def with_sources(self, ids: list[str], sources: Mapping[str, Mapping[str, list[Any]]]) -> str:
+        listed = self.root.value["vendors"]
+        entries = dict(zip(ids, listed.value if isinstance(listed.value, list) else [listed], strict=True))
+        return self.edited(edit for vendor, more in sources.items() for edit in self.extend(entries[vendor], more))
+
+    def with_vendors(self, vendors: Sequence[Mapping[str, Any]]) -> str:
+        return self.edited(self.extend(self.root, {"vendors": [dict(vendor) for vendor in vendors]}))
+
+    def edited(self, edits: Iterable[Insertion]) -> str:
         newline = "\r\n" if "\r\n" in self.text else "\n"
         pieces, done = [], 0
         for start, end, text in sorted(edits, key=lambda edit: edit[0]):

@@ -23,14 +23,17 @@ MAX_MISTAKES = 20  # shown at once
 READING = frozenset(Options.__struct_fields__)
 
 
-def load(folder: Path) -> Settings:
-    return parse(read_text(folder), folder)
+def load(folder: Path, *, optional: bool = False) -> Settings:
+    return parse(read_text(folder, optional=optional), folder)
 
 
-def read_text(folder: Path) -> str:
+def read_text(folder: Path, *, optional: bool = False) -> str:
+    """An `optional` file may be absent, though not misnamed: a new one beside it would hide its vendors."""
     path = folder / FILE
     if not path.is_file():
         near = next((name for name in ("vendors.yml", "vendors.yaml.txt") if (folder / name).exists()), None)
+        if optional and not near:
+            return ""
         raise UsageError(f"there is no {FILE} here; {f'rename {near}' if near else 'run `tracker init` to start one'}")
     if path.stat().st_size > MAX_BYTES:
         raise UsageError(f"{FILE} is larger than {MAX_BYTES // 1_000_000} MB")

@@ -34,7 +34,7 @@ vendors:
 
 def init(folder: Path, place: str | None) -> tuple[dict[str, bool], list[str]]:
     """Write the files that are missing. Return for each file whether it was written, and warnings."""
-    settings = load(folder) if (folder / FILE).exists() else Settings()
+    settings = load(folder, optional=True)
     url = public(place) if place else installed_from()
     files = {FILE: STARTER, ".gitignore": "/site/\n/demo/\n.venv/\n.env\n"} | managed_files(settings, url)
     missing = {name: not (folder / name).exists() and not (folder / name).is_symlink() for name in files}
