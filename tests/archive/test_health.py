@@ -5,6 +5,7 @@ import pytest
 
 from tests.command import rows, tracker
 from tests.web import Reply
+from tracker import track
 from tracker.archive import health as module
 from tracker.archive.health import growth, health
 from tracker.archive.identity import identify
@@ -121,13 +122,35 @@ def test_a_snapshot_that_never_settles_is_a_concern_and_a_busy_one_is_not(world)
     assert world.concerns(5) == [("unsettled", "a/records")]
 
 
-def test_a_source_that_used_to_move_is_a_concern_after_two_still_weeks(world):
-    for number in range(4):
-        world.see(number, a=stock(price=number))
-    world.see(16, a=stock(price=3))
-    assert world.concerns(16) == []
-    world.see(17, a=stock(price=3))
-    assert world.concerns(17) == [("still", "a/records")]
+@pytest.mark.parametrize("pace", [1, 7])
+def test_a_source_that_used_to_move_is_a_concern_after_two_still_weeks_until_that_is_usual(world, pace):
+    for number in range(6):
+        world.see(number * pace, a=stock(price=number))
+    for days, found in ((13, []), (14, [("still", "a/records")]), (90, [])):
+        world.see(5 * pace + days, a=stock(price=5))
+        assert world.concerns(5 * pace + days) == found
+
+
+@pytest.mark.parametrize(
+    "prices",
+    [{0: 1, 5: 2, 15: 3, 25: 4}, {number: number % 2 for number in range(9)}, {n / 10: n for n in range(8)}],
+    ids=["three edits in a month", "a price test", "one busy day"],
+)
+def test_an_ordinary_page_may_rest(world, prices):
+    for number, price in prices.items():
+        world.see(number, a=stock(price=price))
+    world.see(45, a=stock(price=price))
+    assert world.concerns(45) == []
+
+
+def test_records_that_a_program_hands_in_are_never_retired_or_late(folder):
+    for number in (0, 9):
+        track([{"id": 1}], name="Mine", key="id", now=day(number))
+    row = rows("status", now=day(30))[0]
+    assert (row["condition"], row["made"], row["due"], row["gaps"]) == ("ok", 2, 2, [])
+    assert "no news means" not in tracker("status", now=day(30)).output
+    track([], name="Mine", key="id", now=day(31))
+    assert "the list is empty" in tracker("status", now=day(31), status=1).output
 
 
 @pytest.mark.parametrize(("left", "source"), [({"a": 2}, "a/records"), ({"a": 8, "b": 8, "c": 8}, None)])

@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 from tracker.archive.health import Growth, format_size, growth, health
 from tracker.archive.store import Archive
 from tracker.cli.console import emit, json_option, now, say, table
+from tracker.cli.folder import existing_archive
 from tracker.config.load import load
 from tracker.model.health import Health, SourceHealth
 from tracker.model.text import count
@@ -21,7 +22,7 @@ MOST_ROWS = 40  # beyond this, healthy sources are listed only on request
 @json_option
 def command(everything: bool, as_json: bool) -> None:
     """Show the health of the sources and the archive. Exits 1 if every source is failing."""
-    settings, archive = load(Path()), Archive(Path("data"))
+    archive, settings = existing_archive(), load(Path(), optional=True)
     report, size = health(archive, settings, now()), growth(archive)
     watched = [row for row in report.sources if row.condition != "retired"]
     if as_json:
@@ -81,7 +82,7 @@ def show_verdict(report: Health, watched: Sequence[SourceHealth]) -> None:
         say(f"{made:,} of {count(due, 'observation')} due were made ({100 * made // due}%).")
     if report.lag is not None:
         say(f"Median time from first sight to confirmation: {report.lag / timedelta(hours=1):.1f} hours.")
-    if watched and not report.concerns and all(row.condition == "ok" for row in watched):
+    if watched and not report.concerns and all(row.condition == "ok" and not row.source.handed_in for row in watched):
         say("Every source is being read, so no news means that nothing changed.")
 
 

@@ -18,7 +18,8 @@ READER_FALL = 0.2  # in the share of fetched pages that could be read
 READER_SOURCES = 2  # that must have stopped reading; one alone is just a failing source
 UNSETTLED_READINGS = 6
 STILL_FOR = timedelta(days=14)
-STILL_MOVES = 3  # within the USUAL period, for a source to count as one that used to move
+STILL_MOVES = 5  # days with something new within the USUAL period, which a page repriced weekly has
+SETTLED = timedelta(days=90)  # after so long, stillness is what is usual
 SPIKE_LEAST = 5  # in a day
 SPIKE_FACTOR = 5  # times the usual day
 SPIKES = {
@@ -31,7 +32,8 @@ class History(NamedTuple):
     health: SourceHealth
     memory: Memory
     observations: tuple[Observation, ...]  # of the RECENT and USUAL periods
-    moves: tuple[datetime, ...]  # the last few times that its snapshot changed
+    moves: tuple[datetime, ...]  # the last few days on which it showed something new
+    moved: datetime | None  # when its snapshot last changed, if only back to an earlier one
 
 
 def find(histories: Sequence[History], changes: Sequence[Change], now: datetime) -> Iterator[Concern]:
@@ -89,12 +91,11 @@ def unsettled(history: History, confirmed: set[tuple[str, datetime]]) -> Iterato
 
 
 def still(history: History) -> Iterator[Concern]:
-    moves, last_read = history.moves, history.health.last_read
+    """A few edits in a month are no habit, and neither is a price test that swings between two pages."""
+    moves, moved, last_read = history.moves, history.moved, history.health.last_read
     lively = len(moves) >= STILL_MOVES and moves[-1] - moves[-STILL_MOVES] <= USUAL
-    if lively and last_read and last_read - moves[-1] >= STILL_FOR:
-        text = (
-            f"it used to move, and has read the same since {moves[-1]:%Y-%m-%d}; check that the page is still kept up"
-        )
+    if lively and moved and last_read and STILL_FOR <= last_read - moved < SETTLED:
+        text = f"it used to move, and has read the same since {moved:%Y-%m-%d}; check that the page is still kept up"
         yield Concern("still", history.health.source.id, text)
 
 

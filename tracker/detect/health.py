@@ -35,7 +35,9 @@ class Log:
     gaps: list[tuple[datetime, datetime]] = field(default_factory=list)
     recent: deque[Observation] = field(default_factory=deque)
     moves: deque[datetime] = field(default_factory=lambda: deque(maxlen=concerns.STILL_MOVES))
+    moved: datetime | None = None
     snapshot: str | None = None
+    snapshots: set[str] = field(default_factory=set)
 
     def add(self, seen: Observation, now: datetime) -> None:
         self.since = self.since or seen.time
@@ -48,10 +50,15 @@ class Log:
         self.since = self.last_read = max(seen.time, self.since)
         self.failed = None
         self.made += 1
-        if seen.sighting:
-            if self.snapshot not in (None, seen.sighting.snapshot):
-                self.moves.append(seen.time)
-            self.snapshot = seen.sighting.snapshot
+        if seen.sighting and seen.sighting.snapshot != self.snapshot:
+            self.move(seen.sighting.snapshot, seen.time)
+
+    def move(self, snapshot: str, time: datetime) -> None:
+        same_day = self.moves and self.moves[-1].date() == time.date()
+        if self.snapshots and snapshot not in self.snapshots and not same_day:
+            self.moves.append(time)
+        self.snapshots.add(snapshot)
+        self.snapshot, self.moved = snapshot, time
 
     def close_gap(self, until: datetime) -> None:
         if self.since is None:
@@ -72,7 +79,7 @@ def missed_visits(silence: timedelta, every: timedelta) -> int:
 def assess(
     runs: Iterable[Run], state: State, changes: Sequence[Change], watched: Sequence[Source], now: datetime
 ) -> Health:
-    """`watched` are the sources in today's settings; the archive's others are retired."""
+    """`watched` are the sources in today's settings. The others are retired, unless a program hands them in."""
     logs = read_logs(runs, now)
     sources = {id_: known.source for id_, known in state.sources.items() if not known.source.backfilled}
     sources |= {source.id: source for source in watched}
@@ -83,9 +90,9 @@ def assess(
     ]
     live = [change for change in changes if not change.backfilled]
     histories = [
-        concerns.History(row, state.sources[id_].memory, tuple(logs[id_].recent), tuple(logs[id_].moves))
+        concerns.History(row, state.sources[id_].memory, tuple(log.recent), tuple(log.moves), log.moved)
         for row in rows
-        if (id_ := row.source.id) in active and id_ in logs
+        if (id_ := row.source.id) in active and (log := logs.get(id_))
     ]
     lags = [move.time - change.first_seen for change in live if (move := change.confirmation)]
     lag = timedelta(seconds=median(max(0, lag.total_seconds()) for lag in lags)) if lags else None
@@ -112,12 +119,23 @@ def source_health(source: Source, known: SourceState | None, log: Log | None, no
         cause, remedy = "not crawled yet", "run `tracker crawl`"
         return SourceHealth(source, "overdue" if now else "retired", 0, cause, remedy, None, None, 0, 0, ())
     latest = known.latest
+    if source.handed_in:
+        return handed_in_health(known, latest, log)
     if now:
         log.close_gap(now)
     condition, cause, remedy = diagnose(latest, log.every, now)
     due = log.made + log.missed
     return SourceHealth(
         source, condition, known.failures, cause, remedy, latest.time, log.last_read, log.made, due, tuple(log.gaps)
+    )
+
+
+def handed_in_health(known: SourceState, latest: Observation, log: Log) -> SourceHealth:
+    """Only the program knows when it means to call, so nothing is ever due or missed."""
+    condition: Condition = "ok" if latest.outcome == "read" else "failing"
+    cause, remedy = (latest.reason, "check what your program hands to `track`") if condition == "failing" else ("", "")
+    return SourceHealth(
+        known.source, condition, known.failures, cause, remedy, latest.time, log.last_read, log.made, log.made, ()
     )
 
 
