@@ -10,6 +10,7 @@ from tests.command import rows, tracker
 from tests.fetch.pages import pricing
 from tests.fetch.rig import PUBLIC, FakeClock, Internet
 from tests.fetch.wayback import WaybackServer
+from tests.market import write_settings
 from tests.web import Reply
 from tracker.archive.store import Archive
 from tracker.config.load import load
@@ -202,3 +203,12 @@ def test_bisection_finds_and_confirms_every_lasting_change_in_few_readings(days,
     assert all(time in readings for change in changes if change < days for time in times[change - 1 : change + 2])
     assert all(after - before <= timedelta(days=92) for before, after in pairwise(sorted(readings)))
     assert len(readings) <= days / 90 + 3 + 8 * len(changes)
+
+
+def test_a_sitemap_and_the_pages_that_it_led_to_are_skipped(wayback, web, folder):
+    web.pages["/map.xml"] = f"<urlset><url><loc>{web.url('/p/1')}</loc></url></urlset>"
+    write_settings([{"name": "Shop", "offers": {"url": web.url("/map.xml"), "pattern": "/p/"}}])
+    tracker("crawl", now=NOW, status=None)
+    assert web.hits("/p/1")
+    assert [row["outcome"] for row in rows("backfill", now=NOW)] == ["skipped"]
+    assert not wayback.requests

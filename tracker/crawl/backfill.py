@@ -73,7 +73,8 @@ def backfill(
     except FetchError as error:
         raise UsageError(f"the address of the Wayback Machine: {error}") from None
     archive = Archive(folder / "data")
-    watched = chosen(identify(settings, archive.state()), vendors)
+    # A sitemap is skipped, and so are the thousands of pages that it may have led to.
+    watched = [entry for entry in chosen(identify(settings, archive.state()), vendors) if not entry.source.sitemap]
     return asyncio.run(Backfill(archive, wayback, since, now, budget).run(watched, report))
 
 
