@@ -89,3 +89,7 @@ def test_whatever_the_csv_module_writes_is_read_back(titles, delimiter):
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter).writerows([("id", "title"), *enumerate(titles)])
     assert [row["title"] for row in cells(text.getvalue())] == titles
+
+
+def test_quotes_that_each_line_leaves_open_cost_linear_time():
+    assert len(cells("id,title\n" + '5","b\n' * 30_000)) == 30_000

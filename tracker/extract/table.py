@@ -126,7 +126,8 @@ def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list
             cells = line.split(delimiter)
         else:
             try:
-                rest = chain([line], iter(take, None))
+                # A line that is read again would only run into the same fault, and so take quadratic time.
+                rest = chain([line], () if again else iter(take, None))
                 cells = next(csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True))
             except csv.Error:
                 again.extendleft(reversed(taken[1:]))
