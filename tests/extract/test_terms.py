@@ -212,10 +212,16 @@ def test_a_pdf_is_limited_as_a_whole(monkeypatch, pages):
     assert result(pdf_of(*pages, form=b" " * 1000)).reason == pdf.TOO_LARGE
 
 
-def test_another_language_is_named():
-    reading = result("# Conditions\n\nVous acceptez les conditions et nous traitons vos données pour le service.")
-    assert reading.items["document"].language == "fr"
-    assert "only English" in reading.notes[0]
+@pytest.mark.parametrize(
+    ("text", "language", "notes"),
+    [
+        ("Vous acceptez les conditions et nous traitons vos données pour le service.", "fr", 0),
+        ("Wij zijn niet aansprakelijk voor het gebruik van de dienst en van uw gegevens.", "nl", 1),
+    ],
+)
+def test_a_language_that_is_not_weighed_is_noted(text, language, notes):
+    reading = result(text)
+    assert (reading.items["document"].language, len(reading.notes)) == (language, notes)
 
 
 PIECES = [

@@ -43,7 +43,8 @@ def _doubt(before: Document, after: Document) -> str | None:
 def _edits(before: Document, after: Document) -> list[Edit]:
     known: dict[str, tuple[list[str], str]] = {}
     old, new = sentences_of(before, known), sentences_of(after, known)
-    weighed = [(passage, weigh(passage)) for passage in align(old, new)]
+    passages = align(old, new)
+    weighed = list(zip(passages, weigh(passages), strict=True))
     for passage in relisted(old, new):
         weighed.append((Passage([_with_lead(passage.old[0])], [_with_lead(passage.new[0])]), weigh_move(passage)))
     return [(passage, verdict) for passage, verdict in weighed if verdict]

@@ -14,7 +14,13 @@ from typing import NamedTuple
 from tracker.detect.terms.words import key_of, words_of
 from tracker.model.items import Document
 
-SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[\"“(•*]? ?[A-Z])|(?<=[.!?][\"”’)]) (?=[\"“(•*]? ?[A-Z])|(?<=[。！？])")
+SENTENCE_END = re.compile(
+    r" (?:(?<=[.!?] )|(?<=[.!?][\"”’)] ))(?=[\"“(•*¿]? ?[A-ZÀ-Ý]|\d\d?(?:\.\d\d?)+\.? [A-Z][a-z])|(?<=[。！？])"
+)
+# "8.1 Limits of Liability." at the head of a paragraph, or a question that the paragraph answers.
+RUN_IN = re.compile(
+    r"[\d. ]*+(?:\(\w{1,4}\) |\w\. )?(?:(?:[A-Z](?:[a-z][\w’'-]*+)?|of|and|or|to|the|on|by|for|&)[ ,;/]*+){1,7}\.|.*\?"
+)
 NO_END = re.compile(
     r"(?:^[•\s\d.]*|\b(?:[A-Za-z]|[IVX]+|Inc|Ltd|Co|Corp|No|St|Ste|Ave|Blvd|Dr|Mr|Ms|Art|Sec|vs|Attn))\.$"
 )
@@ -30,6 +36,7 @@ LIKENESS = 0.5  # the share of a sentence that its partner must hold
 PIECE_LIKENESS = 0.65  # the same, for a further piece of a passage
 PAIR = 4_000_037  # a prime above the most words that there can be, so that no two pairs get one number
 STRAY = 8  # words and pairs
+Features = tuple[int, ...]
 
 
 class Paragraph(NamedTuple):
@@ -70,15 +77,15 @@ def sentences_of(document: Document, known: dict[str, tuple[list[str], str]]) ->
     """`known` carries the work done on one version over to the other."""
     sentences: list[Sentence] = []
     for paragraph, (line, heading, lead, listed, is_heading) in enumerate(_paragraphs(document)):
-        for text in _split(line):
+        texts = list(_split(line))
+        for text in texts:
             if text not in known:
                 words = words_of(re.sub(r"^\d{1,2} ", "", text) if is_heading else text)
                 known[text] = words, key_of(words)
             words, key = known[text]
             if words:
-                sentences.append(
-                    Sentence(text, words, key, len(sentences), paragraph, heading, lead, listed, is_heading)
-                )
+                heads = is_heading or (text is texts[0] and len(texts) > 1 and bool(RUN_IN.fullmatch(text)))
+                sentences.append(Sentence(text, words, key, len(sentences), paragraph, heading, lead, listed, heads))
     return sentences
 
 
@@ -118,7 +125,9 @@ def align(old: list[Sentence], new: list[Sentence]) -> list[Passage]:
     gone, come = _unmatched(old, new), _unmatched(new, old)
     gone, come = _without_recut(gone, come)
     passages = _tied(gone, come)
-    passages += _untied(old, new, {*gone, *come}, passages)
+    # A sentence that stood in many places and was edited in all of them is tied in some.
+    edited = {sentence.key for passage in passages for sentence in passage.old + passage.new}
+    passages += _untied(old, new, {sentence for sentence in gone + come if sentence.key not in edited}, passages)
     differing = [passage for passage in passages if _key(passage.old) != _key(passage.new)]
     return sorted(differing, key=lambda passage: passage.first.place)
 
@@ -165,9 +174,9 @@ def _tied(gone: list[Sentence], come: list[Sentence]) -> list[Passage]:
     numbers: defaultdict[str, int] = defaultdict(count(1).__next__)
     features = {sentence: _features(sentence, numbers) for sentence in chain(gone, come)}
     ties = sorted(chain(_likest(gone, come, features), _likest(come, gone, features)), key=lambda tie: -tie[0])
-    group = {sentence: [sentence] for sentence in features}
     # What a sentence shares with its partners is spent: a piece joins only if it accounts for other words.
-    unspent = dict(features)
+    unspent = {sentence: set(features[sentence]) for sentence in {s for tie in ties for s in tie[1:]}}
+    group = {sentence: [sentence] for sentence in features if sentence in unspent}
     for _, one, other in ties:
         ours, theirs = group[one], group[other]
         shared = unspent[one] & unspent[other]
@@ -192,32 +201,36 @@ def _stake(sentence: Sentence, group: dict[Sentence, list[Sentence]], unspent: d
     return max(len(unspent[sentence]), STRAY if len(group[sentence]) > 1 else 0)
 
 
-def _features(sentence: Sentence, numbers: defaultdict[str, int]) -> set[int]:
+def _features(sentence: Sentence, numbers: defaultdict[str, int]) -> Features:
     """Return its words and pairs of words, each as a number. Scripts without spaces give characters."""
     spaced = len(sentence.key) <= 12 * len(sentence.words) or sentence.key.isascii()
-    words = [numbers[word] for word in (" ".join(sentence.words).casefold().split() if spaced else sentence.key)]
-    return {*words, *[one * PAIR + other for one, other in pairwise(words)]}
+    words = list(map(numbers.__getitem__, " ".join(sentence.words).casefold().split() if spaced else sentence.key))
+    return tuple({*words, *[one * PAIR + other for one, other in pairwise(words)]})
 
 
 def _likest(
-    ours: list[Sentence], theirs: list[Sentence], features: dict[Sentence, set[int]]
+    ours: list[Sentence], theirs: list[Sentence], features: dict[Sentence, Features]
 ) -> Iterator[tuple[float, Sentence, Sentence]]:
     """Yield for each sentence those that hold enough of it, with how alike the two are."""
-    holders: defaultdict[int, list[Sentence]] = defaultdict(list)
-    for sentence in theirs:
-        for feature in features[sentence]:
-            holders[feature].append(sentence)
+    times = Counter(chain.from_iterable(map(features.__getitem__, theirs)))
+    probes = {}
     for sentence in ours:
-        own = features[sentence]
-        held = list(filter(None, map(holders.get, own)))
-        if len(held) < LIKENESS * len(own):
-            continue
-        held.sort(key=len)
-        votes = Counter(chain.from_iterable([probe[:COMMONEST] for probe in held[:PROBES]]))
+        held = list(filter(times.__contains__, features[sentence]))
+        if len(held) >= LIKENESS * len(features[sentence]):
+            probes[sentence] = tuple(sorted(held, key=times.__getitem__)[:PROBES])
+    wanted = set(chain.from_iterable(probes.values()))
+    holders: dict[int, tuple[int, ...]] = dict.fromkeys(wanted, ())  # of numbers, which the garbage collector skips
+    for place, sentence in enumerate(theirs):
+        for feature in wanted.intersection(features[sentence]):
+            if len(holders[feature]) < COMMONEST:
+                holders[feature] += (place,)
+    for sentence, rarest in probes.items():
+        own = set(features[sentence])
+        votes = Counter(chain.from_iterable(map(holders.__getitem__, rarest)))
         least = 1 if len(own) < STRAY else 2
-        agreed = [other for other, number in votes.items() if number >= least]
-        for other in sorted(agreed, key=votes.__getitem__, reverse=True)[:PROBES]:
-            if (shared := len(own & features[other])) >= LIKENESS * len(own):
+        agreed = [place for place, number in votes.items() if number >= least]
+        for other in (theirs[place] for place in sorted(agreed, key=votes.__getitem__, reverse=True)[:PROBES]):
+            if (shared := len(own.intersection(features[other]))) >= LIKENESS * len(own):
                 likeness = shared / (len(own) + len(features[other]) - shared)
                 yield likeness + (sentence.heading == other.heading) / 100, sentence, other
 
@@ -228,7 +241,7 @@ def _untied(old: list[Sentence], new: list[Sentence], unmatched: set[Sentence], 
 
     def runs(sentences: list[Sentence]) -> Iterator[tuple[object, list[Sentence]]]:
         anchor: object = None
-        for loose, members in groupby(sentences, lambda sentence: sentence in unmatched and sentence not in anchors):
+        for loose, members in groupby(sentences, unmatched.__contains__):
             run = list(members)
             if loose:
                 yield anchor, run
@@ -236,9 +249,11 @@ def _untied(old: list[Sentence], new: list[Sentence], unmatched: set[Sentence], 
 
     passages = []
     removed = list(runs(old))
-    after = dict(removed)
+    after: defaultdict[object, list[list[Sentence]]] = defaultdict(list)  # the same sentence may stand in many places
+    for anchor, run in reversed(removed):
+        after[anchor].append(run)
     for anchor, run in runs(new):
-        replaced = after.get(anchor, [])
+        replaced = after[anchor].pop() if after[anchor] else []
         if 0 < len(replaced) <= 3 and len(run) <= 3 and replaced[0].is_heading == run[0].is_heading:
             passages.append(Passage(replaced.copy(), run))
             replaced.clear()

@@ -1,8 +1,10 @@
 """Look up the vocabulary in a run of words, in one pass."""
 
+import re
 from collections import defaultdict
 from functools import lru_cache
 
+from tracker.detect.terms import languages
 from tracker.detect.terms.vocabulary import GLUE, NUMBERS, ROLES, SYNONYMS, TOPICS, Topic
 from tracker.detect.terms.words import stem
 
@@ -11,44 +13,67 @@ Span = tuple[int, int]  # where a phrase starts and ends
 Marks = dict[Tag, list[Span]]
 
 
-def _phrases(table: str) -> list[tuple[str, ...]]:
-    return [tuple(map(stem, phrase.split())) for phrase in table.split(",") if phrase.strip()]
-
-
-def _index() -> dict[str, list[tuple[list[str], list[Tag]]]]:
-    tables: dict[Tag, str] = {role: table for role, table in ROLES.items()}  # noqa: C416 - widens the keys' type
+def _tables() -> dict[Tag, str]:
+    tables: dict[Tag, str] = {role: f"{table},{languages.ROLES.get(role, '')}" for role, table in ROLES.items()}
     for place, topic in enumerate(TOPICS):
-        tables |= {("terms", place): topic.terms, ("acts", place): topic.acts, ("objects", place): topic.objects}
-    tags = defaultdict(list)
-    for tag, table in tables.items():
+        tables["terms", place] = f"{topic.terms},{languages.TERMS.get(topic.short, '')}"
+        tables["acts", place] = f"{topic.acts},{languages.ACTS.get(topic.short, '')}"
+        tables["objects", place] = f"{topic.objects},{languages.OBJECTS}"
+    return tables
+
+
+TABLES = _tables()
+BEGINNINGS = frozenset(re.findall(r"(\w+)\*", " ".join(TABLES.values())))
+
+
+@lru_cache(maxsize=100_000)
+def root(word: str) -> str:
+    """Return the word's stem, or the beginning that the vocabulary lists it under, as in "kündig*"."""
+    folded = word.lower()
+    return next((folded[:n] for n in range(4, min(len(folded), 20) + 1) if folded[:n] in BEGINNINGS), None) or stem(
+        word
+    )
+
+
+def _phrases(table: str) -> list[tuple[str, ...]]:
+    return [tuple(map(root, phrase.replace("*", "").split())) for phrase in table.split(",") if phrase.strip()]
+
+
+def _index() -> dict[tuple[str, ...], list[Tag]]:
+    """Return the tags of each phrase. Its opening words are listed too, so that a look-up knows when to go on."""
+    index: dict[tuple[str, ...], list[Tag]] = {}
+    for tag, table in TABLES.items():
         for phrase in dict.fromkeys(_phrases(table)):
-            tags[phrase].append(tag)
-    index = defaultdict(list)
-    for phrase, its_tags in tags.items():
-        index[phrase[0]].append((list(phrase), its_tags))
-    return dict(index)
+            for length in range(1, len(phrase) + 1):
+                index.setdefault(phrase[:length], [])
+            index[phrase].append(tag)
+    return index
 
 
-BY_FIRST_WORD = _index()
-GLUE_STEMS = frozenset(phrase[0] for phrase in _phrases(GLUE))
-SAME_AS = {phrase[0]: _phrases(row)[0][0] for row in SYNONYMS for phrase in _phrases(row)}
+TAGS = _index()
+GLUE_ROOTS = frozenset(phrase[0] for phrase in _phrases(f"{GLUE},{languages.GLUE}"))
+SAME_AS = {phrase[0]: phrases[0][0] for phrases in map(_phrases, SYNONYMS) for phrase in phrases}
+
+
+def is_glue(word: str) -> bool:
+    return root(word) in GLUE_ROOTS
 
 
 @lru_cache(maxsize=100_000)
 def sense(word: str) -> str:
     """Return what is equal for a word's inflections and synonyms."""
-    return NUMBERS.get(word.casefold()) or SAME_AS.get(stem(word), stem(word))
+    return NUMBERS.get(word.casefold()) or SAME_AS.get(root(word), root(word))
 
 
 def marks_in(words: list[str]) -> Marks:
-    stems = list(map(stem, words))
+    roots = tuple(map(root, words))
     marks: Marks = defaultdict(list)
-    for start, first in enumerate(stems):
-        for phrase, tags in BY_FIRST_WORD.get(first, ()):
-            end = start + len(phrase)
-            if end == start + 1 or stems[start:end] == phrase:
-                for tag in tags:
-                    marks[tag].append((start, end))
+    for start in range(len(roots)):
+        end = start + 1
+        while end <= len(roots) and (tags := TAGS.get(roots[start:end])) is not None:
+            for tag in tags:
+                marks[tag].append((start, end))
+            end += 1
     return dict(marks)
 
 

@@ -4,13 +4,11 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from tracker.detect.terms.align import Sentence
-from tracker.detect.terms.lexicon import GLUE_STEMS, Span, marks_in, sense
-from tracker.detect.terms.words import stem
+from tracker.detect.terms.lexicon import Span, is_glue, marks_in, sense
 
 SUBSTANCE = 3  # words of meaning that one side has more than the other
 REWRITE = 10  # words of meaning exchanged, which is more than a rewording
 PRONOUNS = {"we": "vendor", "us": "vendor", "our": "vendor", "you": "user", "your": "user"}
-IDIOMS = frozenset({"limited", "limitation", "limiting", "later", "only"})  # "but not limited to" denies nothing
 
 
 class Side:
@@ -20,6 +18,7 @@ class Side:
         self.text = " ".join(sentence.text for sentence in sentences)
         self.words = [word for sentence in sentences for word in sentence.words]
         self.marks = marks_in(self.words)
+        self.fillers = self.near("filler")  # "but not limited to" denies nothing
         self.edited: set[int] = set()
 
     @cached_property
@@ -42,17 +41,20 @@ class Side:
     def fresh(self, other: "Side") -> list[int]:
         """Return the places of the words of meaning that the other side lacks."""
         theirs = set(other.senses)
-        return [
-            i for i in sorted(self.edited) if self.senses[i] not in theirs and stem(self.words[i]) not in GLUE_STEMS
-        ]
+        return [i for i in sorted(self.edited) if self.senses[i] not in theirs and not is_glue(self.words[i])]
+
+    @cached_property
+    def addresses(self) -> set[int]:
+        """Return the places in and around a postal address or a telephone number, which has digits."""
+        digits = {i for i, word in enumerate(self.words) if word.isdigit()}
+        anchors = [start for start, _ in self.role("address") if not digits.isdisjoint(range(start - 5, start + 6))]
+        postcodes = [i for i in digits if len(self.words[i]) in (4, 5) and self.words[i - 1][0].isupper()]
+        return {index for anchor in anchors + postcodes for index in range(anchor - 5, anchor + 9)}
 
 
 def negations(old: Side, new: Side) -> Iterator[str]:
     """Yield a negation that came, went, or moved to another word."""
-    before, after = (
-        [(a, b) for a, b in side.role("negation") if IDIOMS.isdisjoint(map(str.lower, side.words[b : b + 1]))]
-        for side in (old, new)
-    )
+    before, after = ([span for span in side.role("negation") if span[0] not in side.fillers] for side in (old, new))
     if len(before) != len(after) or (old.senses != new.senses and sorted(old.senses) == sorted(new.senses)):
         yield from old.say(old.touched(before)) + new.say(new.touched(after))
 
@@ -108,34 +110,41 @@ def _measures(side: Side) -> list[tuple[str, Span]]:
 def loaded(side: Side, other: Side, terms: Iterable[Span]) -> Iterator[str]:
     """Yield the words of scope, the parties and the topics' own terms that only this side has."""
     theirs = f" {' '.join(other.senses)} "
-    places = side.edited - side.near("address", "negation", "permission", "duty")  # these have their own rules
+    places = side.edited - side.addresses - side.near("negation", "permission", "duty")  # these have their own rules
     for start, end in [*side.role("scope", "party"), *terms]:
-        edited = any(i in places and stem(side.words[i]) not in GLUE_STEMS for i in range(start, end))
+        edited = any(i in places and not is_glue(side.words[i]) for i in range(start, end))
         if edited and f" {' '.join(side.senses[start:end])} " not in theirs and not _is_title(side, start, end):
             yield " ".join(side.words[start:end])
 
 
 def _is_title(side: Side, start: int, end: int) -> bool:
-    """Say whether a phrase is only part of a product's or document's name, such as "Acceptable Use Policy"."""
+    """Say whether a phrase is only part of a name, such as "Acceptable Use Policy" or "the Billing page"."""
     neighbours = side.words[max(1, start - 1) : start] + side.words[end : end + 1]
-    return start > 0 and side.words[start].istitle() and any(word[0].isupper() for word in neighbours)
+    named = any(word[0].isupper() for word in neighbours) or end in side.near("channel")
+    return start > 0 and side.words[start][0].isupper() and named and not side.text.isupper()
 
 
 def places(old: Side, new: Side) -> Iterator[str]:
-    """Yield a country or region that data now goes to, or no longer does."""
+    """Yield a country, state or region that came or went, unless as part of an address."""
     for side, other in ((old, new), (new, old)):
-        placed = side.near("placing", after=5)
+        # "California Consumer Privacy Act" names a law, and no place.
+        known = [
+            span for span in side.role("place") if not side.near("statute").intersection(range(span[1], span[1] + 4))
+        ]
+        placed = side.near("placing", after=5).union(*(range(*span) for span in known)) - side.addresses
         yield from (side.words[i] for i in side.fresh(other) if i in placed and side.words[i][0].isupper())
 
 
 def names(old: Side, new: Side) -> Iterator[str]:
     """Yield a law, court or recipient that became another, and a name that joined or left a list of them."""
+    if old.role("former") or new.role("former"):
+        return
     gone, come = ([i for i in a.fresh(b) if i and a.words[i][0].isupper()] for a, b in ((old, new), (new, old)))
     for side, own in ((old, gone), (new, come)):
-        named, address = side.near("naming", after=4), side.near("address", before=5, after=8)
+        named = side.near("naming", after=4)
         for index in own:
             listed = (index in named or _is_listed(side, index)) and not _lengthens_name(side, index)
-            if index not in address and (index in named if gone and come else listed):
+            if index not in side.addresses and (index in named if gone and come else listed):
                 yield side.words[index]
 
 
@@ -153,7 +162,7 @@ def _lengthens_name(side: Side, index: int) -> bool:
 def _is_listed(side: Side, index: int) -> bool:
     """Say whether a word is one of a series: a comma comes shortly before it, or "and" or "or" stands close by."""
     after_comma = any(f", {word}" in side.text for word in side.words[max(0, index - 1) : index + 1])
-    return after_comma or not {"and", "or"}.isdisjoint(side.words[max(0, index - 2) : index + 3])
+    return after_comma or index in side.near("joiner", before=2, after=2)
 
 
 def substance(old: Side, new: Side) -> list[str]:
@@ -164,15 +173,23 @@ def substance(old: Side, new: Side) -> list[str]:
         return words if abs(len(come) - len(gone)) >= SUBSTANCE or len(words) >= REWRITE else []
     side, places = (new, come) if come else (old, gone)
     exchanged = old.fresh(new) and new.fresh(old)  # a description gave way to a name, or the reverse
-    return words if len(places) >= SUBSTANCE or (not exchanged and any(_is_listed(side, i) for i in places)) else []
+    longer = _joints(new) > _joints(old) if come else _joints(old) > _joints(new)
+    listed = longer and not exchanged and any(_is_listed(side, i) for i in places)
+    return words if len(places) >= SUBSTANCE or listed else []
+
+
+def _joints(side: Side) -> int:
+    return side.text.count(",") + side.text.count(";") + len(side.role("joiner"))
 
 
 def _common(side: Side, other: Side) -> list[int]:
-    """Return the fresh words that are neither names nor ways to get in touch."""
-    contact = side.near("address", "signpost", "channel", before=2, after=2)
+    """Return the fresh words that are neither names, nor ways to get in touch, nor weighed by another rule."""
+    # In "we collect your email", the mail is no way to get in touch.
+    ways = ("signpost",) if side.role("claim") else ("signpost", "channel", "address")
+    aside = side.addresses | side.near(*ways, before=2, after=2) | side.near("negation", "permission", "duty")
     shouted = side.text.isupper()
     return [
         i
         for i in side.fresh(other)
-        if i not in contact and side.words[i].isalpha() and (shouted or side.words[i].islower())
+        if i not in aside and side.words[i].isalpha() and (shouted or side.words[i].islower())
     ]

@@ -1,6 +1,6 @@
 """What terms and policies speak of, and the words on which their meaning turns. Data only.
 
-Each table is a list of phrases between commas. A phrase matches in any inflection, and the longest wins.
+Each table is a list of phrases between commas. A phrase matches in any inflection.
 """
 
 from tracker.model.value import Value
@@ -19,7 +19,8 @@ class Topic(Value, frozen=True):
 DATA = (
     "data, information, personal, cookie, identifier, ip address, location, geolocation, email address,"
     "phone number, record, log, message, communication, profile, activity, history, content, file, prompt, input,"
-    "conversation, usage, recording, voice, photo, image, contacts, metadata, behavior, behaviour, details, device"
+    "conversation, usage, recording, voice, photo, image, contacts, metadata, behavior, behaviour, details, device,"
+    "call, chat, document, selfie, passport, transcript, statistics, interaction"
 )
 CONTENT = (
     "content, submission, feedback, material, photo, video, input, output, prompt, upload, post, idea, suggestion,"
@@ -40,7 +41,7 @@ TOPICS = (
         "arbitration, arbitrator, class action, class wide, collective action, representative action, jury,"
         "governing law, laws of, jurisdiction, venue, court, small claims, dispute, lawsuit, sue, litigation,"
         "mediation, tribunal, injunctive, statute of limitations, cause of action, legal action, attorneys fees,"
-        "waive, waiver, barred",
+        "waive, waiver, barred, claims are filed, bring a claim, bellwether, batch, forum, ombudsman",
         "governed by, construed", "law",
         weight=4, names=True,
     ),
@@ -49,7 +50,7 @@ TOPICS = (
         "liability, liable, warranty, warrant, indemnify, indemnity, indemnification, hold harmless, damages,"
         "disclaim, disclaimer, as is basis, own risk, sole risk, merchantability, negligence, consequential,"
         "guarantee, responsible, responsibility, force majeure, remedy, loss, service credit, uptime, compensation,"
-        "reimburse, defend, not control, not endorse",
+        "reimburse, defend, not control, not endorse, service level, at your risk, your expense, you release",
     ),
     Topic(
         "Sale and sharing of data", "data sharing",
@@ -70,7 +71,7 @@ TOPICS = (
         "Retention of data", "data retention",
         "retention",
         "retain, keep, kept, store, storage, delete, deletion, erase, erasure, archive, preserve, anonymize,"
-        "backup, destroy",
+        "backup, destroy, purge, remain",
         f"{DATA}, account",
     ),
     Topic(
@@ -85,17 +86,19 @@ TOPICS = (
         "we collect, biometric, tracking, pixel, web beacon, fingerprint, profiling, telemetry, retarget,"
         "session replay, targeted advertising, personalized advertising, personalized ads, interest based,"
         "direct marketing, cookie, legitimate interest, legal basis, lawful basis, automated decision,"
-        "personal data, personal information",
+        "personal data, personal information, date of birth, ip address, browsing history, search history,"
+        "purchase history, geolocation, health data, genetic, ethnic, selfie, facial, keystroke, are recorded,"
+        "be recorded, transcribe, government id, identity verification, verify your identity, credit check",
         "collect, gather, obtain, receive, process, use, track, monitor, scan, analyze, analyse, analytics, infer,"
         "combine, access, advertising, ads, marketing, personalize, measure, capture, review, encrypt, security,"
         "controller",
-        DATA, weight=2, names=True,
+        DATA, weight=2,
     ),
     Topic(
         "Rights over one's data", "privacy rights",
         "opt out, opt in, withdraw consent, withdraw your consent, your consent, right to object, portability,"
         "rectification, do not track, global privacy control, supervisory authority, data breach, your rights,"
-        "consumer request, appeal",
+        "consumer request, appeal, deletion request, access request, rights request, authorized agent",
         "right to, consent, object, unsubscribe",
         DATA,
     ),
@@ -103,7 +106,7 @@ TOPICS = (
         "Fees, renewal and refunds", "fees",
         "fee, refund, refundable, nonrefundable, renew, renewal, price, pricing, charge, payment, pay, paid,"
         "billing, billed, invoice, tax, subscription, free trial, money back, chargeback, credits, commission,"
-        "surcharge, payout, cost",
+        "surcharge, payout, cost, late interest, bear interest, discount, deposit, penalty, prorated, overage",
     ),
     Topic(
         "Termination and suspension", "termination",
@@ -129,12 +132,15 @@ TOPICS = (
         weight=1,
     ),
 )  # fmt: skip
-GENERAL = TOPICS[-1]
-TRANSFERS = next(topic for topic in TOPICS if topic.short == "data transfers")
+SHARING, TRANSFERS, COLLECTION, CHANGES, GENERAL = (
+    next(topic for topic in TOPICS if topic.short == short)
+    for short in ("data sharing", "data transfers", "data collection", "unilateral changes", "permitted use")
+)
 
 # Words that turn a clause, by the part that they play.
 ROLES = {
-    "negation": "not, no, never, neither, nor, none, cannot, cant, dont, doesnt, wont, isnt, arent, without, non",
+    "negation": "not, no, never, neither, nor, none, cannot, cant, unable, dont, doesnt, wont, isnt, arent, without,"
+    "non",
     "permission": "may, can, might, could, cannot, cant, entitled to, reserve the right, permitted to, allowed to",
     "duty": "shall, will, wont, must, required to, obliged to, obligated to, agree to, undertake, have to, need to",
     "scope": "all, only, solely, sole, exclusive, exclusively, unless, except, irrevocable, revocable, perpetual,"
@@ -142,10 +148,12 @@ ROLES = {
     "automatic, automatically, free, paid, at any time, any reason, any purpose, commercial, consent, permission,"
     "notice, optional, mandatory, by default, anonymous, anonymized, aggregated, de identified, pseudonymized,"
     "sensitive, precise, public, publicly, gross, reasonable, material, greater, lesser, minimum, maximum,"
-    "at least, up to, before, after, written",
+    "at least, up to, before, after, written, either party, both parties, each party, mutual, suspect, try to,"
+    "attempt to, endeavor, endeavour, efforts, exclude, end of, in advance, in full, partial, retroactive",
     "party": "third party, affiliate, partner, advertiser, subsidiary, government, authorities, law enforcement,"
     "vendor, service provider, contractor, subcontractor, licensor, licensee, successor, broker, employer, insurer,"
-    "researcher, parent company, other users, supplier, sponsor, household",
+    "researcher, parent company, other users, supplier, sponsor, household, our group, group companies,"
+    "other companies, reseller, merchant, publisher, credit bureau, collection agency",
     "unit": "hour, day, week, month, year, %, percent, $, €, £, ¥, ₹, usd, eur, gbp, dollar, euro, age, gb, tb,"
     "business days, working days",
     "period": "daily, weekly, monthly, quarterly, annually, yearly, january, february, march, april, june, july,"
@@ -159,12 +167,24 @@ ROLES = {
     "signpost": "contact us, please contact, may contact our, can contact, questions, more information,"
     "further information, learn more, more details, more about, read more, find out, please see, please visit,"
     "please refer, please read, please review, click, tap, select, navigate, go to, reach us, reach out, email us,"
-    "write to, can be found, is available at, can be reached, attn, table of contents, thank you, welcome,"
+    "write to, can be found, is available at, available here, can be reached, attn, table of contents, thank you, welcome,"
     "describes, explains, we encourage, we recommend, we have updated, we updated, weve updated, previous version,"
-    "can find, we care, we value, we respect, seriously, important to us, committed to",
+    "can find, we care, we value, we respect, seriously, important to us, committed to, refer to, to know more, get in touch,"
+    "let us know, call us, contacted at, contact details, sent to, addressed to, following links, following pages,"
+    "instructions, also available in, for convenience, trademarks of, our mission, been updated, we invite",
+    "definition": "means, refers to, is a company, is defined",
+    "former": "formerly, previously known, now known, now called, renamed, fka, dba, doing business as, trading as",
+    "filler": "not limited to, without limitation, without limiting, no later than, not later than, not only,"
+    "from time to time, occasionally, periodically, avoidance of doubt, for clarity, among other things,"
+    "as the case may be, as appropriate, keep in mind, be aware, first of all",
+    "statute": "act, code, regulation, gdpr",
+    "joiner": "and, or",
+    # A sentence in which the document names its own version.
+    "stamp": "effective, updated, revised, modified, amended, version, dated, in force, into force, take effect,"
+    "published, current as of, copyright",
     # With one of these, a sentence does more than point the way.
     "claim": "we may, we reserve, we share, we sell, we collect, we use, we retain, we keep, we store, we process,"
-    "we disclose, you agree, you consent, you grant, you waive",
+    "we disclose, we also collect, we receive, you agree, you consent, you grant, you waive",
     # A number after these is a limit or a deadline.
     "bound": "under, over, least, than, exceed, up to, by, before, until, after, maximum of, minimum of, limited to",
     # A name after these is a law, a court, a country or a recipient.
@@ -173,8 +193,16 @@ ROLES = {
     "data to, information to, we use, provider, processor",
     "placing": "transferred to, transfer data to, stored in, processed in, servers in, servers located in,"
     "hosted in",
+    "place": "european union, european economic area, europe, eu, eea, united kingdom, uk, england, wales, scotland,"
+    "ireland, germany, france, spain, portugal, italy, netherlands, belgium, luxembourg, austria, switzerland,"
+    "sweden, norway, denmark, finland, estonia, poland, cyprus, malta, ukraine, russia, belarus, israel,"
+    "united states, usa, canada, quebec, ontario, mexico, brazil, argentina, cuba, venezuela, china, hong kong,"
+    "taiwan, japan, korea, singapore, india, indonesia, philippines, vietnam, australia, zealand, south africa,"
+    "iran, syria, crimea, california, colorado, connecticut, delaware, florida, illinois, indiana, iowa, kentucky,"
+    "maryland, massachusetts, minnesota, montana, nebraska, nevada, new hampshire, new jersey, new york, oregon,"
+    "tennessee, texas, utah, vermont, virginia, washington",
     "channel": "contact, email, mail, call, form, portal, support, website, settings, page, link, help center,"
-    "button, menu",
+    "button, menu, tab, section, dashboard, chat, ticket, online",
     "address": "street, st, avenue, ave, boulevard, blvd, road, rd, suite, ste, floor, box, attn, phone, telephone,"
     "fax, toll free, registered office, registered seat, mailing address, postal address, drive, dr, plaza, lane",
 }  # fmt: skip
@@ -199,8 +227,8 @@ SYNONYMS = (
     "website, site, service, platform, product, app, application",
     "terms, agreement",
     "policy, notice, statement",
-    "user, customer, member, subscriber, client",
-    "notify, inform, tell",
+    "user, customer, member, subscriber, client, you",
+    "notify, tell",
     "help, assist",
     "provide, give, offer, supply",
     "vendor, provider, supplier",
@@ -210,13 +238,33 @@ SYNONYMS = (
     "need, require, necessary",
     "ask, request",
     "choose, select, elect",
+    "analyze, analyse",
+    "behavior, behaviour",
+    "not, dont, doesnt, isnt, arent",
+    "cannot, cant, unable",
+    "right, entitled",
+    "violate, breach",
+    "prohibit, forbid",
+    "liable, responsible",
+    "guarantee, warrant",
+    "price, pricing",
+    "bill, invoice",
+    "show, display",
+    "get, receive",
+    "believe, think",
+    "explain, describe",
+    "improve, enhance",
+    "protect, safeguard, secure",
+    "confirm, verify",
+    "stop, cease, discontinue",
+    "immediately, promptly",
 )
 
 NUMBERS = {
     "one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6", "seven": "7", "eight": "8", "nine": "9",
     "ten": "10", "eleven": "11", "twelve": "12", "thirteen": "13", "fourteen": "14", "fifteen": "15", "sixteen": "16",
     "eighteen": "18", "twenty": "20", "thirty": "30", "forty": "40", "fifty": "50", "sixty": "60", "ninety": "90",
-    "hundred": "100", "thousand": "1000",
+    "third": "3", "hundred": "100", "thousand": "1000",
 }  # fmt: skip
 
 # Words that carry no meaning of their own.
@@ -227,5 +275,8 @@ GLUE = (
     "here, herein, hereby, thereof, we, us, our, you, your, yours, i, my, any, each, some, certain, other,"
     "including, include, example, eg, ie, e, g, etc, like, please, however, additionally, further, furthermore,"
     "above, below, following, section, clause, n, applicable, relevant, order, s, than, more, well, both, either,"
-    "company, inc, llc, ltd, limited, described, set, forth, see, page, link, http"
+    "company, inc, llc, ltd, limited, described, set, forth, see, page, link, http, he, she, his, her, him, itself,"
+    "therefore, thus, accordingly, generally, currently, simply, just, instance, case, event, means, way, regarding,"
+    "concerning, relating, related, respect, accordance, pursuant, whether, because, while, various, specific, note,"
+    "together, collectively, hereinafter, called, known, corporation, gmbh, rd"
 )

@@ -3,8 +3,9 @@
 An edit is critical when its sentence is about a topic *and* the edit itself turns the sentence.
 """
 
+import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,16 +13,20 @@ from rapidfuzz.distance import OSA, Indel
 
 from tracker.detect.terms import turns
 from tracker.detect.terms.align import Passage, Sentence
-from tracker.detect.terms.lexicon import GLUE_STEMS, Marks, Span, marks_in, topics_in
+from tracker.detect.terms.lexicon import Marks, Span, is_glue, marks_in, sense, topics_in
 from tracker.detect.terms.turns import Side
-from tracker.detect.terms.vocabulary import GENERAL, TOPICS, TRANSFERS, Topic
-from tracker.detect.terms.words import MASKED, key_of, stem, words_of
+from tracker.detect.terms.vocabulary import CHANGES, COLLECTION, GENERAL, SHARING, TOPICS, TRANSFERS, Topic
+from tracker.detect.terms.words import MASKED, key_of, words_of
 from tracker.model.findings import Severity
 
-LABEL = 4  # words; a line so short, with no sentence or list around it, is a caption or a control
+LABEL = 6  # words; a line so short, with no sentence or list around it, is a caption or a control
+STATEMENT = 8  # words; a sentence so long that speaks of a topic says something about it
+RENAMED = 3  # passages; a name that gives way to the same other in so many was renamed
+MOST_CRITICAL = 1000  # passages; once so many are found, the rest are only counted
 REPEAT = 8  # words; an item so long that merely occurs once more is a copy, as for small screens
 SIGNPOST_TERMS = 7  # of the topics; a sentence with more does more than point the way
 MOST_WORDS = 8
+TURNING = frozenset({"place", "negation", "permission", "duty", "unit", "period", "joiner"})
 Topics = dict[Topic, list[Span]]
 
 
@@ -36,11 +41,32 @@ class Difference(NamedTuple):
     put: list[str]
     old_start: int
     new_start: int
+    name: str  # the word before, if the difference only lengthens or shortens a name: "Acme {Cloud}"
 
 
-def weigh(passage: Passage) -> Verdict | None:
-    """Return None for noise."""
-    return _weigh_edit(passage) if passage.old and passage.new else _weigh_whole(passage.first)
+def weigh(passages: list[Passage]) -> Iterator[Verdict | None]:
+    """Yield the verdict on each passage, which is None for noise."""
+    found = [differences(passage) if passage.old and passage.new else [] for passage in passages]
+    swaps = Counter(swap for own in found for swap in {_swap(one) for one in own if _is_rename(one)})
+    renames = {swap for swap, times in swaps.items() if times >= RENAMED}
+    critical = 0
+    for passage, own in zip(passages, found, strict=True):
+        if critical >= MOST_CRITICAL:
+            yield Verdict("minor")
+            continue
+        verdict = _weigh_edit(passage, own, renames) if passage.old and passage.new else _weigh_whole(passage.first)
+        critical += verdict is not None and verdict.severity == "critical"
+        yield verdict
+
+
+def _swap(difference: Difference) -> tuple[str, str]:
+    return key_of([difference.name, *difference.taken]), key_of([difference.name, *difference.put])
+
+
+def _is_rename(difference: Difference) -> bool:
+    """Say whether both sides are names, and neither is a place or a word that turns a sentence wherever it stands."""
+    named = all(run[0][0].isupper() if run else difference.name for run in (difference.taken, difference.put))
+    return named and TURNING.isdisjoint(marks_in(difference.taken + difference.put))
 
 
 def weigh_move(passage: Passage) -> Verdict | None:
@@ -61,27 +87,34 @@ def _verdict(topic: Topic | None, words: Iterable[str]) -> Verdict:
 
 def _weigh_whole(sentence: Sentence) -> Verdict | None:
     """Weigh a sentence that was added or removed."""
-    around = _topic_around(sentence)
     if sentence.is_heading or (sentence.repeated and (not sentence.listed or len(sentence.words) >= REPEAT)):
         return None
-    if _is_label(sentence) and not (around and around.names):
-        return None
-    side = Side([sentence])
+    side, around = Side([sentence]), _topic_around(sentence)
     topics = topics_in(side.marks, _around(sentence))
-    topic = _foremost(sentence, topics)
+    binds = side.role("negation", "permission", "duty")
+    if _is_label(sentence) and not (topics and binds) and around != SHARING:
+        return None
+    topic = _foremost(sentence, topics) or (GENERAL if "claim" in side.marks else None)
     if topic is None or _is_signpost(side, topics):
         return Verdict("minor", topic)
     terms = side.say(topics.get(topic, ()))
-    if sentence.listed and around:  # the words that introduce the list supply the verb
-        return _verdict(topic, terms or (word for word in side.words if stem(word) not in GLUE_STEMS))
-    binds = side.role("negation", "permission", "duty")
-    commits = binds or (topics and side.role("operative"))
-    return _verdict(topic, terms + side.say(binds) if commits else ())
+    if sentence.listed and around and not _points_the_way(sentence.lead):  # the lead supplies the verb
+        return _verdict(topic, terms or (word for word in side.words if not is_glue(word)))
+    states = side.role("operative") or (len(side.words) >= STATEMENT and sentence.text.endswith((".", ";")))
+    commits = binds or (topics and states and "definition" not in side.marks)
+    return _verdict(topic, terms + side.say(binds or side.role("claim")) if commits else ())
 
 
 def _is_label(sentence: Sentence) -> bool:
     bare = not sentence.listed and not sentence.text.endswith((".", ";"))
-    return bare and len(sentence.words) <= LABEL and sentence.key.isascii() and sentence.key.isalpha()
+    short = len(sentence.words) <= LABEL and sentence.key.isascii() and sentence.key.isalpha()
+    return bare and (short or sentence.text.endswith("?"))
+
+
+def _points_the_way(lead: str) -> bool:
+    """Say whether a list is one of links or addresses."""
+    marks = _marks(lead)
+    return "signpost" in marks and not marks.keys() & {"claim", "negation"} and " | " not in lead
 
 
 def _is_signpost(side: Side, topics: Topics) -> bool:
@@ -91,39 +124,56 @@ def _is_signpost(side: Side, topics: Topics) -> bool:
     terms = {span for spans in topics.values() for span in spans}
     if terms and ("claim" in side.marks or " | " in side.text or len(terms) > SIGNPOST_TERMS):
         return False
-    if "signpost" in side.marks:
+    if "signpost" in side.marks or re.search(r"\w [>→›] [A-Z]", side.text):  # "Settings > Account"
         return True
     written = any("@" in word or MASKED in word for word in side.words)
     return (written or ("address" in side.marks and any(map(str.isdigit, side.words)))) and len(topics) < 2
 
 
-def _weigh_edit(passage: Passage) -> Verdict | None:
-    found = differences(passage)
+def _weigh_edit(passage: Passage, found: list[Difference], renames: Container[tuple[str, str]]) -> Verdict | None:
     old, new = Side(passage.old), Side(passage.new)
     if not found or _is_recut(passage, old, new):
         return None
-    for taken, put, old_start, new_start in found:
-        if not _is_slip(taken, put):
-            old.edited.update(range(old_start, old_start + len(taken)))
-            new.edited.update(range(new_start, new_start + len(put)))
+    for difference in found:
+        taken, put, old_start, new_start, _ = difference
+        if _swap(difference) not in renames and not _is_slip(taken, put):
+            old.edited |= set(range(old_start, old_start + len(taken))) - old.fillers
+            new.edited |= set(range(new_start, new_start + len(put))) - new.fillers
     was, now = (topics_in(side.marks, _around(passage.first)) for side in (old, new))
+    if _is_redated(old) and _is_redated(new) and (was | now).keys() <= {CHANGES, GENERAL}:
+        return None
     touched = [topic for side, own in ((old, was), (new, now)) for topic in own if side.touched(own[topic])]
-    topic = _foremost(passage.first, was | now, touched)
-    if topic is None or all(sentence.is_heading for sentence in passage.old + passage.new):
-        return Verdict("minor", topic)
-    if places := list(turns.places(old, new)):
+    binds = any(side.role("negation", "permission", "duty") for side in (old, new))
+    topic = _foremost(passage.first, was | now, touched) or (GENERAL if binds else None)
+    if topic is None:
+        return Verdict("minor")
+    if all(sentence.is_heading for sentence in passage.old + passage.new):  # "What you may {not} do"
+        return _verdict(topic, () if old.fresh(new) and new.fresh(old) else turns.negations(old, new))
+    places = list(turns.places(old, new))
+    if places and (old.role("placing") or new.role("placing")):
         return _verdict(TRANSFERS, places)
     words = list(turns.quantities(old, new))
-    signposts = _is_signpost(old, was) and _is_signpost(new, now)
+    signposts = (_is_signpost(old, was) and _is_signpost(new, now)) or _points_the_way(passage.first.lead)
     if not signposts or (was and now):
         words += turns.negations(old, new)
-    if not signposts:
-        words += [*turns.modals(old, new), *turns.actors(old, new)]
-        words += turns.loaded(old, new, (span for spans in was.values() for span in spans))
-        words += turns.loaded(new, old, (span for spans in now.values() for span in spans))
-        words += turns.names(old, new) if topic.names else ()
+    listed = passage.first.listed and _topic_around(passage.first)
+    if signposts or not (was or now or listed or binds or old.role("operative")):
+        return _verdict(topic, words)
+    words += [*turns.modals(old, new), *turns.actors(old, new)]
+    words += turns.loaded(old, new, (span for spans in was.values() for span in spans))
+    words += turns.loaded(new, old, (span for spans in now.values() for span in spans))
+    words += places
+    if was or now or listed:  # a heading alone is too faint a sign that these matter
+        words += turns.names(old, new) if topic.names or (topic == COLLECTION and new.role("naming")) else ()
         words = words or turns.substance(old, new)
     return _verdict(topic, words)
+
+
+def _is_redated(side: Side) -> bool:
+    """Say whether all that changed is the date or number by which the document names its version."""
+    months = side.near("period") | {i for i, word in enumerate(side.words) if word in ("May", "st", "nd", "rd", "th")}
+    dated = all(i in months or side.words[i][0].isdigit() for i in side.edited)
+    return bool(side.edited) and dated and "stamp" in side.marks and not side.marks.keys() & {"unit", "address"}
 
 
 def differences(passage: Passage) -> list[Difference]:
@@ -135,7 +185,10 @@ def differences(passage: Passage) -> list[Difference]:
     for same in codes.as_matching_blocks():  # the last is empty, and stands at the end of both
         taken, put = old[start : same.a], new[new_start : same.b]
         if not _alike(taken, put):
-            found.append(Difference(taken, put, start, new_start))
+            name = old[start - 1] if start and not (taken and put) and old[start - 1][0].isupper() else ""
+            joined = f"{name} {(taken or put)[0]}"
+            attached = name and any(joined in sentence.text for sentence in (passage.old if taken else passage.new))
+            found.append(Difference(taken, put, start, new_start, name if attached else ""))
         start, new_start = same.a + same.size, same.b + same.size
     return found
 
@@ -160,8 +213,16 @@ def _is_recut(passage: Passage, old: Side, new: Side) -> bool:
 
 
 def _is_slip(taken: list[str], put: list[str]) -> bool:
-    """Say whether one run is the other, misspelt. "Revocable" is not a slip for "irrevocable", nor "not" for "now"."""
+    """Say whether one run is the other in synonyms, abbreviated or misspelt.
+
+    "Revocable" is no slip for "irrevocable", nor "not" for "now".
+    """
+    meant = [[sense(word) for word in run if not is_glue(word)] for run in (taken, put)]
+    if meant[0] and meant[0] == meant[1]:
+        return True
     one, other = sorted((key_of(taken), key_of(put)), key=len)
+    if len(one) > 1 and any(one == key_of([w[0] for w in run if w[0].isupper()]) for run in (taken, put)):
+        return True
     if len(one) < 3 or not (one + other).isalpha() or (other.endswith(one) and len(other) > len(one) + 1):
         return False
     if OSA.distance(one, other, score_cutoff=2) > (1 if len(one) < 8 else 2):

@@ -8,8 +8,11 @@ MASKED = "\ufffd"  # stands for what cannot be read: a hidden mail address, or b
 SIGNS = {"&": " and ", "'": "", "’": "", "‘": "", "ʼ": "", "™": "", "®": ""}
 MISDECODED = re.compile("â€.?|Â|ï¿½")  # UTF-8 punctuation, read as Windows-1252
 HIDDEN_ADDRESS = re.compile(r"\[email\sprotected\]")
+ELISION = re.compile(r"\b([ldnsjLDNSJ]|[qQ]u)['’](?=\w)")  # French: "l'arbitrage" is two words
+TICKS = str.maketrans(dict.fromkeys("✓✔✅☑", " yes ") | dict.fromkeys("✗✘❌✖", " no "))
 NUMBERING = re.compile(
-    r"^(?:[•\s]|\d{1,3}(?:\.\d{1,3})*(?:[.)](?!\d)|(?<=\.\d)(?= [A-Z](?:[a-z ]|[A-Z]{3})))|\d{1,2}\.\d\d(?= [A-Z])"
+    r"^(?:[•\s]|\d{1,3}(?:\.\d{1,3})*[.)](?!\d)|\d{1,2}(?:\.\d{1,2})+(?= [\"“(A-Za-z])"
+    r"(?! (?:USD|EUR|GBP|CHF|[MGT]B|per|percent|euros?|dollars?|times|(?:hour|day|week|month|year)s?)\b)"
     r"|(?:[A-Za-z]|[IVXivx]{2,5})[.)](?=\s))++"
 )
 ENUMERATOR = re.compile(r"\((?:[A-Za-z]|[ivx]{2,5})\)|(?<![a-z] )\(\d{1,2}\)|(?<=(?:and| or) )\(\d\)")
@@ -21,10 +24,12 @@ REFERENCE = re.compile(
 )
 MAYBE_REFERENCE = re.compile(r" (?:\d|[A-Z]\b|[IVX]+\b)")  # much quicker to rule out
 THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3}\b)")
+DOMAIN = re.compile(r"\.(?:com|org|net|ai|io|app|dev|cloud)\b")
 WORD = re.compile(
     r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"  # a mail address
     r"|\d+(?:[.,]\d+)*"
-    rf"|[^\W\d_]+(?:\.[a-z]{{2,}}(?:/[\w/.%#-]*\w)|{MASKED}+[^\W\d_]*)?|[$€£¥₹%<>≤≥]|{MASKED}+[^\W\d_]*"
+    rf"|[^\W\d_]+(?:\.[a-z]{{2,}}(?:/[\w/.%#-]*\w)|{DOMAIN.pattern}|{MASKED}+[^\W\d_]*)?"
+    rf"|[$€£¥₹%<>≤≥]|{MASKED}+[^\W\d_]*"
 )
 PLAIN_WORD = re.compile(r"[^\W\d_]+|\d+(?:[.,]\d+)*|[$€£¥₹%<>≤≥]")  # the same, where there is no address
 SUFFIX = re.compile(
@@ -41,7 +46,9 @@ def words_of(text: str) -> list[str]:
     """Return the words as written, in order."""
     text = NUMBERING.sub("", text)
     if not text.isascii():
-        text = MISDECODED.sub("", text)
+        text = MISDECODED.sub("", text.translate(TICKS) if " | " in text else text)
+    if "'" in text or "’" in text:
+        text = ELISION.sub(r"\1 ", text)
     for sign, meaning in SIGNS.items():
         text = text.replace(sign, meaning)
     text = unicodedata.normalize("NFKC", text)
@@ -54,7 +61,7 @@ def words_of(text: str) -> list[str]:
         text = HIDDEN_ADDRESS.sub(f" {MASKED} ", text)
     if "www." in text or "://" in text:
         text = re.sub(r"https?://(www\.)?|www\.", "", text)
-    return (WORD if "@" in text or "/" in text or MASKED in text else PLAIN_WORD).findall(text)
+    return (WORD if "@" in text or "/" in text or MASKED in text or DOMAIN.search(text) else PLAIN_WORD).findall(text)
 
 
 def _unnumbered(match: re.Match[str]) -> str:

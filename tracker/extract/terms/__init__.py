@@ -11,8 +11,9 @@ from lxml.html import builder
 
 from tracker.extract.page import decode, narrow, parse
 from tracker.extract.terms.blocks import Block, to_blocks
-from tracker.extract.terms.furniture import LEGAL, document_blocks, is_title
+from tracker.extract.terms.furniture import document_blocks, is_title
 from tracker.extract.terms.language import language_of
+from tracker.extract.terms.phrases import LEGAL
 from tracker.extract.walls import wall
 from tracker.model.items import Clause, Document
 from tracker.model.reading import Options, Page, Reading, Refusal, UnreadableError
@@ -22,6 +23,7 @@ Format = Literal["HTML", "PDF", "text"]
 
 MOST_CHARACTERS = 3_000_000
 FEWEST_CHARACTERS = 40
+WEIGHED = ("en", "de", "fr", "es", "pt")  # the languages that comparison has a vocabulary for
 UNTITLED = "Terms"
 HTML_PAGE = re.compile(r"^\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body)\b", re.I)
 HTML_PART = re.compile(r"\s*<(!--|[a-z][a-z0-9-]*[\s>/])", re.I)
@@ -57,8 +59,8 @@ def _read(page: Page, options: Options) -> Reading:
     notes = []
     if form != "HTML" and (options.select or options.ignore):
         notes.append(f"`select` and `ignore` apply to HTML only, and this is {form}")
-    if document.language not in ("en", None):
-        notes.append(f"the document is in another language ({document.language}); only English is weighed by topic")
+    if document.language not in (*WEIGHED, None):
+        notes.append(f"changes in this language ({document.language}) are not weighed by topic, and count as minor")
     return Reading({"document": document}, notes=tuple(notes), explanation=explanation)
 
 

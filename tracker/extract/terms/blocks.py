@@ -38,6 +38,7 @@ HASHES = re.compile(r"#{1,6}(?:\s+|$)")
 UNDERLINE = re.compile(r"=+|-{2,}")
 RULE = re.compile(r"[-*_=|:\s]*+|(```|~~~)\w*")
 NUMBERING = re.compile(r"(?:\d{1,3}(?:\.\d{1,3})*[.)]|\d{1,3}(?:\.\d{1,3})+(?= +[A-Z])|\(?[a-z]\)|\([ivx\d]{1,4}\))\s")
+ORDINAL = re.compile(r"(\d{1,2})\. ")  # with its stop escaped, as a converter writes a heading's, it does not match
 BOLD = re.compile(r"(?:[\d.]+ )?(\*\*|__)[^*]+\1")
 LONGEST_HEADING = 90
 
@@ -61,15 +62,27 @@ class Lines(NamedTuple):
 
 def to_blocks(markdown: str) -> list[Block]:
     blocks = []
-    for lines, heading, item in _group(_mark_links(markdown)):
+    groups = [group for group in _group(_mark_links(markdown)) if group.lines]
+    for index, (lines, heading, item) in enumerate(groups):
         marked = " ".join(lines)
         if not (text := _plain(marked)) or not any(map(str.isalnum, text)):
             continue
         links = marked.count(CLOSE)
-        linked = bool(links) and not re.search(r"[^\W\d_]", re.sub(f"[{OPEN}{LOCAL}][^{CLOSE}]*{CLOSE}?", "", marked))
-        heading = heading or (not item and not links and _stands_out(marked, text))
+        words = re.sub(f"[{OPEN}{LOCAL}][^{CLOSE}]*{CLOSE}?", "", marked) if links else marked
+        linked = bool(links) and not re.search(r"[^\W\d_]", words)
+        item = item or (linked and bool(NUMBERING.match(marked)))
+        heading = heading or (not (item or links) and _stands_out(marked, text) and not _is_counted(groups, index))
         blocks.append(Block(text, heading, item and not heading, links, linked, LOCAL in marked))
     return blocks
+
+
+def _is_counted(groups: list[Lines], index: int) -> bool:
+    """Say whether a short numbered line has the next or the last number beside it, as in a list and not a heading."""
+    before, own, after = (
+        int(match[1]) if 0 <= at < len(groups) and (match := ORDINAL.match(groups[at].lines[0])) else None
+        for at in (index - 1, index, index + 1)
+    )
+    return own is not None and (before in (own - 1, own) or after in (own, own + 1))
 
 
 def _mark_links(markdown: str) -> str:

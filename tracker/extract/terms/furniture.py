@@ -3,66 +3,30 @@
 import re
 from itertools import groupby, pairwise
 
-from tracker.extract.terms.blocks import Block
+from tracker.extract.terms.blocks import NUMBERING, Block
+from tracker.extract.terms.phrases import (
+    BANNER,
+    BINDING,
+    BUTTONS,
+    CLOSERS,
+    CONSENT,
+    CONTACT,
+    CONTROLS,
+    COOKIES,
+    LANGUAGES,
+    LEGAL,
+    PITCHES,
+    TITLE,
+    TOKENS,
+)
 from tracker.extract.terms.stamps import without_stamps
 
-TITLE = re.compile(
-    r"\b(terms|conditions|privacy|policy|agreement|addendum|eula|licen[cs]e|notice|statement|guidelines|code of conduct"
-    r"|sub-?processors|data protection|agb|\w*bedingungen|datenschutz\w*|confidentialité|términos|privacidad)\b",
-    re.I,
-)
-LEGAL = re.compile(
-    r"\b(terms|agree|privacy|polic(y|ies)|liab|warrant|licen[cs]|personal (data|information)|arbitrat|refund|terminat"
-    r"|your (data|information|content|account|rights)|shall"
-    r"|(we|you) (may|must)|(sub-?)?processor|prohibit|dispute|law)",
-    re.I,
-)
-# Blocks that belong to the site, wherever they stand. They are matched whole, less their closing punctuation.
-CONTROLS = re.compile(
-    r"skip (to|navigation)\b.{0,30}|(go |back |return |scroll )(back )?to (the )?top.{0,20}|(table of )?contents"
-    r"|(on|in) this (page|article)|jump to( \w+)?|(select|choose|change)( a| your)? (language|region|country)"
-    r"|(print|share|download|copy)( (this|as|the|a))?( (page|article|link|pdf))?"
-    r"|(open |close |toggle |main )?(menu|navigation)"
-    r"|(expand|collapse|accept|reject|allow|decline) all( cookies)?"
-    r"|(read|show|learn|see) (more|less)|loading|advertisement"
-    r"|(was|did you find) this (\w+ )?(helpful|useful).{0,30}|\d+ (out )?of \d+ found this helpful|\d+ min(ute)?s? read"
-    r"|(related|recently viewed|popular) articles|(log|sign) ?(in|up)|search|close"
-    r"|(©|\(c\) ?\d{4}|copyright (©|\(c\)|\d{4})).{0,160}|.{0,80}(©|\d{4}).{0,60}all rights reserved.{0,80}"
-    r"|((english|deutsch|français|español|italiano|português|nederlands|polski|svenska|dansk|norsk|suomi|türkçe|русский"
-    r"|čeština|日本語|한국어|简体中文|繁體中文|中文|العربية|bahasa \w+|tiếng việt)( ?\([^()]{2,25}\))?[\s|,/]*)+"
-    r"|(request|ray|trace|session|correlation|build) id\b.{0,80}"
-    r"|(page )?(generated|rendered|served) (at|on|in|by) .{0,60}",
-    re.I,
-)
-# What a site says around a document. The document may say the same, so these count only at its two ends.
-PITCHES = re.compile(
-    r"(we|this (web)?site) uses? cookies|by clicking .?accept"
-    r"|cookie (settings|preferences)|newsletter|subscribe (to|for|now)"
-    r"|get started|(start|try) .{0,25}\b(free|today|now)\b"
-    r"|(request|book|get) a demo|(contact|talk to) sales|ready to |\d ?% off"
-    r"|sign up (for|to|now|today)|follow us|download (the|our) app"
-    r"|enable javascript|your browser (is|does)|we.re hiring"
-    r"|protected by recaptcha|free (delivery|shipping)|join (us|our|over|thousands|millions)|stay (up to date|in the)",
-    re.I,
-)
-# The controls of a consent panel, whose text is long and reads just like a policy.
-CONSENT = re.compile(
-    r"((accept|reject|allow|decline) all( cookies)?|always active|(confirm|save) my (choices|preferences))$", re.I
-)
-BINDING = re.compile(
-    r"\b(these terms|this (agreement|policy|notice)|shall|must|may|will|liab\w+|arbitrat\w+|third.part\w+)\b", re.I
-)
-# What differs with each request: the query of an address that is written out, long random identifiers,
-# and the note that a link may carry for screen readers.
-TOKENS = re.compile(
-    r"(?<=[\w/])\?[\w.%-]{1,60}=[^\s)\]>]*(?<![.,;:])"
-    r"|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|\b(?=[0-9a-f]{0,23}[a-f])[0-9a-f]{24,}\b"
-    r"|(?i:\(?(?:link )?opens (?:in )?(?:a )?new (?:window|tab)\)?)"
-)
+HEX = re.compile("[0-9a-f]{12}")
 MENU_LINKS = 5  # so many links with no text between them are a menu
-OUTSKIRTS = 600  # characters of prose beyond a menu or before the title that may still be the site's own
+OUTSKIRTS = 600  # characters of prose beyond a menu that may still be the site's own
 LONGEST_CONTROL = 240
 LONGEST_PITCH = 500
+LONGEST_SLOGAN = 45
 
 
 def is_title(text: str) -> bool:
@@ -74,26 +38,33 @@ def document_blocks(blocks: list[Block], *, selected: bool) -> list[Block]:
     """Return the blocks of the document itself. What the operator selected keeps both its ends."""
     blocks = without_stamps([_without_tokens(block) for block in blocks])
     if not selected and any(map(_is_prose, blocks)):
-        blocks = _between_menus(_without_consent(blocks))
-        blocks = blocks[_start(blocks) : _end(blocks)]
+        blocks = _body(_between_menus(_without_banners(_without_consent(blocks))))
     return _without_contents(_without_links([block for block in blocks if block.text and not _is_control(block)]))
 
 
 def _without_tokens(block: Block) -> Block:
-    if "?" in block.text or "pens " in block.text or re.search("[0-9a-f]{12}", block.text):
+    if (
+        block.heading
+        or any(sign in block.text for sign in ("?", "pens ", "window)", "link)"))
+        or HEX.search(block.text)
+    ):
         return block._replace(text=" ".join(TOKENS.sub("", block.text).split()))
     return block
 
 
 def _is_control(block: Block) -> bool:
+    if "Deutsch" in block.text and "." not in block.text and len(LANGUAGES.findall(block.text)) > 3:
+        return True  # a picker, in which each language goes by its own name
     if len(block.text) > LONGEST_CONTROL or (block.item and not block.linked and len(block.text) < 12):
         return False  # "Search" may be one of a list of services
-    return bool(CONTROLS.fullmatch(block.text.strip(" .:…›»→↑"))) and not BINDING.search(block.text)
+    return bool(CONTROLS.fullmatch(block.text.strip(" .:!…›»→↑"))) and not BINDING.search(block.text)
 
 
 def _is_pitch(block: Block) -> bool:
     text = block.text
-    return len(text) <= LONGEST_PITCH and not block.item and bool(PITCHES.search(text)) and not BINDING.search(text)
+    if len(text) > LONGEST_PITCH or block.item:
+        return False
+    return bool(COOKIES.search(text) and BANNER.search(text)) or bool(PITCHES.search(text) and not BINDING.search(text))
 
 
 def _is_prose(block: Block) -> bool:
@@ -103,22 +74,36 @@ def _is_prose(block: Block) -> bool:
     return long and not _is_control(block)
 
 
+def _is_own(block: Block) -> bool:
+    """Say whether a block is prose that only the document would hold, wherever it stands."""
+    legal = len(block.text) > LONGEST_CONTROL or LEGAL.search(block.text)
+    return bool(legal and re.search("[.,:;。]", block.text)) and _is_prose(block) and not _is_pitch(block)
+
+
 def _without_consent(blocks: list[Block]) -> list[Block]:
     """Drop a consent panel that comes above the title, or below the site's copyright line."""
     controls = [i for i, block in enumerate(blocks) if len(block.text) < 60 and CONSENT.search(block.text)]
     if not controls:
         return blocks
-    titles = [
-        i for i, block in enumerate(blocks) if block.heading and is_title(block.text) and "ookie" not in block.text
-    ]
-    if titles and controls[0] < titles[0] and not any(map(_is_footer, blocks[: titles[0]])):
-        return blocks[titles[0] :]
-    footers = [i for i, block in enumerate(blocks[: controls[0]]) if _is_footer(block)]
+    titles = (i for i, b in enumerate(blocks) if b.heading and is_title(b.text) and not COOKIES.search(b.text))
+    if (title := next(titles, 0)) > controls[0]:
+        last = max(i for i in controls if i < title)
+        if sum(map(_is_own, blocks[: controls[0]])) <= 3 and not any(map(_is_own, blocks[last:title])):
+            return blocks[title:]
+    footers = [i for i, block in enumerate(blocks[: controls[0]]) if "©" in block.text and _is_control(block)]
     return blocks[: footers[-1] + 1] if footers and any(map(_is_own, blocks[: footers[-1]])) else blocks
 
 
-def _is_footer(block: Block) -> bool:
-    return "©" in block.text and _is_control(block)
+def _without_banners(blocks: list[Block]) -> list[Block]:
+    """Drop each paragraph on cookies that has an "Accept" button under it, and what lies between the two."""
+    dropped: set[int] = set()
+    for index, block in enumerate(blocks):
+        if len(block.text) < 80 and not block.item and BUTTONS.fullmatch(block.text):
+            above = next((i for i in range(index, max(-1, index - 4), -1) if _is_prose(blocks[i])), index)
+            if COOKIES.search(blocks[above].text):
+                captioned = above and len(blocks[above - 1].text) < 30 and not CONTACT.search(blocks[above - 1].text)
+                dropped.update(range(above - bool(captioned), index + 1))
+    return [block for index, block in enumerate(blocks) if index not in dropped]
 
 
 def _between_menus(blocks: list[Block]) -> list[Block]:
@@ -148,54 +133,57 @@ def _is_titled(blocks: list[Block]) -> bool:
     return any(a.heading and is_title(a.text) and _is_prose(b) for a, b in pairwise(blocks))
 
 
-def _start(blocks: list[Block]) -> int:
-    """Return where the document starts: at its title, else at its first words or the heading above them."""
-    first = next((i for i, block in enumerate(blocks) if _is_own(block)), None)
-    titles = [
-        i for i, block in enumerate(blocks[:first]) if not block.linked and not block.item and is_title(block.text)
-    ]
+def _body(blocks: list[Block]) -> list[Block]:
+    """Return what lies between the first and last of the document's own words, and what clings to those."""
+    places = range(len(blocks))
+    is_own = _is_own if any(map(_is_own, blocks)) else _is_prose
+    first = next((i for i in places if is_own(blocks[i])), 0)
+    last = next((i for i in reversed(places) if is_own(blocks[i])), len(blocks) - 1)
+    titles = [i for i in places[:first] if not blocks[i].linked and not blocks[i].item and is_title(blocks[i].text)]
     if titles:
-        return next((i for i in titles if blocks[i].heading), titles[0])
-    first = next((i for i, block in enumerate(blocks) if _is_prose(block) and not _is_pitch(block)), 0)
-    while first and blocks[first - 1].heading:
-        first -= 1
-    return first
+        title = next((i for i in titles if blocks[i].heading), titles[0])
+        opening = [i for i in places[title:first] if i == title or blocks[i].heading or _says_something(blocks, i)]
+    else:
+        start = first
+        while start and (blocks[start - 1].heading or _is_statement(blocks[start - 1])):
+            start -= 1
+        opening = list(places[start:first])
+    return [blocks[i] for i in opening] + blocks[first : _end(blocks, last)]
 
 
-def _is_own(block: Block) -> bool:
-    """Say whether a block is prose that only the document would hold, wherever it stands."""
-    text = block.text
-    return _is_prose(block) and (
-        len(text) > OUTSKIRTS or (not _is_pitch(block) and bool(LEGAL.search(text) or BINDING.search(text)))
-    )
-
-
-def _end(blocks: list[Block]) -> int:
-    """Return where the document ends: at the first sign of the site after its last words."""
-    end = len(blocks)
-    in_prose = False  # above the last prose, a lone link or control may be the document's own
-    for index in reversed(range(len(blocks))):
+def _end(blocks: list[Block], last: int) -> int:
+    """Walk on from the last of its own words to the first sign of the site, and end after what said something."""
+    end, links = last + 1, 0
+    for index in range(last + 1, len(blocks)):
         block = blocks[index]
-        if _is_own(block) or (in_prose and _is_prose(block) and len(block.text) > LONGEST_CONTROL):
+        if _says_something(blocks, index):
+            end, links = index + 1, 0
+            continue
+        links += block.links if block.linked else 0
+        if links > 1 or _is_pitch(block) or (len(block.text) < LONGEST_CONTROL and CLOSERS.fullmatch(block.text)):
             break
-        if _is_pitch(block) and not _under_own_heading(blocks, index):
-            end = index if not in_prose or block.heading or block.linked else end
-        elif _is_prose(block):
-            in_prose = True
-        elif _is_footer(block) or (
-            not in_prose and (_is_control(block) or (block.linked and not _is_cited(blocks, index)))
-        ):
-            end = index
-    while end and blocks[end - 1].heading and not blocks[end - 2].text.endswith(":"):
-        end -= 1
     return end
 
 
-def _under_own_heading(blocks: list[Block], index: int) -> bool:
-    """Say whether "We use cookies…" is the document's last clause rather than a banner."""
-    above = blocks[index - 1]
-    named = above.text[:1].isdigit() or above.text.lower() in ("cookies", "newsletter") or is_title(above.text)
-    return index > 0 and above.heading and named
+def _says_something(blocks: list[Block], index: int) -> bool:
+    """Say whether a block at one end is a statement, an address or an item, and no caption or slogan."""
+    block, above = blocks[index], blocks[index - 1]
+    if _is_control(block):
+        return False
+    if _is_pitch(block):  # "We use cookies…" is a clause if a heading of the document says so
+        named = above.text[:1].isdigit() or above.text.lower() in ("cookies", "newsletter") or is_title(above.text)
+        return index > 0 and above.heading and named
+    if block.linked:
+        return _is_cited(blocks, index)
+    listed = block.item or NUMBERING.match(block.text) or block.text.endswith((",", ";")) or above.text.endswith(":")
+    return bool((listed and not block.heading) or CONTACT.search(block.text)) or _is_statement(block)
+
+
+def _is_statement(block: Block) -> bool:
+    text = block.text
+    sentence = text.endswith((".", "。")) and (len(text) > LONGEST_SLOGAN or not text.isascii() or LEGAL.search(text))
+    worded = sentence or (len(text) > 2 * LONGEST_SLOGAN and text.count(", ") > 1)
+    return bool(worded) and not (block.linked or _is_pitch(block) or _is_control(block))
 
 
 def _is_cited(blocks: list[Block], index: int) -> bool:
@@ -203,7 +191,7 @@ def _is_cited(blocks: list[Block], index: int) -> bool:
     block = blocks[index]
     if block.local or block.links > 1:
         return False
-    if re.search(r"@|protected\]|^https?://|^www\.", block.text):
+    if re.search(r"@|protected\]|^https?://|^www\.|^[+(\d][\d ().-]{7}", block.text):
         return True
     start = index
     while start and index - start < 200 and block.item and blocks[start - 1].item:

@@ -7,6 +7,7 @@ from lxml import etree, html
 from lxml.html import HtmlElement
 from markdownify import MarkdownConverter
 
+from tracker.extract.terms.phrases import BUTTONS, COOKIES
 from tracker.model.reading import UnreadableError
 
 NEVER_TEXT = (
@@ -36,6 +37,7 @@ RENAMED = {"strong": "b", "ol": "ul"} | dict.fromkeys(BLOCKS, "div")
 
 LARGEST_FURNITURE = 0.4  # of the page's prose: a part that holds more is the document, whatever it is called
 MAIN_SHARE = 0.6
+LONGEST_BANNER = 1000  # characters
 LONGEST_CELL = 3000  # characters; a table with more in one cell lays out the page
 MOST_ELEMENTS = 100_000
 DEEPEST = 150  # markdownify recurses
@@ -84,6 +86,8 @@ def _is_furniture(element: HtmlElement, *, inside: bool) -> bool:
         return True
     if tag in SITE_TAGS_OUTSIDE and not inside:
         return tag != "header" or element.find(".//h1") is None
+    if tag == "div" and _is_banner(element):
+        return True
     if tag == "button":  # one that unfolds a clause is its heading, and one within a sentence is some of its words
         return element.get("aria-expanded") is None and next(element.iterancestors(*HEADINGS, "p", "li"), None) is None
     if tag in HEADINGS or tag in ("p", "a", "table", "tr", "td", "li"):
@@ -95,6 +99,14 @@ def _is_furniture(element: HtmlElement, *, inside: bool) -> bool:
     if BANNER_NAMES.search(names):
         return bool(BANNER_SHAPES.search(names)) or (not inside and element.find(".//button") is not None)
     return False
+
+
+def _is_banner(element: HtmlElement) -> bool:
+    """Say whether this is a few words on cookies with an "Accept" button, which is all that marks some banners."""
+    buttons = (*element.iterchildren("button"), *element.iterfind("div/button")) if len(element) <= 5 else ()
+    if not any(BUTTONS.fullmatch(button.text_content().strip()) for button in buttons):
+        return False
+    return len(text := element.text_content()) < LONGEST_BANNER and bool(COOKIES.search(text))
 
 
 def _has_paragraphs(element: HtmlElement) -> bool:

@@ -18,7 +18,7 @@ DATE = (
 )
 HAS_DATE = re.compile(rf"\b{DATE}", re.I)
 MAYBE_DATE = re.compile(r"\d\d\d\d|\d[./-]\d|ago\b|day\b|week\b")
-VERSION = re.compile(r"\b(?:version|revision|rev|v)[.:]? ?\d[\d.]*", re.I)
+VERSION = re.compile(r"\b(?:version|revision|rev|v)[.:]? ?(?:\d[\d.]*|(?<= )[IVX]+\b)", re.I)
 # Wherever it stands, this phrase can only be about the document.
 LAST_UPDATED = re.compile(
     rf"\(?\b(?:last|most recently) (?:updated?|revised|modified"
@@ -35,7 +35,7 @@ STAMP_WORDS = frozenset(
 FILLER_WORDS = frozenset(
     """a an the this these our of on in as at from since and for to is are was were has have been will be become
     becomes became take takes took come comes came go goes into last latest most recent recently current
-    previous prior view see archived archive versions here starting terms service services use conditions
+    previous prior replaces supersedes view see archived archive versions here starting terms service services use conditions
     privacy policy notice statement agreement cookie cookies document page addendum data processing user zuletzt
     letzte am ab dernière mise à le en última el de""".split()  # noqa: SIM905
 )
