@@ -161,3 +161,16 @@ def test_run_prints_console_alerts_and_json_stays_clean(market):
     market.crawl(40, 45)
     assert f"Alert: {RISE}" in tracker("run", now=market.time(2) + timedelta(hours=1)).stdout
     assert rows("notify", "--test") == [{"destination": "here", "delivered": 1, "owed": 0, "problem": None}]
+
+
+def test_a_renamed_threshold_rule_repeats_nothing(market):
+    rules(market, {"below": 35})
+    assert len(sent(market, 40, 30, 30)) == 1
+    rules(market, {"below": 35, "name": "Cheap"})
+    assert sent(market, 30, 30, 30) == []
+
+
+def test_a_price_held_back_by_the_cooldown_is_dropped_once_nobody_can_pay_it(market):
+    rules(market, {"below": 35}, vendors=[{"name": "Shop", "offers": market.web.url("/pricing")}])
+    assert len(sent(market, product(40), product(34))) == 1
+    assert sent(market, product(30), *[product(30).replace("InStock", "OutOfStock")] * 3) == []

@@ -250,3 +250,14 @@ def test_a_long_change_of_terms_is_cut_with_a_link_to_the_rest(market, chat):
     [text], limit = chat
     assert len(text) <= limit
     assert text.endswith(f"https://example.com/changes/{market.changes()[0]['id']}/")
+
+
+def test_what_comes_due_during_a_pause_outlives_an_edit_of_its_rule(market, receiver):
+    send_to(market, hook=HOOK)
+    market.crawl(40, 45, 45)
+    receiver.answers.append(Reply(status=429, headers={"Retry-After": "86400"}))
+    notify(market)
+    market.crawl(50, 50)
+    assert notify(market, 4) == {"hook": (0, 2)}
+    write_settings(**json.loads(Path("vendors.yaml").read_bytes()) | {"alerts": []})
+    assert notify(market, 6) == {"hook": (2, 0)}

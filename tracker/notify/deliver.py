@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
+from itertools import chain
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Thread
@@ -18,6 +19,7 @@ from tracker.model.value import Value
 from tracker.notify.alert import Alert, Told
 from tracker.notify.channels import DeliveryError, send
 from tracker.notify.choose import Chooser
+from tracker.notify.desk import Desk
 
 PATIENCE = 120.0  # seconds for all of one destination's messages; what is left goes next time
 CLOSED = "it answered HTTP 410, which means for good; give the destination a new name to start again"
@@ -74,15 +76,16 @@ def notify(folder: Path, settings: Settings, now: datetime, since: datetime | No
     with archive.lock():
         history = group(receipts.read_all(archive.root), lambda receipt: receipt.destination)
         told = {name: Told(history.get(name, ())) for name in settings.destinations}
-        chooser = Chooser(archive, settings, now, since)
-        deliveries, attempts = [], []
+        chooser = Chooser(Desk(archive, settings, now), since)
+        deliveries, ready, idle = [], [], []
         for name in settings.destinations:
-            alerts = chooser.due(name, told[name])
-            if (problem := reason_to_wait(told[name], now)) or not alerts:
-                deliveries.append(Delivery(name, 0, len(alerts), problem if alerts else None))
+            attempt = Attempt(name, chooser.due(name, told[name]))
+            if (problem := reason_to_wait(told[name], now)) or not attempt.alerts:
+                attempt.error = DeliveryError(problem) if problem and attempt.alerts else None
+                idle.append(attempt)  # its receipt still notes what it is owed
             else:
-                attempts.append(Attempt(name, alerts))
-        for attempt in make(attempts, settings, folder):
+                ready.append(attempt)
+        for attempt in chain(make(ready, settings, folder), idle):
             if receipt := attempt.receipt(told[attempt.name], now):
                 receipts.write(archive.root, receipt)
             deliveries.append(attempt.delivery)
