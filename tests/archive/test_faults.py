@@ -14,6 +14,7 @@ import pytest
 
 from tests.command import rows, tracker
 from tests.market import Market, pricing
+from tracker.archive import packing
 from tracker.archive.identity import identify
 from tracker.archive.store import Archive
 from tracker.archive.verify import verify
@@ -22,7 +23,7 @@ from tracker.crawl.record import Recorder
 from tracker.model.reading import Options, Page
 
 RISE = [("price_increased", "confirmed", "40", "45")]
-WRITERS = ("files.py", "store.py", "record.py", "snapshots.py", "evidence.py")
+WRITERS = ("files.py", "store.py", "record.py", "observe.py", "snapshots.py", "evidence.py", "packing.py")
 
 
 def record(source, price, run):
@@ -148,3 +149,25 @@ def test_a_clock_set_back_keeps_time_in_order(market):
     [change] = market.changes()
     assert change["before"]["time"] < change["first_seen"] < change["history"][-1]["time"]
     market.check()
+
+
+def test_a_rebuild_does_not_paper_over_a_lost_run_either(market):
+    market.crawl(40, 45)
+    max(Path("data/runs").rglob("*.json")).unlink()
+    assert "restore it from git" in tracker("verify", "--rebuild", status=1).stderr
+    assert len(list(Path("data/changes").rglob("*.json"))) == 1
+
+
+def test_a_run_or_state_too_large_for_github_is_packed(market, monkeypatch):
+    market.crawl(40)
+    with monkeypatch.context() as small:
+        small.setattr(packing, "LARGEST_PLAIN", 1000)
+        market.crawl(45)
+    [run] = Path("data/runs").rglob("*.json.gz")
+    assert os.listdir("data/state") == ["state.json.gz"]
+    market.check()
+    market.crawl(45)
+    assert os.listdir("data/state") == ["state.json"]
+    assert [entry[:4] for entry in market.story()] == RISE
+    run.write_bytes(run.read_bytes()[:-9])
+    assert run.name in tracker("verify", status=1).stdout

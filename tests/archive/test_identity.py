@@ -69,3 +69,9 @@ def test_names_that_differ_only_in_signs_or_script_stay_apart(ids):
     names = ["Pro", "Pro+", "基本", "上級"]
     found = ids(*(acme(f"/{number}", name=name) for number, name in enumerate(names)))
     assert len({id.partition("/")[0] for id in found.values()}) == 4
+
+
+def test_a_renamed_vendor_keeps_its_history_when_its_url_changes_later(ids):
+    first = ids(acme("/a"))["/a"]
+    ids(acme("/a", name="Zenith"))
+    assert ids(acme("/z", name="Zenith"))["/z"] == first

@@ -5,10 +5,11 @@ import os
 from collections import defaultdict
 from datetime import datetime
 from pathlib import Path
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
 import msgspec
 
+from tracker.archive import packing
 from tracker.model.errors import DamageError
 from tracker.model.runs import Run
 from tracker.model.value import Value, sha256
@@ -19,7 +20,7 @@ T = TypeVar("T")
 class Link(Value, frozen=True):
     """As much of a run as its order needs."""
 
-    time: datetime
+    time: Annotated[datetime, msgspec.Meta(tz=True)]
     parents: tuple[str, ...]
 
 
@@ -31,19 +32,23 @@ def path_for(root: Path, run: Run, hash: str) -> Path:
     return root / "runs" / file_name(run.time, hash)
 
 
+def hash_of(file: str) -> str:
+    return file.removesuffix(packing.PACKED)[-69:-5]
+
+
 def listing(root: Path) -> dict[str, str]:
     """Return every run's file by its hash. Plain strings, since a quiet run lists years of them."""
     return {
-        name[-69:-5]: f"{folder}{os.sep}{name}"
+        hash_of(name): f"{folder}{os.sep}{name}"
         for folder, _, names in os.walk(root / "runs")
         for name in names
-        if name.endswith(".json") and not name.startswith(".")
+        if name.endswith((".json", ".json" + packing.PACKED)) and not name.startswith(".")
     }
 
 
 def read(file: str, as_type: type[T]) -> T:
-    data = Path(file).read_bytes()
-    if sha256(data) != file[-69:-5]:
+    data = packing.read(Path(file))
+    if sha256(data) != hash_of(file):
         raise DamageError(f"{file} is altered: it does not hash to its name")
     try:
         return msgspec.json.decode(data, type=as_type)

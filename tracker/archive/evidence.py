@@ -4,15 +4,14 @@ A large catalogue keeps only its changed rows. Such a file holds one line of JSO
 says how to piece the whole together from these and an earlier file, so the hash of the whole can still be checked.
 """
 
-import gzip
 import re
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
 
-from tracker.archive.snapshots import LARGE, LONGEST_CHAIN
+from tracker.archive import packing
+from tracker.archive.snapshots import ENDLESS_CHAIN, LARGE, LONGEST_CHAIN
 from tracker.files import write_atomic
 from tracker.model.errors import DamageError
 from tracker.model.value import Value, canonical, sha256
@@ -29,10 +28,6 @@ class Recipe(Value, frozen=True):
     depth: int
 
 
-def pack(body: bytes) -> bytes:
-    return gzip.compress(body, compresslevel=5, mtime=0)
-
-
 def locate(folder: Path, hash: str) -> Path:
     rows = folder / f"{hash}{ROWS_SUFFIX}"
     return rows if rows.exists() else folder / f"{hash}.gz"
@@ -40,14 +35,14 @@ def locate(folder: Path, hash: str) -> Path:
 
 def unpack(path: Path) -> tuple[Recipe | None, bytes]:
     try:
-        data = gzip.decompress(path.read_bytes())
+        data = packing.read(path)
         if not path.name.endswith(ROWS_SUFFIX):
             return None, data
         line, _, rows = data.partition(b"\n")
         return msgspec.json.decode(line, type=Recipe), rows
     except FileNotFoundError:
         raise DamageError(f"{path} is missing") from None
-    except (gzip.BadGzipFile, EOFError, zlib.error, ValueError):
+    except ValueError:
         raise DamageError(f"{path} is altered: it cannot be unpacked") from None
 
 
@@ -57,7 +52,7 @@ def read(path: Path, at_hand: bytes = b"") -> bytes:
     recipe, data = unpack(path)
     known = sha256(at_hand) if recipe else None
     while recipe:
-        if not recipe.base.isalnum() or len(chain) > LONGEST_CHAIN:
+        if not recipe.base.isalnum() or len(chain) > ENDLESS_CHAIN:
             raise DamageError(f"{path} is altered: its rows lead to no base")
         chain.append((recipe, data))
         recipe, data = (None, at_hand) if recipe.base == known else unpack(locate(path.parent, recipe.base))
@@ -85,9 +80,9 @@ def write(path: Path, body: bytes, packed: bytes | None, base: Path | None) -> N
     if path.exists():
         return
     if base and len(body) >= LARGE and (rows := changed_rows(base, body)):
-        write_atomic(path.with_name(hash_of(path) + ROWS_SUFFIX), pack(rows))
+        write_atomic(path.with_name(hash_of(path) + ROWS_SUFFIX), packing.pack(rows))
     else:
-        write_atomic(path, packed or pack(body))
+        write_atomic(path, packed or packing.pack(body))
 
 
 def changed_rows(base: Path, body: bytes) -> bytes | None:

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from tracker.archive.chain import Ancestry
 from tracker.detect.facts import as_json
-from tracker.detect.ledger import signature
+from tracker.detect.ledger import claim
 from tracker.model.changes import Change, Event, Move, Moved, Opened, Regraded
 from tracker.model.errors import DamageError
 from tracker.model.runs import Observation, Run, Source
@@ -28,9 +28,10 @@ def patch_between(old: Memory, new: Memory) -> dict[str, Any]:
     """Return the fields and table entries that differ; null deletes. Two branches' patches combine."""
     if old == new:
         return {}
-    before, after = as_json(old), as_json(new)
+    before, after = asdict(old), asdict(new)
     patch = differences(before, after)
-    return patch | {name: differences(before.get(name, {}), after.get(name, {})) for name in TABLES if name in patch}
+    patch |= {name: differences(before[name], after[name]) for name in TABLES if name in patch}
+    return dict(as_json(patch))
 
 
 def differences(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
@@ -38,9 +39,13 @@ def differences(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
 
 
 def patched(memory: Memory, patch: dict[str, Any]) -> Memory:
-    fields = as_json(memory)
-    tables = {name: without_nulls(fields.get(name, {}) | patch[name]) for name in TABLES if name in patch}
-    return msgspec.convert(without_nulls(fields | patch | tables), Memory)
+    """Decode only what the patch holds, since a catalogue's tables are long."""
+    tables = {name: msgspec.convert(patch[name], dict[str, Any]) for name in TABLES if name in patch}
+    given = msgspec.convert(without_nulls(patch | {name: without_nulls(tables[name]) for name in tables}), Memory)
+    fields = {name: getattr(given, name) for name in Memory.__struct_fields__ if name in patch}
+    for name, table in tables.items():
+        fields[name] = {key: entry for key, entry in getattr(memory, name).items() if key not in table} | fields[name]
+    return replace(memory, **fields)
 
 
 def without_nulls(table: dict[str, Any]) -> dict[str, Any]:
@@ -93,6 +98,8 @@ class Views:
 
     def fold_event(self, event: Event, hash: str, run: Run) -> None:
         if isinstance(event, Opened):
+            if self.sources[event.change.source].source.vendor != event.change.vendor:
+                raise KeyError(event.change.vendor)
             self.open(event.change, Move(event.change.status, run.time, hash, event.change.confidence))
         elif isinstance(event, Moved):
             self.move(event.vendor, event.id, Move(event.status, run.time, hash, event.confidence, event.reason))
@@ -140,7 +147,7 @@ class WholeViews(Views):
         super().fold(hash, run)
 
     def open(self, change: Change, move: Move) -> None:
-        key = change.source, signature(change)
+        key = change.source, claim(change)
         id, runs = self.latest.get(key, (change.id, []))
         twin = self.changes.get(id)
         if twin and twin.status != "reverted" and not any(self.ancestry.knows(move.run, run) for run in runs):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from tracker.archive import chain
+from tracker.archive import chain, packing
 from tracker.archive.identity import identify
 from tracker.archive.register import product_concerns
 from tracker.archive.store import Archive
@@ -73,7 +73,7 @@ def daily_growth(archive: Archive, sizes: dict[Path, int]) -> int | None:
     for hash, run in archive.runs():
         counts = start is not None and end - run.time < GROWTH_WINDOW and run.command != "backfill"
         start = run.time if start is None or end - run.time >= GROWTH_WINDOW else start
-        added += sizes.get(chain.path_for(archive.root, run, hash), 0) if counts else 0
+        added += sizes.get(packing.locate(chain.path_for(archive.root, run, hash)), 0) if counts else 0
         for seen in run.observations:
             vendor = archive.state().sources[seen.source].source.vendor
             for sighting in filter(None, (seen.sighting, seen.dissent)):

@@ -57,15 +57,18 @@ def identify(settings: Settings, state: State, found: Mapping[str, list[str]] = 
 
 
 def vendor_ids(vendors: tuple[VendorSettings, ...], live: list[SourceState]) -> dict[str, str]:
-    """Map each id in the settings to the archive's: itself, else that of an unclaimed vendor with a shared URL."""
+    """Map each id in the settings to the archive's: itself, else an unclaimed vendor's that shares a URL or its name."""
     ids = {vendor.id: vendor.id for vendor in vendors}
     archived = {known.source.vendor for known in live}
     unclaimed = group((known.source for known in live if known.source.vendor not in ids), lambda source: source.url)
+    # A vendor that was renamed keeps its first id, which its name no longer gives.
+    named = {known.source.vendor_name: [known.source.vendor] for known in live if known.source.vendor not in ids}
     heirs: dict[str, str] = {}
     for vendor in vendors:
         if vendor.id in archived:
             continue
         former = sorted({old.vendor for source in vendor.sources for old in unclaimed.get(source.url, ())})
+        former = former or named.get(vendor.name, [])
         if len(former) > 1 or (former and former[0] in heirs):
             rivals = f"{vendor.name} and {heirs[former[0]]} both share" if len(former) == 1 else f"{vendor.name} shares"
             raise UsageError(

@@ -12,6 +12,7 @@ from tracker.model.value import Value, canonical, pretty, sha256
 
 LARGE = 100_000  # canonical bytes from which a snapshot, or its evidence, may be stored as a delta
 LONGEST_CHAIN = 100  # deltas on one base, so that loading never slows with history
+ENDLESS_CHAIN = 1000  # a merge can join two chains, so only one far longer must be a loop
 
 RawItems = dict[str, Raw]  # items left as JSON: deltas and hashes need no more
 
@@ -42,6 +43,10 @@ def decode(kind: KindName, data: bytes) -> Items:
     return items
 
 
+def raw_items(data: bytes) -> RawItems:
+    return msgspec.json.decode(data, type=Stored).items or {}
+
+
 def read_file(path: Path) -> tuple[Stored, int]:
     try:
         compact = msgspec.json.format(path.read_bytes(), indent=-1)
@@ -57,7 +62,7 @@ def read_chain(path: Path) -> Chain:
     weight = 0
     stored, size = read_file(path)
     while stored.items is None:
-        if not (stored.base or "").isalnum() or len(deltas) > LONGEST_CHAIN:
+        if not (stored.base or "").isalnum() or len(deltas) > ENDLESS_CHAIN:
             raise DamageError(f"{path} is altered: its deltas lead to no base")
         deltas.append(stored)
         weight += size
@@ -84,7 +89,7 @@ def write(path: Path, data: bytes, base: Path | None) -> None:
 
 
 def delta_on(base: Path, data: bytes) -> Stored | None:
-    old, new = read_chain(base), msgspec.json.decode(data, type=Stored).items or {}
+    old, new = read_chain(base), raw_items(data)
     delta = Stored(
         base=base.stem,
         set={key: item for key, item in new.items() if old.items.get(key) != item},

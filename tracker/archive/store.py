@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from tracker import kinds
-from tracker.archive import chain, evidence, snapshots
+from tracker.archive import chain, evidence, packing, snapshots
 from tracker.archive.fold import Views, WholeViews
 from tracker.detect.ledger import Subject
 from tracker.detect.verdicts import reported_items
@@ -22,6 +22,7 @@ from tracker.model.state import State
 from tracker.model.value import Value, canonical, pretty, sha256
 
 FORMAT_VERSION = 1
+STATE = "state/state.json"
 LOCK_WAIT = 3600  # seconds
 FIXTURES = {
     "format.json": b'{"version": %d}\n' % FORMAT_VERSION,
@@ -48,7 +49,6 @@ class Sealed(Value, frozen=True):
 class Archive:
     def __init__(self, root: Path) -> None:
         self.root = root
-        self.state_path = root / "state" / "state.json"
         self.notes: list[str] = []  # damage to the views that was mended
         self._state: State | None = None
         self._rebuilt: WholeViews | None = None  # while the views on disk are stale
@@ -64,6 +64,10 @@ class Archive:
             raise TrackerError(
                 f"{path} has format version {version}, and this tracker reads {FORMAT_VERSION}; upgrade it"
             )
+
+    @property
+    def state_path(self) -> Path:
+        return packing.locate(self.root / STATE)
 
     def snapshot_path(self, vendor: str, hash: str) -> Path:
         return self.root / "snapshots" / vendor / f"{hash}.json"
@@ -104,7 +108,7 @@ class Archive:
 
     def stored_state(self) -> State | None:
         try:
-            compact = msgspec.json.format(self.state_path.read_bytes(), indent=-1)
+            compact = msgspec.json.format(packing.read(self.state_path), indent=-1)
             sealed = msgspec.json.decode(compact, type=Sealed)
             if sha256(bytes(sealed.state)) == sealed.sha256:
                 return msgspec.json.decode(sealed.state, type=State)
@@ -163,6 +167,7 @@ class Archive:
             self.rewrite_views()
 
     def rewrite_views(self) -> None:
+        self.state()  # refuses where the views are the only sign of a lost run
         views = self.rebuild()
         kept = {self.change_path(change.vendor, change.id) for change in views.changes.values()}
         for path in set(self.change_files()) - kept:
@@ -185,7 +190,7 @@ class Archive:
             self.rewrite_views()
             views = Views(self.state(), self.find_change)
             views.fold(hash, run)
-        write_atomic(chain.path_for(self.root, run, hash), data)
+        packing.write(chain.path_for(self.root, run, hash), data)
         self.write_views(views)
         return list(views.changes.values())
 
@@ -199,7 +204,7 @@ class Archive:
             if not path.exists() or path.read_bytes() != data:
                 write_atomic(path, data)
         data = canonical(views.state)
-        write_atomic(self.state_path, pretty(Sealed(sha256(data), msgspec.Raw(data))))
+        packing.write(self.root / STATE, pretty(Sealed(sha256(data), msgspec.Raw(data))))
         self._state, self._rebuilt = views.state, None
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from tracker.archive import chain, evidence, receipts, snapshots
+from tracker.archive import chain, evidence, packing, receipts, snapshots
 from tracker.archive.fold import WholeViews
 from tracker.archive.store import Archive, read_change
 from tracker.detect.ledger import change_id
@@ -18,6 +18,11 @@ from tracker.model.findings import PRICE_MOVES
 from tracker.model.runs import Run
 from tracker.model.state import State
 from tracker.model.value import Value, canonical, pretty
+
+MERGED = (
+    "two histories were merged; the next run joins them and rebuilds the views, "
+    "and `tracker replay` lists whatever they concluded differently"
+)
 
 
 class Verdict(Value, frozen=True, omit_defaults=False):
@@ -56,7 +61,10 @@ class Audit:
         self.snapshots: dict[tuple[str, str], None] = {}  # (vendor, hash), in the order of first mention
         self.evidence: dict[tuple[str, str], None] = {}
         self.touched: dict[str, set[str]] = {}  # run → the changes that it opened or moved
-        self.snapshot_data = lru_cache(4)(lambda vendor, hash: snapshots.read(archive.snapshot_path(vendor, hash)))
+        self.cited: set[tuple[str, str]] = set()  # (source, evidence)
+        self.items_of = lru_cache(2)(
+            lambda vendor, hash: snapshots.raw_items(snapshots.read(archive.snapshot_path(vendor, hash)))
+        )
 
     @contextmanager
     def noting_damage(self) -> Iterator[None]:
@@ -83,7 +91,7 @@ class Audit:
 
     def check_run(self, hash: str, run: Run, links: dict[str, chain.Link]) -> None:
         file = self.files[hash]
-        if Path(file) != chain.path_for(self.archive.root, run, hash):
+        if Path(file) != packing.locate(chain.path_for(self.archive.root, run, hash)):
             self.damage.append(f"{file} is forged or was moved: its name does not give its time")
         if any(links[parent].time >= run.time for parent in run.parents):
             self.damage.append(f"{file} is forged: it is no later than a run that it follows")
@@ -92,12 +100,12 @@ class Audit:
         except DamageError as damage:
             raise DamageError(f"{file}: {damage}") from None
         self.collect(run)
-        for event in run.events:
-            if isinstance(event, Opened):
-                with self.noting_damage():
-                    if fault := self.fault_of(event.change):
-                        self.damage.append(f"{file} is forged: the change {event.change.id} {fault}")
-        ids = {event.change.id for event in run.events if isinstance(event, Opened)}
+        opened = [event.change for event in run.events if isinstance(event, Opened)]
+        for change in sorted(opened, key=lambda change: (change.after.snapshot, change.before.snapshot)):
+            with self.noting_damage():
+                if fault := self.fault_of(change, run):
+                    self.damage.append(f"{file} is forged: the change {change.id} {fault}")
+        ids = {change.id for change in opened}
         self.touched[hash] = ids | {event.id for event in run.events if isinstance(event, Moved | Regraded)}
 
     def collect(self, run: Run) -> None:
@@ -106,25 +114,32 @@ class Audit:
             vendor = seen.source.partition("/")[0]
             for sighting in filter(None, (seen.sighting, seen.dissent)):
                 self.snapshots[vendor, sighting.snapshot] = self.evidence[vendor, sighting.evidence] = None
+                self.cited.add((seen.source, sighting.evidence))
             self.snapshots |= {(vendor, hash): None for hash in seen.rereads.values() if hash}
         for source, rereads in run.rereads.items():
             self.snapshots |= {(source.partition("/")[0], hash): None for hash in rereads.values() if hash}
 
-    def fault_of(self, change: Change) -> str | None:
+    def fault_of(self, change: Change, run: Run) -> str | None:
         if change.id != change_id(change.source, change, change.first_seen):
             return "has an id that does not follow from what it says"
-        for sighting in (change.before, change.after):
-            if (change.vendor, sighting.snapshot) not in self.snapshots or (
-                change.vendor,
-                sighting.evidence,
-            ) not in self.evidence:
+        for seen in (change.before, change.after):
+            if (change.vendor, seen.snapshot) not in self.snapshots or (change.source, seen.evidence) not in self.cited:
                 return "cites a page that no run observed"
+        if not change.before.time <= change.after.time == change.first_seen <= run.time:
+            return "has dates that are out of order"
         if change.type in PRICE_MOVES:
-            for price, sighting in ((change.old, change.before), (change.new, change.after)):
-                amount = canonical(price.get("amount") if isinstance(price, dict) else price)
-                if b":" + amount not in self.snapshot_data(change.vendor, sighting.snapshot):
-                    return f"reports {amount.decode()}, which its snapshot does not hold"
+            for price, seen in ((change.old, change.before), (change.new, change.after)):
+                amount = price.get("amount") if isinstance(price, dict) else price
+                if not self.shows(change, seen.snapshot, amount):
+                    return f"reports {amount}, which its snapshot does not hold"
         return None
+
+    def shows(self, change: Change, snapshot: str, amount: object) -> bool:
+        """A plan may have had another name in that snapshot, and a free one need not show a figure."""
+        items = self.items_of(change.vendor, snapshot)
+        places = items.values() if change.kind == "plans" else [items.get(change.item, b"")]
+        signs = [b":" + canonical(amount), *[b':"free"'] * (amount == "0")]
+        return any(sign in bytes(item) for item in places for sign in signs)
 
     def check_files(self) -> None:
         """Every named file must be there. One that no run names is no damage, as long as it is what its name says."""
@@ -172,7 +187,7 @@ class Audit:
             stored = self.archive.stored_state()
         except DamageError as damage:
             if merged:
-                self.notes.append("two histories were merged; the next run joins them and rebuilds the views")
+                self.notes.append(MERGED)
                 return {hash for hash in self.files if not all(knows(head, hash) for head in state.heads)}, True
             self.damage.append(f"{damage}; `tracker verify --rebuild` writes it again from the runs")
             return set(self.files), False

@@ -11,20 +11,21 @@ from tracker.archive.fold import WholeViews, patch_between
 from tracker.archive.identity import identify
 from tracker.archive.store import Archive
 from tracker.config.settings import Settings
+from tracker.crawl.observe import read_again
 from tracker.crawl.pool import take_isolated
+from tracker.crawl.record import SNAPSHOTS_KEPT
 from tracker.detect import confirmation
 from tracker.detect.step import step
 from tracker.kinds import rules_version
 from tracker.model.changes import Change, Event, Moved, Opened, Regraded, Sighting
 from tracker.model.items import Items
-from tracker.model.reading import Options, Page
+from tracker.model.reading import Options
 from tracker.model.runs import BACKFILL, Observation, Run, Source
 from tracker.model.state import Memory
 from tracker.model.value import Value
 
 NOT_FOUND = "A replay under today's rules does not find this change."
 REPLAYED = "A replay under today's rules gives it this status."
-SNAPSHOTS_KEPT = 3  # decoded, for the source in hand
 
 
 class Difference(Value, frozen=True, omit_defaults=False):
@@ -80,12 +81,10 @@ class Replay:
     def read_again(self, source: Source, seen: Observation) -> dict[str, str | None]:
         rereads = self.rereads[source.id]
         for old in (seen.sighting, seen.dissent):
-            if old and old.reading not in rereads and seen.outcome != "gone":
-                page = Page(self.archive.evidence(source.vendor, old.evidence), old.url, old.content_type, old.fetched)
-                taken = take_isolated(source.kind, page, self.options[source.id], old.snapshot)
-                stands = taken.refusal is None or taken.snapshot == old.snapshot
-                rereads[old.reading] = taken.snapshot if stands else None
-                if stands and taken.snapshot and taken.snapshot != old.snapshot:
+            if old and old.reading not in rereads:
+                taken = read_again(self.archive, source, old, self.options[source.id], take_isolated)
+                rereads[old.reading] = taken.snapshot
+                if taken.snapshot and taken.snapshot != old.snapshot:
                     self.unstored[source.vendor, taken.snapshot] = taken.data
         return rereads
 
@@ -94,7 +93,8 @@ class Replay:
         replayed = dict(self.views.changes)
         differences = []
         for recorded in self.archive.changes():
-            twin = next((replayed.pop(id) for id in (recorded.id, *recorded.aliases) if id in replayed), None)
+            twins = [replayed.pop(id) for id in (recorded.id, *recorded.aliases) if id in replayed]
+            twin = twins[-1] if twins else None
             same = twin and (twin.status, twin.severity) == (recorded.status, recorded.severity)
             if not same and recorded.status != "retracted":
                 differences.append(Difference(recorded, twin))

@@ -12,7 +12,7 @@ from urllib.parse import urldefrag, urlsplit
 
 from tracker.archive.identity import Watched, page_of
 from tracker.config.settings import Settings
-from tracker.crawl.record import NOTHING
+from tracker.crawl.observe import NOTHING
 from tracker.crawl.takes import Take
 from tracker.crawl.tasks import Look, Task, Visit
 from tracker.extract.sitemap import read_sitemap

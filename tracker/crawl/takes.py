@@ -1,7 +1,7 @@
 """Reading one page into what the archive stores."""
 
 from tracker import kinds
-from tracker.archive import evidence, snapshots
+from tracker.archive import packing, snapshots
 from tracker.model.items import KindName
 from tracker.model.reading import Options, Page, Refusal
 from tracker.model.value import Value, sha256
@@ -28,5 +28,5 @@ def take(kind: KindName, page: Page, options: Options, known: str | None = None)
         return Take(sha256(data) if data else None, data, result.reason)
     data = snapshots.encode(result.items)
     snapshot = sha256(data)
-    packed = evidence.pack(page.body) if snapshot != known and not (result.catalogue and known) else None
+    packed = packing.pack(page.body) if snapshot != known and not (result.catalogue and known) else None
     return Take(snapshot, data, None, result.complete, result.catalogue, result.notes, packed, not result.dated)

@@ -9,6 +9,7 @@ from tracker.model.changes import Corrected, Sighting
 from tracker.model.state import Held, Memory
 
 Rereads = dict[str, str | None]
+READ_ANEW = "We began to read the page in another way."
 
 
 def correct(ledger: Ledger, subject: Subject) -> None:
@@ -22,7 +23,8 @@ def correct(ledger: Ledger, subject: Subject) -> None:
         if last.snapshot != memory.last.snapshot:
             ledger.events.append(Corrected(subject.source.id, memory.last.snapshot, last.snapshot))
         old, new = subject.load(memory.last.snapshot), subject.load(last.snapshot)
-        held = {path: again for path, kept in memory.held.items() if (again := reread_held(kept, rereads, subject))}
+        kept = sorted(memory.held.values(), key=lambda held: held.seen.snapshot)  # so that each is loaded once
+        held = {one.fact.path: again for one in kept if (again := reread_held(one, rereads, subject))}
         trails = {path: t for path, t in memory.trails.items() if value_at(old, t.fact) == value_at(new, t.fact)}
         ledger.memory = replace(memory, last=last, held=held, trails=trails)
 
@@ -48,16 +50,17 @@ def reread_held(held: Held, rereads: Rereads, subject: Subject) -> Held | None:
 
 
 def is_elsewhere(ledger: Ledger, subject: Subject, last: Sighting) -> bool:
-    """Say whether the operator now asks in another way, or for a page about other things."""
+    """Say whether the operator now asks in another way, or for a page that is mostly about other things."""
     if ledger.observation.vantage != ledger.memory.vantage:
         return True
     if subject.source.url == ledger.memory.url:
         return False
-    return not names(subject.load(last.snapshot)) & names(subject.load(ledger.sighting.snapshot))
+    old, new = names(subject.load(last.snapshot)), names(subject.load(ledger.sighting.snapshot))
+    return 2 * len(old & new) <= max(len(old), len(new))
 
 
 def start_again(ledger: Ledger, last: Sighting) -> None:
     ledger.events.append(Corrected(ledger.source.id, last.snapshot, None))
     for pending in ledger.memory.pending.values():
-        ledger.move(pending.id, "reverted", confirmation.REVERTED, "We began to read the page in another way.")
+        ledger.move(pending.id, "reverted", confirmation.REVERTED, READ_ANEW)
     ledger.memory = Memory()

@@ -30,6 +30,11 @@ def value_at(items: Items, fact: Fact) -> Any:
     return as_json(value)
 
 
+def wholes(fact: Fact) -> list[str]:
+    """Return the paths of the places that contain a fact's, the nearest first."""
+    return [Fact(fact.item, fact.field).path] * bool(fact.part) + [fact.item] * bool(fact.field)
+
+
 def put_back(kind: KindName, items: Items, facts: Iterable[Fact]) -> Items:
     """Return the snapshot with each fact's value in its place."""
     restored = dict(items)

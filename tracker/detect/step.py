@@ -26,18 +26,22 @@ class Step(Value, frozen=True):
 
 def step(memory: Memory, observation: Observation, subject: Subject) -> Step:
     """Take one observation into a source's memory. One without a snapshot changes nothing."""
-    sighting, gone = observation.sighting, observation.outcome == "gone"
-    if sighting is None or (gone and memory.last is None):
+    sighting = observation.sighting
+    if sighting is None:
         return Step(memory)
     ledger = Ledger(subject.source, memory, observation, sighting)
     correct(ledger, subject)
     doubt = None
     if ledger.memory.last is None:
+        if observation.outcome == "gone":  # no baseline, and no word on what we asked for before
+            return Step(memory)
         memory = Memory(sighting, partial=not observation.complete)
     elif is_quiet(ledger.memory, observation):
         memory = replace(ledger.memory, last=sighting, doubted=None, trails=Trails(ledger).remaining())
     else:
         memory, doubt = weigh(ledger, subject)
+    if doubt is None:
+        memory = replace(memory, whole=None if observation.complete else ledger.memory.whole or ledger.memory.last)
     return Step(memory.under(observation, subject.source), tuple(ledger.events), doubt)
 
 
@@ -60,13 +64,15 @@ def weigh(ledger: Ledger, subject: Subject) -> tuple[Memory, str | None]:
 
     doubt = observation.reason if observation.outcome == "gone" else comparison.doubt
     doubted = (ledger.memory.doubted or ledger.sighting) if doubt else None
+    dissent = subject.load(observation.dissent.snapshot) if observation.dissent else None
+    if doubt and dissent is not None and not compare(ledger, subject, reported, dissent).doubt:
+        return replace(ledger.memory, doubted=None), doubt  # it came whole as well, so the wait starts again
     ledger.memory = replace(ledger.memory, doubted=doubted)
     if doubted and observation.time - doubted.time < confirmation.DOUBT_LASTS:
         return ledger.memory, doubt
 
     trails = Trails(ledger)
-    trails.follow(seen, unclear={hold.fact.path for hold in comparison.holds})
-    dissent = subject.load(observation.dissent.snapshot) if observation.dissent else None
+    trails.follow(seen, reported, unclear={hold.fact.path for hold in comparison.holds})
     if observation.dissent and dissent is not None:
         for finding in subject.compare(seen, dissent).findings:
             one, other = value_at(seen, finding.facts[0]), value_at(dissent, finding.facts[0])

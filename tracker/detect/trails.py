@@ -1,5 +1,6 @@
 """Price tests: following each price that has moved, to tell a vendor's experiment from its decision."""
 
+from itertools import takewhile
 from typing import Any
 
 from msgspec.structs import replace
@@ -23,17 +24,19 @@ class Trails:
         self.by_path = dict(ledger.memory.trails)
         self.explained: dict[str, Swing] = {}  # changes that a test has just explained, oldest first
 
-    def follow(self, seen: Items, unclear: set[str]) -> None:
+    def follow(self, seen: Items, reported: Items, unclear: set[str]) -> None:
         """Add this run's sighting to each trail, and start a test where a price keeps switching."""
         for path, trail in list(self.by_path.items()):
             value = value_at(seen, trail.fact)
             if value is None or path in unclear:
+                if self.ledger.observation.time - trail.switches[-1].first.time > confirmation.TEST_WINDOW:
+                    del self.by_path[path]  # a test on a price that is no longer shown would never end
                 continue
             if value != trail.switches[-1].value or (trail.arms and not trail.streak):
                 trail = replace(trail, switches=(*trail.switches, Switch(value, self.ledger.sighting)), streak=0)
             self.by_path[path] = trail = replace(trail, streak=trail.streak + 1 if trail.arms else 0)
             if not trail.arms and self.ledger.source.policy.switch_tests and (arms := alternation(trail)):
-                self.start(trail, arms, streak=1)
+                self.start(trail, arms, reported, streak=1)
 
     def disagree(self, finding: Finding, one: Switch, other: Switch, reported: Items) -> None:
         """Start or prolong a test on a price that moved from one reading of this run to the other."""
@@ -47,10 +50,12 @@ class Trails:
         if other.value == value_at(reported, fact):  # readers know that price, so it is the old one
             one, other, prices = other, one, (finding.new, finding.old)
         witness = Swing("", Held(fact, "test", one.first, one.first.time), other, prices)
-        self.start(trail, arms, streak=0, witness=witness)
+        self.start(trail, arms, reported, streak=0, witness=witness)
 
-    def start(self, trail: Trail, arms: tuple[Any, Any], streak: int, witness: Swing | None = None) -> None:
-        swings = [swing for swing in trail.swings if swing.undo.fact.value in arms and swing.to.value in arms]
+    def start(
+        self, trail: Trail, arms: tuple[Any, Any], reported: Items, streak: int, witness: Swing | None = None
+    ) -> None:
+        swings = latest_between(trail.swings, arms) if value_at(reported, trail.fact) in arms else []
         witness = swings[0] if swings else witness
         if witness is None:
             return  # none of the switches was large enough to be news
@@ -100,6 +105,11 @@ class Trails:
 
 def has_ended(trail: Trail) -> bool:
     return trail.streak >= confirmation.TEST_ENDS_AFTER
+
+
+def latest_between(swings: tuple[Swing, ...], arms: tuple[Any, Any]) -> list[Swing]:
+    """Return the changes that a test explains. One from before a third price stands, since that followed from it."""
+    return [*takewhile(lambda swing: swing.undo.fact.value in arms and swing.to.value in arms, swings[::-1])][::-1]
 
 
 def alternation(trail: Trail) -> tuple[Any, Any] | None:

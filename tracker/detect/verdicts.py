@@ -3,10 +3,11 @@
 from msgspec.structs import replace
 
 from tracker.detect import confirmation
-from tracker.detect.facts import put_back
-from tracker.detect.ledger import Ledger, Subject, signature
+from tracker.detect.corrections import READ_ANEW
+from tracker.detect.facts import put_back, wholes
+from tracker.detect.ledger import Ledger, Subject, claim
 from tracker.detect.trails import Trails, has_ended
-from tracker.model.changes import Noted, Sighting
+from tracker.model.changes import Corrected, Noted, Sighting
 from tracker.model.findings import Comparison, Finding, Hold
 from tracker.model.items import Items
 from tracker.model.state import Held, Memory, Pending
@@ -29,37 +30,58 @@ class Verdicts:
         self.time = ledger.observation.time
         self.held: dict[str, Held] = {}
         self.pending: dict[str, Pending] = {}
+        self.corrected = any(isinstance(event, Corrected) for event in ledger.events)
         start = self.time - confirmation.RETURN_WINDOW
         self.removed = {key: time for key, time in ledger.memory.removed.items() if time >= start}
 
     def decide(self, comparison: Comparison, second: Comparison | None) -> Memory:
         """`second` is the comparison with a reading of the same run that came out differently."""
+        self.ledger.follow_renames(comparison)
         self.keep(comparison.holds)
-        findings = self.by_signature(comparison)
-        others = self.by_signature(second) if second else findings
-        for name, finding in findings.items():
-            self.judge(name, finding, agreed=name in others)
-        for name, pending in self.ledger.memory.pending.items():
+        findings = self.by_claim(comparison)
+        others = self.by_claim(second) if second else findings
+        earlier = self.carried_over(findings)
+        for name, finding in sorted(findings.items(), key=lambda entry: bool(entry[1].facts[0].former)):
+            self.judge(name, finding, earlier.get(name), agreed=name in others)
+        for name, pending in earlier.items():
             if name not in findings or name not in others:
                 self.lapse(name, pending, glimpsed=name in findings or name in others)
         return replace(
             self.ledger.memory,
             last=self.ledger.sighting,
             partial=self.ledger.memory.partial and not self.ledger.observation.complete,
-            held=self.held,
+            held=self.covered() | self.held,
             pending=self.pending,
             trails=self.trails.remaining(),
             removed=self.removed,
+            doubted=self.ledger.memory.doubted if self.pending else None,  # the next doubt gets its own wait
         )
 
-    def by_signature(self, comparison: Comparison) -> dict[str, Finding]:
+    def by_claim(self, comparison: Comparison) -> dict[str, Finding]:
         findings: dict[str, Finding] = {}
         for finding in map(self.as_return, comparison.findings):
-            name = signature(finding)
+            name = claim(finding)
             findings[name] = (
                 replace(finding, facts=findings[name].facts + finding.facts) if name in findings else finding
             )
         return findings
+
+    def carried_over(self, findings: dict[str, Finding]) -> dict[str, Pending]:
+        """Return the pending changes. One whose plan has since been renamed is still the same change."""
+        earlier = dict(self.ledger.memory.pending)
+        for name, finding in findings.items():
+            if (former := finding.facts[0].former) and (pending := earlier.pop(claim(finding, former), None)):
+                earlier[name] = replace(pending, path=finding.facts[0].path)
+        return earlier
+
+    def covered(self) -> dict[str, Held]:
+        """Return the facts held before that now lie within one held whole. They keep their own, earlier last sight."""
+        return {
+            path: replace(held, why=whole.why)
+            for path, held in self.ledger.memory.held.items()
+            for whole in map(self.held.get, wholes(held.fact))
+            if whole and whole.fact.value is not None
+        }
 
     def as_return(self, finding: Finding) -> Finding:
         if finding.type == "offer_added" and finding.facts[0].item in self.removed:
@@ -69,9 +91,10 @@ class Verdicts:
     def keep(self, holds: tuple[Hold, ...]) -> None:
         """Hold the differences that are no news, and let go of a currency that has been replaced for good."""
         kept = [self.ledger.hold(hold.fact, hold.why) for hold in holds]
-        switched = [held.since for held in kept if held.why == "currency"]
-        if switched and self.time - min(switched) >= confirmation.CURRENCY_BASELINE_AFTER:
-            kept = [held for held in kept if held.why != "currency"]
+        switched = [held for held in kept if held.why == "currency"]
+        start = self.time - confirmation.CURRENCY_BASELINE_AFTER
+        if adopted := {held.fact.item for held in switched if held.since <= start}:
+            kept = [held for held in kept if held.why != "currency" or held.fact.item not in adopted]
             text = "Prices have stayed in another currency, which is now the baseline."
             self.ledger.events.append(Noted(self.ledger.source.id, "currency_adopted", text))
         elif switched and not any(held.why == "currency" for held in self.ledger.memory.held.values()):
@@ -79,23 +102,24 @@ class Verdicts:
             self.ledger.events.append(Noted(self.ledger.source.id, "currency_switched", text))
         self.held = {held.fact.path: held for held in kept}
 
-    def judge(self, name: str, finding: Finding, *, agreed: bool) -> None:
-        ledger, pending = self.ledger, self.ledger.memory.pending.get(name)
-        trail = self.trails.under_test(finding, self.seen)
+    def judge(self, name: str, finding: Finding, pending: Pending | None, *, agreed: bool) -> None:
+        ledger, trail = self.ledger, self.trails.under_test(finding, self.seen)
         if not agreed or (trail and not has_ended(trail)):
             self.wait(finding, "test" if trail else "unsettled")
             if agreed and pending:
                 self.lapse(name, pending, glimpsed=True)
             return
         first, runs = (trail.switches[-1].first, trail.streak) if trail else self.first_sight(pending)
-        confirmed = runs >= ledger.source.policy.runs or self.is_urgent(finding)
+        # A rename that waits keeps the whole of the old plan, so what came with it would be found a second time.
+        renaming = finding.facts[0].former in self.held
+        confirmed = (runs >= ledger.source.policy.runs or self.is_urgent(finding)) and not renaming
         confidence = confirmation.confidence(confirmed=confirmed, runs=runs, fetches=ledger.observation.fetches)
         if pending is None:
             id = ledger.open(
                 finding, ledger.last_sight(finding), first, "confirmed" if confirmed else "pending", confidence
             )
             self.trails.opened(finding, id, self.seen)
-            pending = Pending(id, runs, self.time, tuple(fact.path for fact in finding.facts))
+            pending = Pending(id, runs, self.time, finding.facts[0].path)
         elif confirmed:
             ledger.move(pending.id, "confirmed", confidence)
         if confirmed:
@@ -128,8 +152,8 @@ class Verdicts:
 
     def lapse(self, name: str, pending: Pending, *, glimpsed: bool) -> None:
         """Revert a pending change that was not seen again, unless this run could not tell."""
-        if not glimpsed and not any(map(self.is_hidden, pending.paths)):
-            self.ledger.move(pending.id, "reverted", confirmation.REVERTED, WENT_AWAY)
+        if not glimpsed and not self.is_hidden(pending.path):
+            self.ledger.move(pending.id, "reverted", confirmation.REVERTED, READ_ANEW if self.corrected else WENT_AWAY)
         elif self.time - pending.since >= confirmation.PENDING_EXPIRES:
             self.ledger.move(pending.id, "reverted", confirmation.REVERTED, NOT_SEEN_AGAIN)
         else:

@@ -27,7 +27,7 @@ class Pending(Value, frozen=True):
     id: str
     runs: int
     since: datetime
-    paths: tuple[str, ...]
+    path: str  # of its first fact
 
 
 class Switch(Value, frozen=True):
@@ -64,9 +64,10 @@ class Memory(Value, frozen=True):
     rules: str = ""  # these three are as they were when `last` was read
     vantage: str = ""
     url: str = ""
+    whole: Sighting | None = None  # the last complete listing, where `last` is not one
     partial: bool = False  # no listing has been complete yet, so an unknown item need not be new
     held: dict[str, Held] = {}  # by the fact's path
-    pending: dict[str, Pending] = {}  # by the finding's signature
+    pending: dict[str, Pending] = {}  # by what the finding claims
     trails: dict[str, Trail] = {}  # by the fact's path
     removed: dict[str, datetime] = {}  # items that may return
     doubted: Sighting | None = None  # the first sight of a page that looks broken, or is gone
@@ -77,8 +78,8 @@ class Memory(Value, frozen=True):
 
     @property
     def sightings(self) -> list[Sighting]:
-        """Return the sightings whose snapshots may well come round again."""
-        switches = (switch.first for trail in self.trails.values() for switch in trail.switches)
+        """Return the sightings whose snapshots may well come round again, and are no news when they do."""
+        switches = (switch.first for trail in self.trails.values() if trail.arms for switch in trail.switches)
         return [seen for seen in (self.last, self.doubted, *(h.seen for h in self.held.values()), *switches) if seen]
 
     def under(self, observation: Observation, source: Source) -> "Memory":
