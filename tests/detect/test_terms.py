@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tracker.detect.terms import MOST_CLAUSES, TOPICS, compare
+from tracker.detect.terms.weigh import MOST_CRITICAL
 from tracker.extract.terms import read
 from tracker.model.findings import Comparison, Fact
 from tracker.model.reading import Options, Page
@@ -57,7 +58,11 @@ CRITICAL = [
     # May and shall
     ("Disputes {may|shall} be settled by arbitration.", "disputes", "shall"),
     ("We {will|may} notify you before we change these terms.", "unilateral changes", "may"),
+    ("We {will|may} not sell your data.", "data sharing", "may"),
+    ("### What you may {|not }share of our data\n\nAsk, and we answer.", "data sharing", "not"),
     # A number or a period
+    ("Fees:\n\n* {9.99|19.99} USD for each seat", "fees", "19.99 USD"),
+    ("We will answer you within {one|three} weeks.", "permitted use", "three weeks"),
     ("We keep your logs for {30|90} days.", "data retention", "90 days"),
     ("We keep your logs for six {months|years}.", "data retention", "six years"),
     ("Our total liability will not exceed {$1,000|$100}.", "liability", "$ 100"),
@@ -87,7 +92,21 @@ CRITICAL = [
     ("You can opt {in to|out of} the sharing of your data.", "data sharing", "opt out"),
     ("We {share|sell} your data for the purposes above.", "data sharing", "sell"),
     ("You {can|cannot} withdraw your consent.", "privacy rights", "cannot"),
+    ("Your data is stored in the EU{| and the United States}.", "data transfers", "United"),
+    ("You cannot use the app in Cuba{|, Belarus} or Iran.", "permitted use", "Belarus"),
+    ("We collect your name{|, phone number} and age.", "data collection", "phone"),
+    ("{Either party|We} may terminate this agreement.", "termination", "Either party"),
+    ("### Data we sell\n\n| Kind | Sold |\n| --- | --- |\n| Location | {✗|✓} |", "data sharing", "no"),
+    # Other languages
+    ("Wir geben Ihre Daten {nicht |}an Dritte weiter.", "data sharing", "nicht"),
+    ("Die Kündigungsfrist beträgt {einen Monat|drei Monate}.", "termination", "drei Monate"),
+    ("Nous conservons vos données pendant {12|36} mois.", "data retention", "36 mois"),
+    ("{|Vous devez soumettre tout différend à l'arbitrage.}", "disputes", "arbitrage"),
+    ("{No vendemos|Podemos vender} sus datos a terceros.", "data sharing", "No"),
+    ("Os pagamentos {|não }são reembolsáveis.", "fees", "não"),
     # A clause, an item or a row
+    ("{|No refunds}", "fees", "refunds"),
+    ("{|Unused credits lapse at the close of each billing cycle.}", "fees", "credits"),
     ("{|You waive any right to a trial by jury.}", "disputes", "jury"),
     ("{We will delete your files when you close your account.|}", "data retention", "delete"),
     ("{|We may amend these terms at any time.}", "unilateral changes", "amend"),
@@ -147,6 +166,19 @@ def test_an_edit_that_turns_a_clause_is_critical(edit, topic, word):
         "{|Our mascot is a heron.}",
         "{|Please note that }we may suspend your account.",
         "You {may|must} not resell it.",
+        "We sell no Personal {Information|Data} of yours.",
+        "You {have the right|are entitled} to a refund.",
+        "We {cannot|are unable to} guarantee it.",
+        "You indemnify us against all claims, including{ without limitation|} those of your staff.",
+        "Users must not share {his or her|their} password.",
+        "Your data stays in the {EEA|European Economic Area}.",
+        "We share your data with {Alder|Birch (formerly Alder)} if you link accounts.",
+        "We share your data with Alder {Mail|Inbox} if you link accounts.",
+        "{Acme|Acme AI} may bill. We share data with {Acme|Acme AI}. {Acme's|Acme AI's} fees bind {Acme|Acme AI}.",
+        "Fees are listed on our {Pricing|Billing} page.",
+        "You can delete your data under Settings > {Account|Privacy and security}.",
+        "{|A cookie is a small file that a site leaves on your device.}",
+        "Pour exercer vos droits, écrivez à {dpo|droits}@acme.example.",
         "### {Refunds|Refunds and credits}\n\nAsk, and we answer.",
     ],
 )
@@ -187,6 +219,16 @@ def test_a_change_of_wording_is_minor(edit):
         "Updated {3 days|over a week} ago",
         "{|Select language}",
         "{|Copy link}",
+        "{|keyboard_arrow_down}",
+        "{1,204|1,377} views · 9 min read",
+        "### Refunds{|[#](#refunds) Copy link}\n\nWe refund nothing.",
+        "{|**Limits of Liability.** }We are not liable for delay.",
+        "{|* Liability}",  # an entry of a table of contents
+        "{10.2|11.2} YOU BEAR THE RISK.",
+        "These terms were updated on {4 April|9 May} 2027 and apply to all users from then on.",
+        "Write to help{ [at] |@}acme.example to cancel.",
+        "We collect:\n\n* your name{, and|}\n* your age",
+        "We collect:\n\n{*|1.} Name\n{*|2.} Age\n{*|3.} Voice\n{*|4.} Name",
         "{|* [Pricing](/pricing)}",
         "© {2026|2027} Acme Inc.",
         "{12|15} out of {20|24} found this helpful",
@@ -202,6 +244,46 @@ def test_noise_is_no_change(edit):
 def test_moved_renumbered_and_rewrapped_clauses_are_no_change(sections, width):
     wrapped = {heading: textwrap.fill(text, width) for heading, text in sections}
     assert diff(terms(), terms(sections=wrapped)) == Comparison()
+
+
+BANNER = "We and our partners may use cookies, and we will process your data.\n\nAccept all\n\nReject all"
+MENU = "\n".join(f"* [{name}](/{name})" for name in ("Home", "Plans", "Blog", "Jobs", "Press"))
+ABOVE = [BANNER, MENU, "We raised $40M!", "Home > Legal", "Cart (2)", "Updated 2 weeks ago", "Spring sale: 20% off"]
+BELOW = [
+    BANNER,
+    f"Company\n\n{MENU}",
+    "Did this answer your question?\n\nYes No",
+    "17 people found this useful",
+    "### Related articles\n\n* [Refunds](/1)\n* [Your data](/2)",
+    "Do Not Sell or Share My Personal Information",
+    "By submitting this form, you agree to our Privacy Policy.",
+    "All systems operational",
+]
+
+
+@given(st.lists(st.sampled_from(ABOVE), unique=True), st.lists(st.sampled_from(BELOW), unique=True))
+def test_the_site_around_a_document_is_silent_and_hides_no_change(above, below):
+    noisy = "\n\n".join([*above, terms(), *below])
+    assert diff(terms(), noisy) == Comparison()
+    (edit,) = diff(terms(), noisy.replace("We do not sell", "We sell")).findings[0].detail
+    assert (edit.severity, marked(edit)) == ("critical", "We [-do not -]sell your personal data.")
+
+
+@pytest.mark.parametrize(
+    "clause", ["We use cookies to follow you across other sites.", "Calls are recorded and transcribed for our staff."]
+)
+def test_a_closing_paragraph_is_a_clause(clause):
+    assert diff(terms(), f"{terms()}\n{clause}").findings[0].severity == "critical"
+
+
+WORDS = "we|not|may|Acme|AI|,|.|?|>|1.|30|days|data|l'a|✓|a.ai|(a)|and|Texas|Street|\ufffd|。|\n\n|\n* "
+TEXTS = st.lists(st.sampled_from([*WORDS.split("|"), "|"]), max_size=20).map(" ".join)
+
+
+@given(TEXTS, TEXTS)
+def test_any_two_texts_compare_and_only_a_critical_clause_has_deciding_words(old, new):
+    for finding in diff(terms(old), terms(new)).findings:
+        assert all(bool(edit.words) == (edit.severity == "critical") for edit in finding.detail)
 
 
 def test_a_changed_clause_is_found_among_link_tracking_and_masked_addresses():
@@ -266,10 +348,11 @@ def test_a_redline_holds_both_versions(pieces):
 
 
 def test_a_long_list_of_clauses_is_cut_and_says_so():
-    added = "\n\n".join(f"You must pay fee number {n}." for n in range(MOST_CLAUSES + 5))
+    added = "\n\n".join(f"You must pay fee number {n}." for n in range(MOST_CLAUSES + MOST_CRITICAL))
     detail = diff(terms(), terms(added)).findings[0].detail
     assert len(detail) == MOST_CLAUSES + 1
-    assert "5 more clauses" in marked(detail[-1])
+    assert "1,000 more clauses" in marked(detail[-1])
+    assert detail[-1].severity == "critical"
 
 
 GERMAN = (
@@ -288,7 +371,7 @@ def test_a_page_that_looks_broken_is_doubted_and_keeps_its_finding(new, doubt):
     assert len(comparison.findings) == 1
 
 
-def test_a_change_in_another_language_is_reported():
+def test_a_change_in_a_language_without_vocabulary_is_minor():
     old = (
         "# 利用規約\n\n"
         + "当社はお客様のデータを三十日間保存します。お客様はいつでも解約することができます。料金は毎月請求されます。"

@@ -86,6 +86,9 @@ def sentences_of(document: Document, known: dict[str, tuple[list[str], str]]) ->
             if words:
                 heads = is_heading or (text is texts[0] and len(texts) > 1 and bool(RUN_IN.fullmatch(text)))
                 sentences.append(Sentence(text, words, key, len(sentences), paragraph, heading, lead, listed, heads))
+    headings = {sentence.key for sentence in sentences if sentence.is_heading}
+    for sentence in sentences:  # what is left of a table of contents
+        sentence.is_heading = sentence.key in headings
     return sentences
 
 

@@ -107,3 +107,12 @@ GLUE = (
     "el, los, las, una, del, y, o, para, por, con, su, sus, se, usted,"
     "os, um, uma, da, dos, em, na, com, seu, seus, sua, você"
 )
+NUMBERS = {
+    "1": "einen einem un une uno um",
+    "2": "zwei deux dos dois",
+    "3": "drei trois tres três",
+    "6": "sechs seis",
+    "12": "zwölf douze doce doze",
+    "14": "vierzehn quatorze catorce catorze",
+    "30": "dreißig trente treinta trinta",
+}

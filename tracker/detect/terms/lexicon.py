@@ -53,6 +53,7 @@ def _index() -> dict[tuple[str, ...], list[Tag]]:
 TAGS = _index()
 GLUE_ROOTS = frozenset(phrase[0] for phrase in _phrases(f"{GLUE},{languages.GLUE}"))
 SAME_AS = {phrase[0]: phrases[0][0] for phrases in map(_phrases, SYNONYMS) for phrase in phrases}
+DIGITS = NUMBERS | {word: number for number, words in languages.NUMBERS.items() for word in words.split()}
 
 
 def is_glue(word: str) -> bool:
@@ -62,7 +63,7 @@ def is_glue(word: str) -> bool:
 @lru_cache(maxsize=100_000)
 def sense(word: str) -> str:
     """Return what is equal for a word's inflections and synonyms."""
-    return NUMBERS.get(word.casefold()) or SAME_AS.get(root(word), root(word))
+    return DIGITS.get(word.lower()) or SAME_AS.get(root(word), root(word))
 
 
 def marks_in(words: list[str]) -> Marks:

@@ -7,7 +7,9 @@ from tracker.detect.terms.align import Sentence
 from tracker.detect.terms.lexicon import Span, is_glue, marks_in, sense
 
 SUBSTANCE = 3  # words of meaning that one side has more than the other
+CLAUSE = 8  # words of any kind that one side has more than the other
 REWRITE = 10  # words of meaning exchanged, which is more than a rewording
+BINDING = ("negation", "permission", "duty")
 PRONOUNS = {"we": "vendor", "us": "vendor", "our": "vendor", "you": "user", "your": "user"}
 
 
@@ -60,8 +62,14 @@ def negations(old: Side, new: Side) -> Iterator[str]:
 
 
 def modals(old: Side, new: Side) -> Iterator[str]:
-    """Yield a permission that became a duty or a fact, or the reverse. "May not" and "must not" forbid alike."""
-    if all(side.touched((a - 1, b) for a, b in side.role("negation")) for side in (old, new)):
+    """Yield a permission that became a duty or a fact, or the reverse.
+
+    "You may not" and "you must not" forbid alike, whereas "we may not" is less of a promise than "we will not".
+    """
+    if all(
+        side.touched((a - 1, b) for a, b in side.role("negation") if side.senses[a - 2 : a - 1] != ["we"])
+        for side in (old, new)
+    ):
         return
     may, must = (len(new.role(role)) - len(old.role(role)) for role in ("permission", "duty"))
     if may * must < 0 or (may and len(old.edited) + len(new.edited) <= 3):
@@ -110,8 +118,9 @@ def _measures(side: Side) -> list[tuple[str, Span]]:
 def loaded(side: Side, other: Side, terms: Iterable[Span]) -> Iterator[str]:
     """Yield the words of scope, the parties and the topics' own terms that only this side has."""
     theirs = f" {' '.join(other.senses)} "
-    places = side.edited - side.addresses - side.near("negation", "permission", "duty")  # these have their own rules
-    for start, end in [*side.role("scope", "party"), *terms]:
+    places = side.edited - side.addresses - side.near(*BINDING)  # these have their own rules
+    everyday = side.role("everyday")
+    for start, end in [*side.role("scope", "party"), *(span for span in terms if span not in everyday)]:
         edited = any(i in places and not is_glue(side.words[i]) for i in range(start, end))
         if edited and f" {' '.join(side.senses[start:end])} " not in theirs and not _is_title(side, start, end):
             yield " ".join(side.words[start:end])
@@ -140,23 +149,21 @@ def names(old: Side, new: Side) -> Iterator[str]:
     if old.role("former") or new.role("former"):
         return
     gone, come = ([i for i in a.fresh(b) if i and a.words[i][0].isupper()] for a, b in ((old, new), (new, old)))
-    for side, own in ((old, gone), (new, come)):
+    for side, other, own in ((old, new, gone), (new, old, come)):
         named = side.near("naming", after=4)
         for index in own:
-            listed = (index in named or _is_listed(side, index)) and not _lengthens_name(side, index)
-            if index not in side.addresses and (index in named if gone and come else listed):
+            matters = index in named or (not (gone and come) and _is_listed(side, index))
+            if matters and index not in side.addresses and not _is_of_family(side, index, other):
                 yield side.words[index]
 
 
-def _lengthens_name(side: Side, index: int) -> bool:
-    """Say whether a word only adds to a name that was there, as "Acme" becomes "Acme Cloud"."""
-    return any(
-        0 <= other < len(side.words)
-        and other not in side.edited
-        and side.words[other][0].isupper()
-        and " ".join(side.words[min(index, other) : max(index, other) + 1]) in side.text
-        for other in (index - 1, index + 1)
-    )
+def _is_of_family(side: Side, index: int, other: Side) -> bool:
+    """Say whether a word is part of a longer name that the other side knows, as "Acme Mail" becomes "Acme Inbox"."""
+    for at in range(max(0, index - 2), min(index + 2, len(side.words))):
+        name = side.words[min(at, index) : max(at, index) + 1]
+        if side.words[at] in other.words and all(word[0].isupper() for word in name) and " ".join(name) in side.text:
+            return True
+    return False
 
 
 def _is_listed(side: Side, index: int) -> bool:
@@ -175,7 +182,8 @@ def substance(old: Side, new: Side) -> list[str]:
     exchanged = old.fresh(new) and new.fresh(old)  # a description gave way to a name, or the reverse
     longer = _joints(new) > _joints(old) if come else _joints(old) > _joints(new)
     listed = longer and not exchanged and any(_is_listed(side, i) for i in places)
-    return words if len(places) >= SUBSTANCE or listed else []
+    clause = len(places) > 1 and abs(len(new.words) - len(old.words)) >= CLAUSE
+    return words if len(places) >= SUBSTANCE or listed or clause else []
 
 
 def _joints(side: Side) -> int:
@@ -186,7 +194,7 @@ def _common(side: Side, other: Side) -> list[int]:
     """Return the fresh words that are neither names, nor ways to get in touch, nor weighed by another rule."""
     # In "we collect your email", the mail is no way to get in touch.
     ways = ("signpost",) if side.role("claim") else ("signpost", "channel", "address")
-    aside = side.addresses | side.near(*ways, before=2, after=2) | side.near("negation", "permission", "duty")
+    aside = side.addresses | side.near(*ways, before=2, after=2) | side.near(*BINDING, "everyday")
     shouted = side.text.isupper()
     return [
         i

@@ -41,7 +41,8 @@ TOPICS = (
         "arbitration, arbitrator, class action, class wide, collective action, representative action, jury,"
         "governing law, laws of, jurisdiction, venue, court, small claims, dispute, lawsuit, sue, litigation,"
         "mediation, tribunal, injunctive, statute of limitations, cause of action, legal action, attorneys fees,"
-        "waive, waiver, barred, claims are filed, bring a claim, bellwether, batch, forum, ombudsman",
+        "waive, waiver, barred, claims are filed, file a claim, filing a claim, bring a claim, bellwether, batch,"
+        "forum, ombudsman",
         "governed by, construed", "law",
         weight=4, names=True,
     ),
@@ -54,7 +55,7 @@ TOPICS = (
     ),
     Topic(
         "Sale and sharing of data", "data sharing",
-        "subprocessor, sub processor, data broker, advertising partner, law enforcement, data sharing",
+        "subprocessor, sub processor, data broker, advertising partner, law enforcement, data sharing, processed by",
         "share, sharing, sell, sold, sale, rent, disclose, disclosure, third party, recipient, partner, affiliate,"
         "service provider, advertiser, make available, made available, visible, processor, vendor, exchange",
         DATA, weight=4, names=True,
@@ -106,7 +107,8 @@ TOPICS = (
         "Fees, renewal and refunds", "fees",
         "fee, refund, refundable, nonrefundable, renew, renewal, price, pricing, charge, payment, pay, paid,"
         "billing, billed, invoice, tax, subscription, free trial, money back, chargeback, credits, commission,"
-        "surcharge, payout, cost, late interest, bear interest, discount, deposit, penalty, prorated, overage",
+        "surcharge, payout, cost, late interest, bear interest, discount, deposit, penalty, prorated, overage,"
+        "plan includes",
     ),
     Topic(
         "Termination and suspension", "termination",
@@ -149,7 +151,8 @@ ROLES = {
     "notice, optional, mandatory, by default, anonymous, anonymized, aggregated, de identified, pseudonymized,"
     "sensitive, precise, public, publicly, gross, reasonable, material, greater, lesser, minimum, maximum,"
     "at least, up to, before, after, written, either party, both parties, each party, mutual, suspect, try to,"
-    "attempt to, endeavor, endeavour, efforts, exclude, end of, in advance, in full, partial, retroactive",
+    "attempt to, endeavor, endeavour, efforts, exclude, end of, in advance, in full, partial, retroactive,"
+    "we believe, we deem, we determine, fair use, end to end, per person, per user",
     "party": "third party, affiliate, partner, advertiser, subsidiary, government, authorities, law enforcement,"
     "vendor, service provider, contractor, subcontractor, licensor, licensee, successor, broker, employer, insurer,"
     "researcher, parent company, other users, supplier, sponsor, household, our group, group companies,"
@@ -167,17 +170,24 @@ ROLES = {
     "signpost": "contact us, please contact, may contact our, can contact, questions, more information,"
     "further information, learn more, more details, more about, read more, find out, please see, please visit,"
     "please refer, please read, please review, click, tap, select, navigate, go to, reach us, reach out, email us,"
-    "write to, can be found, is available at, available here, can be reached, attn, table of contents, thank you, welcome,"
+    "write to, can be found, is available at, available here, can be reached, attn, table of contents, thank you,"
+    "welcome,"
     "describes, explains, we encourage, we recommend, we have updated, we updated, weve updated, previous version,"
-    "can find, we care, we value, we respect, seriously, important to us, committed to, refer to, to know more, get in touch,"
+    "can find, we care, we value, we respect, seriously, important to us, committed to, refer to, to know more,"
+    "get in touch,"
     "let us know, call us, contacted at, contact details, sent to, addressed to, following links, following pages,"
-    "instructions, also available in, for convenience, trademarks of, our mission, been updated, we invite",
-    "definition": "means, refers to, is a company, is defined",
+    "instructions, also available in, for convenience, trademarks of, our mission, been updated, we invite,"
+    "in settings, account settings, tab of, portal, open a ticket, signing in to, logging in to, logging into,"
+    "by visiting, by going, by emailing, by contacting, by calling, you can view, easier to read",
+    "definition": "means, refers to, is a company, is defined, not defined, have the meaning, is a small, are small",
     "former": "formerly, previously known, now known, now called, renamed, fka, dba, doing business as, trading as",
     "filler": "not limited to, without limitation, without limiting, no later than, not later than, not only,"
     "from time to time, occasionally, periodically, avoidance of doubt, for clarity, among other things,"
     "as the case may be, as appropriate, keep in mind, be aware, first of all",
     "statute": "act, code, regulation, gdpr",
+    # Words of a topic that are too common to turn a sentence by themselves.
+    "everyday": "use, access, keep, measure, review, process, security, end, change, update, display, property",
+    "addressee": "you, your, we, customer, user",
     "joiner": "and, or",
     # A sentence in which the document names its own version.
     "stamp": "effective, updated, revised, modified, amended, version, dated, in force, into force, take effect,"
@@ -190,7 +200,8 @@ ROLES = {
     # A name after these is a law, a court, a country or a recipient.
     "naming": "laws of, law of, governed by, courts of, courts in, state of, county of, located in, held in,"
     "place in, administered by, rules of, hosted by, such as, including, shared with, data with, information with,"
-    "data to, information to, we use, provider, processor",
+    "data to, information to, we use, provider, processor, processed by,"
+    "powered by",
     "placing": "transferred to, transfer data to, stored in, processed in, servers in, servers located in,"
     "hosted in",
     "place": "european union, european economic area, europe, eu, eea, united kingdom, uk, england, wales, scotland,"

@@ -14,7 +14,7 @@ from rapidfuzz.distance import OSA, Indel
 from tracker.detect.terms import turns
 from tracker.detect.terms.align import Passage, Sentence
 from tracker.detect.terms.lexicon import Marks, Span, is_glue, marks_in, sense, topics_in
-from tracker.detect.terms.turns import Side
+from tracker.detect.terms.turns import BINDING, Side
 from tracker.detect.terms.vocabulary import CHANGES, COLLECTION, GENERAL, SHARING, TOPICS, TRANSFERS, Topic
 from tracker.detect.terms.words import MASKED, key_of, words_of
 from tracker.model.findings import Severity
@@ -26,7 +26,7 @@ MOST_CRITICAL = 1000  # passages; once so many are found, the rest are only coun
 REPEAT = 8  # words; an item so long that merely occurs once more is a copy, as for small screens
 SIGNPOST_TERMS = 7  # of the topics; a sentence with more does more than point the way
 MOST_WORDS = 8
-TURNING = frozenset({"place", "negation", "permission", "duty", "unit", "period", "joiner"})
+TURNING = frozenset({*BINDING, "place", "unit", "period", "joiner"})
 Topics = dict[Topic, list[Span]]
 
 
@@ -60,7 +60,9 @@ def weigh(passages: list[Passage]) -> Iterator[Verdict | None]:
 
 
 def _swap(difference: Difference) -> tuple[str, str]:
-    return key_of([difference.name, *difference.taken]), key_of([difference.name, *difference.put])
+    """Return what names an exchange wherever it is made, in the possessive too."""
+    was, now = (key_of([difference.name, *run]).removesuffix("s") for run in (difference.taken, difference.put))
+    return was, now
 
 
 def _is_rename(difference: Difference) -> bool:
@@ -91,18 +93,19 @@ def _weigh_whole(sentence: Sentence) -> Verdict | None:
         return None
     side, around = Side([sentence]), _topic_around(sentence)
     topics = topics_in(side.marks, _around(sentence))
-    binds = side.role("negation", "permission", "duty")
+    binds = side.role(*BINDING)
     if _is_label(sentence) and not (topics and binds) and around != SHARING:
         return None
-    topic = _foremost(sentence, topics) or (GENERAL if "claim" in side.marks else None)
+    claims, long = side.role("claim"), len(side.words) >= STATEMENT
+    topic = _foremost(sentence, topics) or (GENERAL if claims or (binds and long and side.role("addressee")) else None)
     if topic is None or _is_signpost(side, topics):
         return Verdict("minor", topic)
     terms = side.say(topics.get(topic, ()))
     if sentence.listed and around and not _points_the_way(sentence.lead):  # the lead supplies the verb
         return _verdict(topic, terms or (word for word in side.words if not is_glue(word)))
-    states = side.role("operative") or (len(side.words) >= STATEMENT and sentence.text.endswith((".", ";")))
-    commits = binds or (topics and states and "definition" not in side.marks)
-    return _verdict(topic, terms + side.say(binds or side.role("claim")) if commits else ())
+    states = side.role("operative") or (long and sentence.text.endswith((".", ";")))
+    commits = (binds or (topics and states)) and (claims or "definition" not in side.marks)
+    return _verdict(topic, terms + side.say(binds or claims) if commits else ())
 
 
 def _is_label(sentence: Sentence) -> bool:
@@ -132,7 +135,7 @@ def _is_signpost(side: Side, topics: Topics) -> bool:
 
 def _weigh_edit(passage: Passage, found: list[Difference], renames: Container[tuple[str, str]]) -> Verdict | None:
     old, new = Side(passage.old), Side(passage.new)
-    if not found or _is_recut(passage, old, new):
+    if all(one.taken + one.put == ["and"] for one in found) or _is_recut(passage, old, new):
         return None
     for difference in found:
         taken, put, old_start, new_start, _ = difference
@@ -143,7 +146,7 @@ def _weigh_edit(passage: Passage, found: list[Difference], renames: Container[tu
     if _is_redated(old) and _is_redated(new) and (was | now).keys() <= {CHANGES, GENERAL}:
         return None
     touched = [topic for side, own in ((old, was), (new, now)) for topic in own if side.touched(own[topic])]
-    binds = any(side.role("negation", "permission", "duty") for side in (old, new))
+    binds = any(side.role(*BINDING) for side in (old, new))
     topic = _foremost(passage.first, was | now, touched) or (GENERAL if binds else None)
     if topic is None:
         return Verdict("minor")

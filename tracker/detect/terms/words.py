@@ -55,6 +55,8 @@ def words_of(text: str) -> list[str]:
     if MAYBE_REFERENCE.search(text):
         text = REFERENCE.sub(_unnumbered, text)
     text = THOUSANDS.sub("", text)
+    if "at]" in text or "at)" in text:
+        text = re.sub(r" ?[\[(]at[\])] ?", "@", text)
     if "(" in text:
         text = ENUMERATOR.sub(" ", text)
     if "protected]" in text:

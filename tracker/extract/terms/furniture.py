@@ -15,6 +15,7 @@ from tracker.extract.terms.phrases import (
     COOKIES,
     LANGUAGES,
     LEGAL,
+    OFFERS,
     PITCHES,
     TITLE,
     TOKENS,
@@ -64,7 +65,8 @@ def _is_pitch(block: Block) -> bool:
     text = block.text
     if len(text) > LONGEST_PITCH or block.item:
         return False
-    return bool(COOKIES.search(text) and BANNER.search(text)) or bool(PITCHES.search(text) and not BINDING.search(text))
+    banner = COOKIES.search(text) and BANNER.search(text)
+    return bool(banner or OFFERS.search(text) or (PITCHES.search(text) and not BINDING.search(text)))
 
 
 def _is_prose(block: Block) -> bool:

@@ -31,9 +31,10 @@ LANGUAGES = _any(
 
 # What follows an article, and ends it. Like the controls, these are matched whole.
 CLOSERS = _any(
-    r"(was|is|did|how) (this|that|you find|we do|helpful|useful)\b.{0,50}\?.{0,40}|thanks? (you )?for (your|the) feedback.*",
+    r"(was|is|did|how) (this|that|you find|we do|helpful|useful)\b.{0,50}\?.{0,40}",
+    r"thanks? (you )?for (your|the) feedback.*",
     r".{0,25}\bfound this (\w+ )?(helpful|useful)|(still|need( more)?|have more) .{0,20}(help|questions)\?.{0,40}",
-    r"(related|recent(ly viewed)?|latest|popular|similar|recommended|more) (articles|posts|stories|news|topics|content)",
+    r"(related|recent(ly viewed)?|latest|popular|similar|recommended|more) (articles|posts|stories|news|topics)",
     r"articles in this section|you (may|might) also like|(site )?footer|help us (improve|make) .{0,40}",
     r"(©|\(c\) ?\d{4}|copyright (©|\(c\)|\d{4})).{0,160}|.{0,80}(©|\d{4}).{0,60}all rights reserved.{0,80}",
 )
@@ -48,6 +49,7 @@ CONTROLS = _any(
     r"(\d[\d,.]*k? ?(views|likes|shares|comments|votes|followers|min(ute)?s?( read)?)[ ·•|,]*)+",
     r"do not (sell|share)( or (share|sell))? my (personal )?(info|information|data)|your privacy choices",
     r"(manage )?(cookies?|consent) (settings|preferences)|manage (cookies|preferences)",
+    r"(keyboard_|chevron_|arrow_|expand_|open_in_|content_copy)\w*",  # the names of icons
     r"(you are here|home ?[>›»/]).{0,120}",
     rf"(({LANGUAGES.pattern})( ?\([^()]{{2,25}}\))?[\s|,/]*)+",
     r"(request|ray|trace|session|correlation|build) id\b.{0,80}",
@@ -60,9 +62,12 @@ PITCHES = _any(
     r"(request|book|get|schedule) a demo|(contact|talk to) sales|ready to |\d ?% off|save (up to )?\W?\d",
     r"sign up (for|to|now|today)|follow us|download (the|our) app|chat with us|we.re hiring|trusted by",
     r"enable javascript|javascript is (disabled|required)|your browser (is|does)|looks like you|ad ?blocker",
-    r"free (delivery|shipping)|join (us|our|over|thousands|millions|\d)|stay (up to date|in the)|(shop|buy|register) now",
-    r"^(new|introducing|announcing)\b[:!]?|now available|is (now )?(here|live)\b|something went wrong|has been received",
+    r"free (delivery|shipping)|join (us|our|over|thousands|millions|\d)|stay (up to date|in the)",
+    r"^(new|introducing|announcing)\b[:!]?|now available|is (now )?(here|live)\b|(shop|buy|register) now",
+    r"something went wrong|has been received|(automatically|machine) translated|translated automatically",
 )
+# These may sound binding, and are the site's all the same.
+OFFERS = _any(r"by submitting (this|the) form|\d ?% off your|^by subscribing")
 # A cookie banner speaks of cookies, and either in these words or above a button.
 COOKIES = _any("cookie")
 BANNER = _any(
@@ -71,8 +76,8 @@ BANNER = _any(
     r"|manage (your )?(cookie )?(preferences|cookies)|cookie (settings|preferences))\b"
 )
 BUTTONS = _any(
-    r"((i )?(accept|reject|allow|decline|deny|agree)( (all|optional|non-essential))?( cookies)?|got it|ok(ay)?"
-    r"|(only )?necessary( only)?|customi[sz]e|(manage|cookies?) (settings|preferences|cookies)"
+    r"((i )?(accept|reject|allow|decline|deny|agree)( (all|optional|non-essential))?( cookies)?|got it"
+    r"|ok(ay)?|i understand|(only )?necessary( only)?|customi[sz]e|(manage|cookies?) (settings|preferences|cookies)"
     r"|alle akzeptieren|ablehnen|tout (accepter|refuser)|aceptar|rechazar|aceitar|[\s|/!,]){1,16}"
 )
 # The controls of a consent panel, whose text is long and reads just like a policy.

@@ -35,9 +35,9 @@ STAMP_WORDS = frozenset(
 FILLER_WORDS = frozenset(
     """a an the this these our of on in as at from since and for to is are was were has have been will be become
     becomes became take takes took come comes came go goes into last latest most recent recently current
-    previous prior replaces supersedes view see archived archive versions here starting terms service services use conditions
-    privacy policy notice statement agreement cookie cookies document page addendum data processing user zuletzt
-    letzte am ab dernière mise à le en última el de""".split()  # noqa: SIM905
+    previous prior replaces supersedes view see archived archive versions here starting terms service
+    services use conditions privacy policy notice statement agreement cookie cookies document page addendum data
+    processing user zuletzt letzte am ab dernière mise à le en última el de""".split()  # noqa: SIM905
 )
 LONGEST_STAMP = 200
 EDGE = 4  # blocks from the title or the end, where a date alone is the document's own
