@@ -58,3 +58,18 @@ def test_microdata_that_refers_to_itself_ends():
 @given(st.text('{}[]",:\\/*a1 \n;', max_size=40))
 def test_any_block_gives_only_nodes(block):
     assert all(isinstance(node, dict) for node in json_ld(tree(script(block))))
+
+
+def test_microdata_follows_itemref_and_keeps_stray_properties():
+    item, strays = microdata(
+        tree("""<div itemscope itemtype="https://schema.org/Product" itemref="code"><b itemprop="name">Mill</b></div>
+        <p id="code"><i itemprop="sku">M-1</i></p><data itemprop="price" value="5.50">5</data>""")
+    )
+    assert (item["name"], item["sku"], strays) == ("Mill", "M-1", {"price": "5.50"})
+
+
+@given(
+    st.lists(st.sampled_from(["itemscope", 'itemprop="a b"', 'itemprop="@graph"', 'id="x"', 'itemref="x"', "><div"]))
+)
+def test_any_microdata_gives_only_nodes(attributes):
+    assert all(isinstance(node, dict) for node in microdata(tree(f"<div {' '.join(attributes)}>1")))

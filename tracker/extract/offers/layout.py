@@ -1,37 +1,30 @@
-"""The visible page as lines of text, and which of them are about the main product."""
+"""The visible page as seen from its product's title: which lines are near it, and which are about other things."""
 
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from enum import Flag, auto
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
-from typing import cast
+from typing import NamedTuple
 
-from lxml import etree
 from lxml.html import HtmlElement
 
 from tracker.extract.money import find_money
-from tracker.extract.offers import words
-from tracker.model.text import fold, tidy
+from tracker.extract.offers import classes, words
+from tracker.extract.offers.classes import is_hidden, names
+from tracker.extract.offers.lines import INLINE, LONGEST_LINE, Line, lines_of, text_of
+from tracker.model.text import fold
 
-UNSEEN = {"head", "script", "style", "template", "noscript", "svg", "select", "textarea", "iframe"}
-INLINE = {
-    "a", "abbr", "b", "bdi", "big", "data", "em", "font", "i", "ins", "link", "mark", "meta", "nobr", "small", "span",
-    "strong", "sub", "sup", "u",
-}  # fmt: skip
-LONGEST_LINE = 240  # anything longer is prose
-REACH = 1500  # lines before and after the title that are looked at
+REACH = 1500  # lines from the title that are looked at
+PANEL_REACH = 40
 SMALL = 40  # elements, at most, in a heading or a price
+CARD_SIZE = 120  # and in another product's card
 MAX_HEADINGS = 200
+SAME_PRODUCT = 0.5  # how alike two names of one product are, at least
 LEAST_LIKENESS = 0.3
-SIGNS = set("$€£¥₹₩₽₺₴") | {"R$", "zł", "Kč", "kr", "EUR", "USD", "GBP", "CHF"}
-CAMEL = re.compile("(?<=[a-z])(?=[A-Z])")
-SPLIT_CENTS = re.compile(r"[.,]?\d\d(?![\d.,%])")
-PRODUCT_TITLE = (
-    ".//*[self::h1 or self::h2 or @itemprop='name' or contains(@id, 'itle') or contains(@class, 'product')"
-    " and (contains(@class, 'name') or contains(@class, 'itle'))]"
-)
+PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp)\b", re.I)
+H1_LEAD = 0.4  # how much more like the page's title another line must be, to be taken in place of an `h1`
 
 
 class Place(Flag):
@@ -47,134 +40,70 @@ class Place(Flag):
     CHOICE = auto()  # a picker of sizes or colours
 
 
-class Line:
-    """Text that stands on one line, and the element that each piece of it is in."""
-
-    __slots__ = ("elements", "number", "starts", "text")
-
-    def __init__(self, number: int) -> None:
-        self.number, self.text = number, ""
-        self.starts: list[int] = []
-        self.elements: list[HtmlElement] = []
-
-    def element(self, offset: int = 0) -> HtmlElement:
-        return self.elements[bisect_right(self.starts, offset) - 1]
-
-    def add(self, text: str, element: HtmlElement, spaced: bool) -> None:
-        if self.text:
-            self.text += _joint(self.text, text, element, spaced)
-        self.starts.append(len(self.text))
-        self.elements.append(element)
-        self.text += text
-
-
-def _joint(before: str, text: str, element: HtmlElement, spaced: bool) -> str:
-    """Return what goes between two pieces, so that `37<sup>90</sup>` is 37.90 and never 3790 or 37."""
-    if before[-1].isdigit():
-        if text[0] in ".,":
-            return ""
-        if SPLIT_CENTS.match(text) and not re.search(r"[.,]\d\d?$", before[-3:]):
-            raised = element.tag in ("sup", "small") or words.CENTS.search(names(element))
-            if raised or (not spaced and len(text) == 2):
-                return "," if re.search(r"\.\d{3}$", before[-4:]) else "."
-        return " · " if text[0].isdigit() and not re.match(r"\d{3}\b", text) else " "
-    return "" if before[-1] in ".," and before[-2:-1].isdigit() and text[0].isdigit() else " "
-
-
-def names(element: HtmlElement) -> str:
-    """Return what the markup calls an element, as lower-case words."""
-    get = element.get
-    written = f"{get('class', '')} {get('id', '')} {get('itemprop', '')} {get('data-testid') or get('data-test', '')}"
-    return CAMEL.sub(" ", written[:400]).lower().replace("_", " ").replace("-", " ")
-
-
-def text_of(element: HtmlElement) -> str:
-    return " ".join(line.text for line in _lines(element, {}))
-
-
 def likeness(one: str, other: str) -> float:
     """Return how far two titles share their words, from 0 to 1. A shop's name after one of them costs little."""
-    ours, theirs = (set(re.findall(r"\w+", fold(title))) for title in (one, other))
+    ours, theirs = _words_in(one), _words_in(other)
     shared = len(ours & theirs)
     return shared and (shared / min(len(ours), len(theirs)) + 2 * shared / max(len(ours), len(theirs))) / 3
 
 
-def _lines(root: HtmlElement, first_line: dict[HtmlElement, int]) -> list[Line]:
-    lines: list[Line] = []
-    broken, spaced = True, False
-    walker = etree.iterwalk(root, events=("start", "end"))
-    for event, element in walker:
-        tag = element.tag
-        broken = broken or tag not in INLINE
-        if event == "end":
-            raw, owner = None if element is root else element.tail, cast(HtmlElement, element.getparent())
-        elif tag in UNSEEN:
-            walker.skip_subtree()
-            continue
-        else:
-            first_line[element] = len(lines) - (not broken)
-            pressed = tag == "input" and element.get("type") in ("submit", "button", "image")
-            raw, owner = (element.get("alt") or element.get("value") if pressed else element.text), element
-        if not raw or not (text := tidy(raw)):
-            spaced = spaced or bool(raw)
-            continue
-        if not lines or len(lines[-1].text) > LONGEST_LINE or (broken and not _continues(lines[-1].text, text, owner)):
-            lines.append(Line(len(lines)))
-        lines[-1].add(text, owner, spaced or broken or raw[0].isspace())
-        broken, spaced = False, raw[-1].isspace()
-    return lines
+@lru_cache(maxsize=16)
+def _words_in(title: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", fold(title[: 2 * LONGEST_LINE])))
 
 
-def _continues(before: str, text: str, element: HtmlElement) -> bool:
-    """Say whether a block only completes a price, as when sign, units and cents each have their own."""
-    if before in SIGNS:
-        return text[0].isdigit()
-    if not before.rstrip(".,")[-1:].isdigit() or len(text) > 5:
-        return False
-    bare = re.fullmatch(r"[\d., ]+", before)
-    return bool((bare and text in SIGNS) or (SPLIT_CENTS.match(text) and words.CENTS.search(names(element))))
+class Heading(NamedTuple):
+    score: float = 0
+    element: HtmlElement | None = None
+    text: str = ""
+    line: int = 0
+    likeness: float = 0
 
 
 class Layout:
     """A page seen from its product's title."""
 
-    def __init__(self, root: HtmlElement, titles: list[str]) -> None:
-        self.root = root
-        self._first_line: dict[HtmlElement, int] = {}
-        self.lines = _lines(root, self._first_line)
-        self.heading, self.likeness = self._heading(titles)
-        self.origin = 0 if self.heading is None else self._first_line[self.heading]
+    def __init__(self, root: HtmlElement, page_title: str, address: str, declared_names: list[str]) -> None:
+        self.root, self.page_title, self.address = root, page_title, address
+        self._landmarks: dict[HtmlElement, int] = {}
+        self.lines = lines_of(root, self._landmarks)
+        _, self.heading, self.title, self.origin, self.likeness = self._heading([*declared_names, page_title])
         # Whatever holds the title is the main part, whatever it is called.
         spine = [root] if self.heading is None else [self.heading, *self.heading.iterancestors()]
         self._places = dict.fromkeys(spine, Place.MAIN)
         self.spine = set(spine)
 
-    def _heading(self, titles: list[str]) -> tuple[HtmlElement | None, float]:
-        best, best_score, best_likeness = None, 0.0, 0.0
-        found = [element for element in self.root.xpath(PRODUCT_TITLE) if element in self._first_line]
-        found.sort(key=lambda element: element.tag != "h1")
-        for element in found[:MAX_HEADINGS]:
-            if not _is_small(element) or not (text := text_of(element)):
-                continue
-            alike = max((likeness(text, title) for title in titles), default=0)
-            if alike < LEAST_LIKENESS and element.tag != "h1":
-                continue
-            around = [element, *islice(element.iterancestors(), 6)]
-            away = any(_is_hidden(each) or words.NOT_THE_HEADING.search(names(each)) for each in around)
-            score = 1 + alike + 0.4 * (element.tag == "h1") - 0.3 * away
-            if score > best_score:
-                best, best_score, best_likeness = element, score, alike
-        return best, best_likeness
+    def _heading(self, titles: list[str]) -> Heading:
+        tops = [(each, line) for each, line in self._landmarks.items() if each.tag == "h1" and _is_small(each)]
+        found = [_rate(each, text_of(each), line, titles) for each, line in tops[:MAX_HEADINGS]]
+        if not any(each.score >= 2 for each in found):  # else no other line can do better
+            known = frozenset().union(*map(_words_in, titles))
+            short = (line for line in self.lines[: 2 * REACH] if len(line.text) <= LONGEST_LINE)
+            alike = (line for line in short if not tops or not known.isdisjoint(line.lower.split()))
+            found += (_rate(line.element(), line.text, line.number, titles) for line in alike)
+        return max([Heading(), *found], key=lambda heading: heading.score)
 
     @cached_property
     def nearby(self) -> list[Line]:
         """Return the short lines, nearest the title first."""
-        lines = self.lines[max(0, self.origin - REACH) : self.origin + REACH]
+        lines = self.lines[max(0, self.origin - REACH // 2) : self.origin + REACH]
         return sorted((line for line in lines if len(line.text) <= LONGEST_LINE), key=self.distance)
+
+    def within(self, reach: int) -> list[Line]:
+        return self.nearby[: bisect_right(self.nearby, reach, key=self.distance)]
 
     def distance(self, line: Line) -> int:
         """Count lines from the title. Those above it count double: a page is read downwards."""
         return line.number - self.origin if line.number >= self.origin else 2 * (self.origin - line.number)
+
+    def own_distance(self, line: Line) -> int:
+        """Count as `distance` does, but pass over other products, so that a panel of them moves nothing."""
+        passed = self._strangers[: max(0, line.number - self.origin)]
+        return self.distance(line) - sum(passed)
+
+    @cached_property
+    def _strangers(self) -> list[bool]:
+        return [Place.ELSEWHERE in self.place(line.element()) for line in self.lines[self.origin :][:PANEL_REACH]]
 
     def after(self, line: Line) -> str:
         return self.lines[line.number + 1].text if line.number + 1 < len(self.lines) else ""
@@ -182,11 +111,18 @@ class Layout:
     def before(self, line: Line) -> str:
         return self.lines[line.number - 1].text if line.number else ""
 
-    def matches(self, pattern: re.Pattern[str], avoid: Place) -> Iterator[tuple[Line, re.Match[str]]]:
+    def matches(
+        self, pattern: re.Pattern[str], avoid: Place, reach: int = REACH
+    ) -> Iterator[tuple[Line, re.Match[str]]]:
         """Yield the lines that have the pattern, nearest first, except in places to avoid."""
-        for line in self.nearby:
-            if (found := pattern.search(line.text)) and not self.place(line.element(found.start())) & avoid:
+        for line in self.within(reach):
+            if (found := pattern.search(line.lower)) and not self.place(line.element(found.start())) & avoid:
                 yield line, found
+
+    def only_links_to(self, name: str) -> bool:
+        """Say whether a product is named in cards and links, and nowhere else."""
+        places = [self.place(line.element(line.text.find(name))) for line in self.lines if name in line.text]
+        return bool(places) and all(place & (Place.ELSEWHERE | Place.LINK) for place in places)
 
     def place(self, element: HtmlElement) -> Place:
         unknown = []
@@ -201,76 +137,112 @@ class Layout:
 
     def _own_place(self, element: HtmlElement) -> Place:
         tag, called = element.tag, names(element)
-        if tag in ("nav", "footer") or words.ELSEWHERE.search(called) or _is_card(element) or _is_shelf(element):
+        if tag in ("nav", "footer") or classes.ELSEWHERE.search(called):
             return Place.ELSEWHERE
-        if tag == "header" and self.heading is not None and self._first_line.get(element, 0) < self.origin:
+        if len(element) and (_is_card(element, called) or _is_shelf(element)):
+            return Place.ELSEWHERE
+        if tag == "header" and self.heading is not None and self._landmarks.get(element, 0) < self.origin:
             return Place.ELSEWHERE
         signs = (
-            (Place.ASIDE, tag == "aside" or words.ASIDE.search(called)),
-            (Place.HIDDEN, _is_hidden(element)),
+            (Place.ASIDE, tag == "aside" or classes.ASIDE.search(called)),
+            (Place.HIDDEN, is_hidden(element)),
             (Place.STRUCK, tag in ("s", "del", "strike") or "line-through" in element.get("style", "")),
             (Place.FORMER, _is_former(element, called)),
             (Place.LINK, tag == "a" and _leads_away(element)),
-            (Place.CHOICE, tag == "label" or words.CHOICE.search(called)),
+            (Place.CHOICE, tag == "label" or classes.CHOICE.search(called)),
         )
         return Place(sum(place.value for place, holds in signs if holds))
+
+
+def _rate(element: HtmlElement, text: str, line: int, titles: list[str]) -> Heading:
+    """Score a text as the product's title: by its likeness to what the page is called, and by how it is marked."""
+    alike = max(likeness(text, title) for title in titles)
+    around = [element, *islice(element.iterancestors(), 6 if alike else 1)]
+    named = any(classes.HEADING.search(names(each)) for each in around[:2])
+    if not text or any(each.tag == "a" and _leads_away(each) for each in around if element.tag != "h1"):
+        return Heading()
+    if element.tag == "h1":
+        logo = any(re.fullmatch(r"(?:https?://[^/]+)?/?", link.get("href", "#")) for link in element.iter("a"))
+        weight = 0.8 if logo else 1 + H1_LEAD
+    elif alike >= LEAST_LIKENESS and (named or any(each.tag in ("h2", "h3") for each in around[:2])):
+        weight = 1
+    elif named or alike >= SAME_PRODUCT:
+        weight = 0.5
+    else:
+        return Heading()
+    away = any(is_hidden(each) or classes.NOT_THE_HEADING.search(names(each)) for each in around)
+    return Heading(weight + alike - 0.3 * away, element, text, line, alike)
 
 
 def _is_small(element: HtmlElement) -> bool:
     return next(islice(element.iter(), SMALL, None), None) is None
 
 
-def _is_hidden(element: HtmlElement) -> bool:
-    # A class such as `d-none` may be undone for wide screens by the next one.
-    classes = element.get("class", "")
-    by_class = words.HIDING_CLASS.search(classes) and not words.SHOWING_CLASS.search(classes)
-    return bool(by_class or "hidden" in element.attrib or words.HIDING_STYLE.search(element.get("style", "")))
-
-
 def _is_former(element: HtmlElement, called: str) -> bool:
     # A wrapper such as `price--has-old-price` holds both prices, and strikes neither.
-    named = words.FORMER_PRICE.search(called) and _is_small(element)
+    named = classes.FORMER_PRICE.search(called) and _is_small(element)
     return bool(named) and len(set(re.findall(r"\d[\d., ]*\d", text_of(element)))) < 2
 
 
 def _leads_away(link: HtmlElement) -> bool:
-    return not link.get("href", "#").startswith(("#", "javascript:")) and not words.BUY.search(text_of(link))
+    return not link.get("href", "#").startswith(("#", "javascript:")) and not words.BUY.search(
+        words.lower(text_of(link))
+    )
 
 
-def _is_card(element: HtmlElement) -> bool:
+def _is_card(element: HtmlElement, called: str) -> bool:
     """Say whether this is one of several like boxes that each link to a product, or a table of them."""
+    if classes.CARD.search(called) and any(map(_leads_away, element.iter("a"))):
+        return True
     if element.tag == "table":  # one that compares products has a picture and a link atop each column
         return len(element.xpath("(.//tr)[1]/*[.//img and .//a]")) > 2
-    if element.tag not in ("li", "div", "article", "a", "td"):
+    if element.tag not in ("li", "div", "article", "a", "td", "tr"):
         return False
+    if _is_small(element) and _opens_with_product(element):
+        return True
     kind = element.get("class", "").split()[:1]
-    if words.GRID.match(" ".join(kind)) and len(element.xpath(".//a[@href]")) > 4:
+    if classes.GRID.match(" ".join(kind)) and len(element.xpath(".//a[@href]")) > 4:
         return False
     beside = [*islice(element.itersiblings(), 2), *islice(element.itersiblings(preceding=True), 2)]
     twins = [other for other in beside if other.tag == element.tag and other.get("class", "").split()[:1] == kind]
     return bool(twins) and _is_teaser(element) and any(map(_is_teaser, twins))
 
 
+def _opens_with_product(element: HtmlElement) -> bool:
+    """Say whether a box with a price opens with a picture and a name that both link to one other page."""
+    links = list(element.iter("a"))
+    pictured = {link.get("href") for link in links if next(link.iter("img"), None) is not None and _leads_away(link)}
+    opening = pictured and _opening(element)
+    named = opening and any(link.get("href") in pictured and _opening(link) == opening for link in links)
+    return bool(named and not PICTURE.search(" ".join(map(str, pictured))) and _has_price(element))
+
+
+def _has_price(element: HtmlElement) -> bool:
+    return any(classes.PRICE.search(names(each)) for each in element.iter()) or bool(find_money(text_of(element)))
+
+
 def _is_teaser(element: HtmlElement) -> bool:
-    inside = list(islice(element.iter(), 120))
-    if len(inside) == 120 or any(each.tag == "h1" for each in inside):
+    if next(element.iter("a"), None) is None:
         return False
-    links = [each for each in inside if each.tag == "a" and _leads_away(each)]
-    titled = any(
+    inside = list(islice(element.iter(), CARD_SIZE))
+    if len(inside) == CARD_SIZE or not (links := [each for each in inside if each.tag == "a" and _leads_away(each)]):
+        return False
+    titled = _opening(element) == _opening(links[0]) or any(
         next(link.iter("img", "h2", "h3", "h4"), None) is not None or link.xpath("parent::h2 | parent::h3 | parent::h4")
         for link in links
     )
-    if not links or not (titled or element.tag in ("li", "article")):
+    if not (titled or element.tag in ("li", "article")) or any(each.tag == "h1" for each in inside):
         return False
-    return any(words.PRICE.search(names(each)) for each in inside) or bool(find_money(text_of(element)))
+    return _has_price(element)
+
+
+def _opening(element: HtmlElement) -> str:
+    return next((text for text in islice(element.itertext(), 12) if not text.isspace()), "")
 
 
 def _is_shelf(element: HtmlElement) -> bool:
     """Say whether a part opens with a heading such as "You may also like"."""
-    if element.tag in INLINE or not len(element):
-        return False
-    opening = next((text for text in islice(element.itertext(), 12) if not text.isspace()), "")
-    if len(opening) > 200 or not words.OTHER_PRODUCTS.search(opening):
+    if element.tag in INLINE or not words.OTHER_PRODUCTS.search(words.lower(_opening(element).strip()[:200])):
         return False
     # A column that merely begins with a shelf goes on with headings of its own.
     return len(element.xpath(".//h2[not(ancestor::a or .//a)]")) <= 1

@@ -11,7 +11,7 @@ from msgspec.structs import asdict, replace
 
 from tracker.extract.money import find_money, parse_amount
 from tracker.extract.offers import values
-from tracker.extract.offers.layout import likeness
+from tracker.extract.offers.layout import SAME_PRODUCT, likeness
 from tracker.extract.structured import Node, listed, term, types, walk
 from tracker.model.items import Offer
 from tracker.model.reading import UnreadableError
@@ -27,7 +27,6 @@ LIST_PRICES = {"listprice", "strikethroughprice", "msrp", "srp", "regularprice"}
 NOT_PRICES = {"minimumadvertisedprice", "invoiceprice"}
 GTINS = ("gtin", "gtin13", "gtin12", "gtin14", "gtin8", "ean", "upc", "isbn")
 MAX_OFFERS = 5_000
-SAME_PRODUCT = 0.5  # how like the page's own title a product's name must be, where the markup names several
 
 
 class Declared(NamedTuple):
@@ -42,7 +41,9 @@ def from_schema(source: str, nodes: list[Node], titles: list[str], currency: str
     by_id = {node["@id"]: node for node in walk(nodes) if isinstance(node.get("@id"), str) and len(node) > 2}
     product = _main_product(list(_products(nodes)), titles)
     # Microdata often leaves the offer outside its product, or has no product at all.
-    loose = [node for node in nodes if types(node) & {"offer", "aggregateoffer"}]
+    loose = [node for node in nodes if types(node) & {"offer", "aggregateoffer"} or _is_stray_price(node)]
+    if len(loose) == 1 and product and "offers" in product and not _fit(_text(product.get("name")), titles):
+        product = None  # it is a recommendation, and the loose offer is the page's own
     if len(loose) == 1 and (product is None or "offers" not in product):
         product = {"name": loose[0].get("name"), **(product or {}), "offers": loose}
     if product is None:
@@ -88,6 +89,10 @@ def filled(first: Offer, *others: Offer) -> Offer:
     return Offer(**fields)
 
 
+def _is_stray_price(node: Node) -> bool:
+    return "@type" not in node and isinstance(node.get("price"), str)
+
+
 def _products(value: Any) -> Iterator[Node]:
     """Yield the products that the page may be about, and not those that it only points to."""
     for node in listed(value):
@@ -102,9 +107,13 @@ def _products(value: Any) -> Iterator[Node]:
                 yield from () if name in OTHER_PRODUCTS else _products(node[name])
 
 
+def _fit(name: str | None, titles: list[str]) -> float:
+    return max((likeness(name or "", title) for title in titles), default=0)
+
+
 def _main_product(products: list[Node], titles: list[str]) -> Node | None:
     names = [fold(_text(product.get("name")) or "") for product in products]
-    scores = {name: max((likeness(name, title) for title in titles), default=0) for name in names}
+    scores = {name: _fit(name, titles) for name in names}
     best = max(scores, key=scores.__getitem__, default=None)
     if best is None or (len(scores) > 1 and scores[best] < SAME_PRODUCT):
         return None
@@ -145,7 +154,7 @@ class _Reader:
 
     def offers(self, product: Node) -> Iterator[Offer]:
         described = self.describe(product)
-        for outer in self.nodes(product, "offers") or self.nodes(product, "Offers") or [product]:
+        for outer in self.nodes(product, "offers") or [product]:
             shared = {name: outer[name] for name in ("priceCurrency", "availability", "offerCount") if name in outer}
             for node in self.nodes(outer, "offers") or [outer]:
                 yield filled(self.offer(shared | node), described)

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import chain
 from urllib.parse import parse_qs
 
 from lxml.html import HtmlElement
 from msgspec.structs import asdict, replace
 
-from tracker.extract.offers import prices, values, visible
-from tracker.extract.offers.layout import Layout, Line, likeness, text_of
-from tracker.extract.offers.markup import SAME_PRODUCT, Declared, filled, from_open_graph, from_schema
+from tracker.extract.offers import codes, prices, screening, values, visible
+from tracker.extract.offers.layout import SAME_PRODUCT, Layout, likeness
+from tracker.extract.offers.lines import Line, text_of
+from tracker.extract.offers.markup import Declared, filled, from_open_graph, from_schema
 from tracker.extract.offers.prices import Shown
 from tracker.extract.offers.selectors import selected
 from tracker.extract.page import narrow, parse
@@ -21,7 +23,7 @@ from tracker.model.text import fold, tidy
 
 NO_PRODUCT = "no product with a price was found; check the URL, or set `fields` or `render: true` for this source"
 NO_PRICE = "the page names the product but no price; if it shows one, set `fields` or `render: true` for this source"
-PRICE_FIELDS = ("price", "currency", "list_price", "price_from")
+MISPLACED_POINT = (100, Decimal("0.001"))  # markup in cents, or with a point between the thousands
 
 
 def read_product(page: Page, options: Options) -> Reading:
@@ -31,7 +33,8 @@ def read_product(page: Page, options: Options) -> Reading:
     root = narrow(whole, options)
     declared = _declarations(root, page_title, options.currency)
     names = [each.product.title for each in declared if each.product.title]
-    layout = Layout(root, [*names, page_title])
+    layout = Layout(root, page_title, _address(whole), names)
+    declared[:-1] = [each for each in declared[:-1] if not screening.is_another(layout, each.product.title)]
     buttons = visible.buy_buttons(layout)
     currency = next((offer.currency for each in declared for offer in each.offers if offer.currency), options.currency)
     shown = prices.amounts(layout, buttons, currency)
@@ -48,23 +51,36 @@ def read_product(page: Page, options: Options) -> Reading:
 
     price = _visible_price(marked, shown, {claim.price for claim in claims.values()})
     seen = _seen(layout, buttons, price, shown, marked)
-    offer = _settle(marked, seen, buttons)
+    offer = replace(_settle(marked, seen), availability=_stock(layout, buttons, declared, marked, seen))
     chosen = selected(root, options, offer.currency or currency)
     offer = replace(offer, **chosen)
     if offer.price is None and offer.availability != "out_of_stock" and "price" in chosen:
         raise UnreadableError(
             f"no price matches fields.price: {options.fields['price']}; update or remove the selector"
         )
-    if not (has_markup or chosen.get("price") or _is_product(offer, layout, buttons, price, shown)):
+    if has_markup:
+        is_product = not screening.belies_markup(layout, marked, buttons, price)
+    else:
+        is_product = screening.shows_product(layout, seen, buttons, price if offer.price else None, shown)
+    if not (is_product or chosen.get("price")):
         raise UnreadableError(NO_PRODUCT)
 
-    offer = _finish(replace(offer, title=offer.title or page_title or "Product"), page.url, options)
+    sku = offer.sku if offer.sku or "sku" in chosen else codes.unshown_sku(layout)
+    offer = _finish(replace(offer, title=offer.title or page_title or "Product", sku=sku), page.url, options)
     variants = {} if "price" in chosen else dict(_variants(declared[0], offer, page.url, options))
     return Reading(
         {MAIN_OFFER: offer, **variants},
         notes=() if offer.price or offer.nominal else (NO_PRICE,),
         explanation=tuple(_explain(offer, {"selector": replace(Offer(""), **chosen), **claims, "page": seen})),
     )
+
+
+def _address(root: HtmlElement) -> str:
+    """Return where the page says that it stands. The URL is left out, so that a saved file reads the same."""
+    links = (link.get("href") for link in root.iter("link") if link.get("rel") == "canonical")
+    tags = (meta.get("content") for meta in root.iter("meta") if meta.get("property") == "og:url")
+    # Many shops give their home page as every page's `og:url`.
+    return next(filter(None, chain(links, (tag for tag in tags if not screening.HOME.fullmatch(tag or "")))), "")
 
 
 def _declarations(root: HtmlElement, page_title: str, currency: str | None) -> list[Declared]:
@@ -130,20 +146,24 @@ def _visible_price(marked: Offer, shown: list[Shown], claimed: set[Decimal | Non
             return reduced
     if same:
         return next((each for each in same if each.role == "price"), same[0])
-    return payable[0] if payable and payable[0].marked and payable[0].score >= prices.CONVINCING else None
+    best = next(iter(payable), None)
+    if best and marked.price / best.amount in MISPLACED_POINT:
+        return best
+    return best if best and best.marked and best.score >= prices.CONVINCING else None
 
 
 def _seen(layout: Layout, buttons: list[Line], price: Shown | None, shown: list[Shown], marked: Offer) -> Offer:
     offer = Offer(
-        title="" if layout.heading is None else text_of(layout.heading),
+        title=layout.title,
         availability=visible.stock(layout, buttons, price.line if price else None),
         seller=marked.seller or visible.seller(layout, [*buttons[:1], *([price.line] if price else [])]),
         brand=marked.brand or visible.brand(layout),
-        sku=visible.sku(layout, marked.sku),
-        mpn=marked.mpn or visible.mpn(layout),
-        gtin=marked.gtin or visible.gtin(layout),
+        sku=codes.shown_sku(layout, marked.sku),
+        mpn=marked.mpn or codes.mpn(layout),
+        gtin=marked.gtin or codes.gtin(layout),
     )
-    if price is None:
+    loose = price and marked.price is None and not price.marked and price.score < prices.FIRM
+    if price is None or (loose and offer.availability == "out_of_stock"):
         return offer
     return replace(
         offer,
@@ -155,37 +175,27 @@ def _seen(layout: Layout, buttons: list[Line], price: Shown | None, shown: list[
     )
 
 
-def _settle(marked: Offer, seen: Offer, buttons: list[Line]) -> Offer:
-    if seen.availability == "out_of_stock" and marked.price is None and seen.price_from == "page text":
-        seen = replace(seen, **dict.fromkeys(PRICE_FIELDS))  # a sold-out page's loose amounts are of other things
+def _settle(marked: Offer, seen: Offer) -> Offer:
     offer = filled(marked, seen)
     if seen.price and seen.price != marked.price:
         offer = replace(offer, price=seen.price, list_price=seen.list_price, price_from=seen.price_from)
     # Open Graph's title usually carries the shop's name or a slogan.
-    title = (
-        seen.title if seen.title and fold(seen.title) in fold(marked.title) and not marked.price_from else offer.title
-    )
-    title = seen.title or title if marked.price_from == "open-graph" else title
-    stock = _stock(marked.availability, seen.availability, visible.can_buy(buttons))
-    return replace(offer, title=title, sku=seen.sku, availability=stock)
+    branded = marked.price_from == "open-graph" or (not marked.price_from and fold(seen.title) in fold(marked.title))
+    return replace(offer, title=seen.title if branded and seen.title else offer.title, sku=seen.sku)
 
 
-def _stock(marked: Availability | None, said: Availability | None, buyable: bool) -> Availability | None:
-    if marked is None:
-        return said or ("in_stock" if buyable else None)
+def _stock(
+    layout: Layout, buttons: list[Line], declared: list[Declared], marked: Offer, seen: Offer
+) -> Availability | None:
+    claimed, said, buyable = marked.availability, seen.availability, visible.can_buy(buttons)
+    if claimed is None:
+        return said or ("in_stock" if buyable else "out_of_stock" if visible.hints_sold_out(layout) else None)
     # The page overrules its markup only when its words and its button agree.
-    disputed = said and (said == "out_of_stock") != (marked == "out_of_stock")
-    return said if disputed and buyable == (said != "out_of_stock") else marked
-
-
-def _is_product(offer: Offer, layout: Layout, buttons: list[Line], price: Shown | None, shown: list[Shown]) -> bool:
-    """Without markup, a title and an amount are not enough: a banner on an error page has both."""
-    if layout.heading is None and layout.root.tag == "html":
-        return False
-    if price is None or offer.price is None:
-        named = layout.likeness >= SAME_PRODUCT
-        return bool(offer.sku and (offer.availability or named)) or (named and offer.availability == "out_of_stock")
-    return bool(buttons or offer.availability or offer.sku or prices.is_sole(layout, price, shown))
+    if said and (said == "out_of_stock") != (claimed == "out_of_stock") and buyable == (said != "out_of_stock"):
+        return said
+    # A lone offer speaks for one variant. It proves nothing of a page that still sells a choice of them.
+    lone = claimed == "out_of_stock" and not said and all(len(each.offers) == 1 for each in declared)
+    return None if lone and buyable and visible.has_picker(layout, buttons[0]) else claimed
 
 
 def _finish(offer: Offer, base: str, options: Options) -> Offer:

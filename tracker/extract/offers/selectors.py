@@ -8,7 +8,7 @@ from lxml.html import HtmlElement
 
 from tracker.extract.money import find_money, parse_amount
 from tracker.extract.offers import values, visible, words
-from tracker.extract.offers.layout import text_of
+from tracker.extract.offers.lines import text_of
 from tracker.extract.page import find
 from tracker.model.reading import Options, UnreadableError
 from tracker.model.text import tidy
@@ -50,7 +50,8 @@ def _value(name: str, text: str, currency: str | None) -> Any:
             return Decimal(0) if amount is None and re.search(words.FREE, text, re.I) else amount
         return amount if amount and amount > 0 else None
     if name == "availability":
-        return values.availability(text) or visible.stock_in(text) or ("in_stock" if words.BUY.search(text) else None)
+        buyable = words.BUY.search(words.lower(text))
+        return values.availability(text) or visible.stock_in(text) or ("in_stock" if buyable else None)
     if name == "gtin":
         return values.gtin(text.rpartition(":")[2].strip())
     if name == "currency":
