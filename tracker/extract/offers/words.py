@@ -179,8 +179,8 @@ PAID_SHIPPING = any_of(rf"^\W*(?:{SHIPPING}(?: costs?| fee)?:? ?§|§ (?:for |de
 _NUMBER = r"(?:code|number|num|no|nr|id|ref(?:erence)?|#)"
 SKU_LABEL = _label(
     rf"sku(?: {_NUMBER})?|asin",
-    rf"(?:product|item|article|art|stock|catalog(?:ue)?|cat",
-    r"web|style|ad|listing|post(?:ing)?)\.? ?{_NUMBER}|order code",
+    r"(?:product|item|article|art|stock|catalog(?:ue)?|cat",
+    rf"web|style|ad|listing|post(?:ing)?)\.? ?{_NUMBER}|order code",
     r"art(?:ikel)?\.?[ -]?(?:nummer|nr|code)|(?:bestell|best\.|produkt|vare|anzeigen|object)[ -]?(?:nummer|nr|id)",
     r"productcode|tuote(?:numero|koodi)|tootekood|prekės kodas|preces kods|ugs|code (?:produit|article)",
     r"r[eé]f(?:[eé]rence|er[eê]ncia)?\.? (?:du |de l'|del |do |de )?(?:produit|article|producto|produto)",
