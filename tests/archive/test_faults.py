@@ -171,3 +171,14 @@ def test_a_run_or_state_too_large_for_github_is_packed(market, monkeypatch):
     assert [entry[:4] for entry in market.story()] == RISE
     run.write_bytes(run.read_bytes()[:-9])
     assert run.name in tracker("verify", status=1).stdout
+
+
+@pytest.mark.parametrize("later", [[], [45]], ids=["as it is", "once a run has moved it"])
+def test_an_edited_change_file_is_never_passed_on(market, later):
+    market.crawl(40, 45)
+    [path] = Path("data/changes").rglob("*.json")
+    path.write_bytes(path.read_bytes().replace(b"to $45", b"to $99"))
+    for page in later:
+        market.crawl(page)
+    assert "to $45" in market.changes()[0]["summary"]
+    assert str(path) in tracker("verify", status=1).stdout

@@ -4,9 +4,13 @@ import json
 import shutil
 from pathlib import Path
 
+import msgspec
 import pytest
+from msgspec.structs import replace
 
 from tests.command import rows, tracker
+from tracker.detect.ledger import change_id
+from tracker.model.changes import Change
 from tracker.model.value import pretty
 
 
@@ -124,3 +128,19 @@ def test_a_newer_format_is_refused_untouched(history, command):
 
 def test_a_folder_without_a_tracker_does_not_verify(folder):
     assert "tracker init" in tracker("verify", status=2).stderr
+
+
+def test_an_appended_run_cannot_cite_true_pages_backwards(history):
+    [opened] = json.loads(stored("runs")[1].read_bytes())["events"]
+    told = msgspec.convert(opened["change"], Change)
+    lie = replace(told, old=told.new, new=told.old, before=told.after, after=told.before, first_seen=told.before.time)
+    opened["change"] = replace(lie, id=change_id(lie.source, lie, lie.first_seen))
+    head = rows("verify")[0]["heads"]
+    forge({"time": "2027-03-09T00:00:00Z", "command": "crawl", "parents": head, "events": [opened]})
+    assert "dates that are out of order" in damage()
+
+
+@pytest.mark.parametrize("lie", [{"time": "2027-03-09T00:00:00"}, {"patches": {"acme/pricing": {"held": 5}}}])
+def test_a_malformed_run_is_named(history, lie):
+    path = forge({"time": "2027-03-09T00:00:00Z", "command": "crawl", "parents": rows("verify")[0]["heads"]} | lie)
+    assert path.name in damage()

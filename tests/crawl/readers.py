@@ -22,6 +22,17 @@ def featureless(page, options):
     )
 
 
+def explicit(page, options):
+    """An early reader, which said how every price is billed."""
+    items = plans.read(page, options).items
+    return Reading(
+        {
+            key: replace(plan, prices=tuple(replace(price, billed="monthly") for price in plan.prices))
+            for key, plan in items.items()
+        }
+    )
+
+
 def fragile(page, options):
     if b"hang" in page.body:
         re.match("(a*)*b", "a" * 64)

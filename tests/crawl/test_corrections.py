@@ -117,3 +117,21 @@ def test_a_retraction_is_public_and_final(market):
     assert "already" in tracker("retract", change["id"], "--reason", "Again", status=2).stderr
     assert "no change" in tracker("retract", "../x", "--reason", "Typo", status=2).stderr
     market.check()
+
+
+def test_a_replay_does_not_retract_a_report_only_to_repeat_it(market, monkeypatch):
+    with monkeypatch.context() as early:
+        early.setitem(kinds.KINDS, "plans", replace(kinds.KINDS["plans"], reader="tests.crawl.readers:explicit"))
+        market.crawl(40, 45, 45, 50)
+    assert market.changes()[0]["new"]["billed"] == "monthly"
+    assert rows("replay", "--reread", "--apply", now=market.time(3.5)) == []
+    market.crawl(50)
+    assert [entry[1:4] for entry in market.story()] == [("confirmed", "40", "45"), ("confirmed", "45", "50")]
+    market.check()
+
+
+def test_a_selector_that_finds_nothing_in_old_evidence_retracts_nothing(market):
+    market.crawl(40, 45, 45)
+    market.watch(select="#new-layout")
+    assert "refuse the evidence" in tracker("replay", "--reread", "--apply").stderr
+    assert [entry[1] for entry in market.story()] == ["confirmed"]

@@ -57,7 +57,7 @@ def identify(settings: Settings, state: State, found: Mapping[str, list[str]] = 
 
 
 def vendor_ids(vendors: tuple[VendorSettings, ...], live: list[SourceState]) -> dict[str, str]:
-    """Map each id in the settings to the archive's: itself, else an unclaimed vendor's that shares a URL or its name."""
+    """Map each id in the settings to the archive's: itself, else an unclaimed one with a shared URL or name."""
     ids = {vendor.id: vendor.id for vendor in vendors}
     archived = {known.source.vendor for known in live}
     unclaimed = group((known.source for known in live if known.source.vendor not in ids), lambda source: source.url)

@@ -3,7 +3,8 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import partial, reduce
+from operator import xor
 from pathlib import Path
 
 import msgspec
@@ -33,6 +34,7 @@ FIXTURES = {
         b"state/** merge=union\nchanges/** merge=union\nproducts/** merge=union\n"
     ),
 }
+decode_change = msgspec.json.Decoder(Change).decode
 
 
 class Format(Value, frozen=True):
@@ -44,6 +46,7 @@ class Sealed(Value, frozen=True):
 
     sha256: str
     state: msgspec.Raw
+    changes: str = "0"  # the XOR of the change files' hashes, which a run can update without reading them all
 
 
 class Archive:
@@ -51,6 +54,7 @@ class Archive:
         self.root = root
         self.notes: list[str] = []  # damage to the views that was mended
         self._state: State | None = None
+        self._tally = 0  # of the change files, as the stored state has it
         self._rebuilt: WholeViews | None = None  # while the views on disk are stale
         self.check_format()
 
@@ -111,6 +115,7 @@ class Archive:
             compact = msgspec.json.format(packing.read(self.state_path), indent=-1)
             sealed = msgspec.json.decode(compact, type=Sealed)
             if sha256(bytes(sealed.state)) == sealed.sha256:
+                self._tally = int(sealed.changes, 16)
                 return msgspec.json.decode(sealed.state, type=State)
         except FileNotFoundError:
             return None
@@ -142,8 +147,9 @@ class Archive:
     def changes(self) -> list[Change]:
         """Return the changes of every status, oldest first."""
         state = self.state()
-        stored = [] if self._rebuilt else [change for path in self.change_files() if (change := read_change(path))]
-        changes = stored if len(stored) == state.changes else self.rebuild().changes.values()
+        files = [] if self._rebuilt else [path.read_bytes() for path in self.change_files()]
+        intact = len(files) == state.changes and reduce(xor, map(weight, files), 0) == self._tally
+        changes = map(decode_change, files) if intact else self.rebuild().changes.values()
         return sorted(changes, key=lambda change: (change.first_seen, change.source, change.item, change.id))
 
     @contextmanager
@@ -199,17 +205,25 @@ class Archive:
 
     def write_views(self, views: Views) -> None:
         """The state goes last: until it is written, the views count as stale."""
+        whole = isinstance(views, WholeViews)
+        tally = 0 if whole else self._tally
         for change in views.changes.values():
             path, data = self.change_path(change.vendor, change.id), pretty(change)
-            if not path.exists() or path.read_bytes() != data:
+            old = path.read_bytes() if path.exists() else b""
+            tally ^= weight(data) ^ (weight(old) if old and not whole else 0)
+            if old != data:
                 write_atomic(path, data)
         data = canonical(views.state)
-        packing.write(self.root / STATE, pretty(Sealed(sha256(data), msgspec.Raw(data))))
-        self._state, self._rebuilt = views.state, None
+        packing.write(self.root / STATE, pretty(Sealed(sha256(data), msgspec.Raw(data), f"{tally:x}")))
+        self._state, self._rebuilt, self._tally = views.state, None, tally
+
+
+def weight(data: bytes) -> int:
+    return int(sha256(data), 16)
 
 
 def read_change(path: Path) -> Change | None:
     try:
-        return msgspec.json.decode(path.read_bytes(), type=Change)
+        return decode_change(path.read_bytes())
     except (FileNotFoundError, ValueError):
         return None

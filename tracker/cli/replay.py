@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from tracker.cli.console import emit, json_option, now, say
+from tracker.cli.console import emit, json_option, now, say, warn
 from tracker.cli.folder import existing_archive
 from tracker.config.load import load
 from tracker.crawl.replay import Difference, Replay
@@ -24,6 +24,8 @@ def command(reread: bool, write: bool, as_json: bool) -> None:
         differences = replay.differences()
         if write:
             replay.apply(now())
+    for change in replay.unjudged():
+        warn(f"Note: today's rules refuse the evidence of {change.id}, so it stands unless you retract it.")
     if as_json:
         for difference in differences:
             emit(difference)

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from datetime import datetime
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -21,11 +22,13 @@ from tracker.model.changes import Change, Event, Moved, Opened, Regraded, Sighti
 from tracker.model.items import Items
 from tracker.model.reading import Options
 from tracker.model.runs import BACKFILL, Observation, Run, Source
-from tracker.model.state import Memory
+from tracker.model.state import Memory, Pending, Swing
 from tracker.model.value import Value
 
 NOT_FOUND = "A replay under today's rules does not find this change."
 REPLAYED = "A replay under today's rules gives it this status."
+
+Named = TypeVar("Named", Pending, Swing)
 
 
 class Difference(Value, frozen=True, omit_defaults=False):
@@ -47,6 +50,8 @@ class Replay:
         self.load = lru_cache(SNAPSHOTS_KEPT)(self.snapshot)
         self.memories: dict[str, Memory] = defaultdict(Memory)
         self.views = WholeViews()
+        self.recorded = archive.changes()
+        self.refused: set[tuple[str, str]] = set()  # (source, reading)
 
         applied = self.applied_rereads()
         for hash, run in archive.runs():
@@ -62,12 +67,13 @@ class Replay:
         events: list[Event] = []
         for seen in run.observations:
             source = sources.get(seen.source) or self.views.sources[seen.source].source
+            rereads = self.read_again(source, seen) if source.id in self.options else applied.get(source.id)
+            if rereads is not None:
+                readings = (old.reading for old in (seen.sighting, seen.dissent) if old)
+                self.refused |= {(source.id, reading) for reading in readings if rereads.get(reading, "") is None}
+                seen = reread(seen, rereads)
             if source.id in self.options:
-                seen = replace(
-                    reread(seen, self.read_again(source, seen)), rules=rules_version(self.options[source.id])
-                )
-            elif source.id in applied:
-                seen = reread(seen, applied[source.id])
+                seen = replace(seen, rules=rules_version(self.options[source.id]))
             subject = replace(self.archive.subject(source), load=lambda hash, source=source: self.load(source, hash))
             result = step(self.memories[source.id], seen, subject)
             self.memories[source.id] = result.memory
@@ -88,17 +94,55 @@ class Replay:
                     self.unstored[source.vendor, taken.snapshot] = taken.data
         return rereads
 
+    @cached_property
+    def twins(self) -> dict[str, Change]:
+        """The recorded change that each replayed one is: by id, else as the same sentence on the same day.
+
+        The second keeps a reader that stores a value in another way from retracting a report only to repeat it.
+        """
+        by_id = {id: change for change in self.recorded for id in (change.id, *change.aliases)}
+        twins = {id: by_id[id] for id in self.views.changes if id in by_id}
+        paired = {change.id for change in twins.values()}
+        left = {told(change): change for change in self.recorded if change.id not in paired}
+        for change in self.views.changes.values():
+            if change.id not in twins and told(change) in left:
+                twins[change.id] = left.pop(told(change))
+        return twins
+
+    def unjudged(self) -> list[Change]:
+        """Return the changes whose evidence today's rules refuse, as a selector for a newer layout does."""
+        return [
+            change
+            for change in self.recorded
+            if change.status in ("confirmed", "reverted")
+            and any((change.source, seen.reading) in self.refused for seen in (change.before, change.after))
+        ]
+
     def differences(self) -> list[Difference]:
-        """A retraction is final, so a retracted change never differs."""
-        replayed = dict(self.views.changes)
+        """A retraction is final, so a retracted change never differs. Nor does one that cannot be judged."""
+        replayed = {recorded.id: self.views.changes[id] for id, recorded in self.twins.items()}
+        unjudged = {change.id for change in self.unjudged()}
         differences = []
-        for recorded in self.archive.changes():
-            twins = [replayed.pop(id) for id in (recorded.id, *recorded.aliases) if id in replayed]
-            twin = twins[-1] if twins else None
-            same = twin and (twin.status, twin.severity) == (recorded.status, recorded.severity)
+        for recorded in self.recorded:
+            twin = replayed.get(recorded.id)
+            same = (
+                (twin.status, twin.severity) == (recorded.status, recorded.severity)
+                if twin
+                else recorded.id in unjudged
+            )
             if not same and recorded.status != "retracted":
                 differences.append(Difference(recorded, twin))
-        return differences + [Difference(None, change) for change in replayed.values()]
+        return differences + [Difference(None, new) for id, new in self.views.changes.items() if id not in self.twins]
+
+    def as_recorded(self, memory: Memory) -> Memory:
+        """Return a replayed memory with the ids that its changes have on record."""
+
+        def known(entry: Named) -> Named:
+            id = self.views.aliases.get(entry.id, entry.id)
+            return replace(entry, id=self.twins[id].id if id in self.twins else id)
+
+        trails = {path: replace(trail, swings=tuple(map(known, trail.swings))) for path, trail in memory.trails.items()}
+        return replace(memory, pending={name: known(one) for name, one in memory.pending.items()}, trails=trails)
 
     def apply(self, now: datetime) -> None:
         """Append a run that brings the record into line. The caller holds the lock."""
@@ -108,7 +152,10 @@ class Replay:
             return
         for (vendor, hash), data in self.unstored.items():
             snapshots.write(self.archive.snapshot_path(vendor, hash), data, None)
-        patches = {id: patch_between(state.sources[id].memory, memory) for id, memory in self.memories.items()}
+        patches = {
+            id: patch_between(state.sources[id].memory, self.as_recorded(memory))
+            for id, memory in self.memories.items()
+        }
         patches = {id: patch for id, patch in patches.items() if patch}
         rereads = {source: found for source, found in self.rereads.items() if found}
         self.archive.append(
@@ -124,6 +171,10 @@ def reread(seen: Observation, snapshots: dict[str, str | None]) -> Observation:
         return replace(sighting, snapshot=snapshot) if sighting and snapshot else None
 
     return replace(seen, sighting=again(seen.sighting), dissent=again(seen.dissent), rereads={})
+
+
+def told(change: Change) -> tuple[object, ...]:
+    return change.source, change.type, change.first_seen, change.summary
 
 
 def events_for(difference: Difference) -> list[Event]:
