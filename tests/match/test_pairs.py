@@ -3,6 +3,7 @@ from decimal import Decimal
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from stdnum import ean
 
 from tracker.match.groups import group, name_groups
 from tracker.match.listings import Listing, normal_gtin, traits_of
@@ -172,3 +173,44 @@ def test_an_id_follows_most_of_its_offers_and_is_never_given_twice():
 def test_any_text_is_a_title(titles):
     for pair in pairs(titles[:1], titles[1:]):
         assert pair.a == 0 and 0 <= pair.score <= 1
+
+
+def made(title, model="", brand="Orla", price=None):
+    return {"title": title, "brand": brand, "model": model, "price": price and Decimal(price)}
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "matched"),
+    [
+        (made("Orla Toner TN-450", "TN450"), made("Compatible Orla TN-450 Toner", "TN450", "Zelo"), False),
+        (made("Orla Toner TN-450", "TN450"), made("Orla TN-450 Drum Cleaner", "Z-9917", "Zelo"), False),
+        (made("Orla Toner TN-450", "TN450"), made("Orla TN-450 Toner", "TN450", "Orla-Brenna"), True),
+        (made("Address labels", "05160"), made("Easy-peel stickers", "5160"), True),
+        (made("Gel pens", "GP-70", price=12), made("Gel pens, pack of 12", "GP70", price=11), True),
+        (made("Gel pens", "GP-70", price=6), made("Gel pens, pack of 2", "GP70", price=11), False),
+    ],
+)
+def test_stated_brands_and_models(a, b, matched):
+    assert (verdict(a, b) == "matched") == matched
+
+
+def test_the_very_code_goes_before_a_longer_one_under_a_nearer_title():
+    theirs = ["Orla Slim Blu-ray Disc Player BD-S550X", "Orla BD-S550 BD Player with Remote"]
+    assert [pair.b for pair in pairs(["Orla Slim Blu-ray Disc Player BDS550"], theirs)] == [2]
+
+
+def test_a_title_that_fits_two_models_is_left_for_review():
+    theirs = [made("Orla Slim Blu-ray Disc Player", model) for model in ("BD550", "BD770")]
+    assert [pair.doubt for pair in pairs(["Orla Slim Blu-ray Disc Player"], theirs)] == ["another variant fits as well"]
+
+
+def test_a_likeness_counts_for_more_between_shops_that_share_their_range():
+    def score(shift):
+        ours, theirs = ([{"title": "Mug", "gtin": gtin(n + by)} for n in range(200)] for by in (0, shift))
+        found = pairs([*ours, "Fjord Solid Oak Side Table with Drawer"], [*theirs, "Fjord Oak Side Table, Oiled"])
+        return next(pair.score for pair in found if pair.by == "title")
+
+    def gtin(number):
+        return (digits := str(200_000_000_000 + number)) + ean.calc_check_digit(digits)
+
+    assert score(0) > score(100) > score(200)

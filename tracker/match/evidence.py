@@ -16,15 +16,18 @@ WEIGHTS = {
     "cosine": 1.5,  # of the titles' character trigrams
     "contained": 6.0,  # the share of the terser title that the other has
     "containing": 3.5,  # the share of the fuller title that the other has
-    "same code": 5.5,
+    "same code": 7.0,
     "code within": 3.5,  # of the other's title or description, however it is spaced
+    "longer code": -1.5,  # X100 and X100B, with no code that is just the same: a colour to one shop, or the next model
+    "longer model": -2.0,  # on top, where both shops state a model
     "sibling codes": -3.0,  # LN40A550 and LN46A550
-    "other endings": -1.5,  # DSCW150N and DSCW150R
+    "other endings": -2.5,  # DSCW150N and DSCW150R
     "other codes": -0.7,
     "other models": -3.0,  # on top, where both shops state a model
     "other numbers": -2.5,  # versions and years
     "other words": -0.7,  # for each of up to two words that both have of their own
     "other brands": -2.0,
+    "borrowed name": -2.0,  # the brands differ, and one title names the other's
     "edition": -0.5,
     "price": -2.0,  # for each factor of e between the prices, beyond the usual spread
 }
@@ -33,14 +36,17 @@ EDITIONS = frozenset({
     "pro", "plus", "max", "mini", "ultra", "lite", "air", "se", "fe", "slim", "oled",
     "deluxe", "premium", "premier", "platinum", "ultimate", "upgrade", "academic", "bundle",
 })  # fmt: skip
+COPIES = frozenset({"compatible", "replacement", "generic", "aftermarket", "equivalent"})
 USED = frozenset({"refurbished", "refurb", "renewed", "reconditioned", "remanufactured", "used", "preowned"})
 ACCESSORIES = frozenset({
     "case", "cover", "sleeve", "skin", "protector", "strap", "charger", "battery", "adapter", "mount", "holder",
     "dock", "refill", "filter", "replacement", "warranty",
 })  # fmt: skip
 SIZE_WORDS = frozenset({"size", "extra", "small", "medium", "large", "x", "xs", "s", "m", "l", "xl", "xxl", "xxxl"})
+HEAD_START = 3.0
 USUAL_SPREAD = 0.15
-TELLING = 7  # a code of so many characters does not recur by chance,
+PACK_SPREAD = 0.35  # half of what lies between one and a pack of two
+TELLING = 6  # a code of so many characters does not recur by chance,
 RARE = 4.0  # unless it is commoner than this
 
 
@@ -68,19 +74,45 @@ def own_options(a: Traits, b: Traits) -> bool:
 
 def reservation(a: Traits, b: Traits) -> str | None:
     """Name what only one of the two says, and the other would have said if it were true of it."""
-    for ours, theirs in ((a, b), (b, a)):
+    # One model at about one price is one pack, whichever title spells it out.
+    gap = price_gap(a, b)
+    one_pack = "" != a.model == b.model and gap is not None and gap < PACK_SPREAD
+    for ours, theirs in () if one_pack else ((a, b), (b, a)):
         packs = [f"{pack[0]:g}" for pack in ours.variant.get("pack", ()) if pack[0] != 1]
         counted = "pack" in theirs.variant or any(f"{pack}_cou" in theirs.words for pack in packs)
         if packs and not counted and not any(len(pack) > 1 and pack in theirs.text for pack in packs):
             return "only one is a multipack"
     if USED.isdisjoint(a.words) != USED.isdisjoint(b.words):
         return "only one is used or refurbished"
+    if COPIES.isdisjoint(a.words) != COPIES.isdisjoint(b.words) and other_makers(a, b):
+        return "one may be another maker's copy"
     return None
 
 
 def same_brand(a: Traits, b: Traits) -> bool:
     """A shop may write "Sony" for another's "Sony Electronics", or leave the brand to the title."""
     return names_brand(a, b) or names_brand(b, a)
+
+
+def other_makers(a: Traits, b: Traits) -> bool:
+    """Go by the stated brands alone: "Zelo toner, Orla 12A" names Orla, and is not Orla's."""
+    return bool(a.brand and b.brand) and a.brand[0] not in "".join(b.brand) and b.brand[0] not in "".join(a.brand)
+
+
+def other_models(a: Traits, b: Traits) -> bool:
+    return a.model not in b.model and b.model not in a.model
+
+
+def siblings(a: Traits, b: Traits) -> bool:
+    """Say whether two of one shop's listings are told apart by a trait or by their codes."""
+    recoded = set(a.codes) - set(b.codes) and set(b.codes) - set(a.codes)
+    return bool(veto(a, b) or (recoded and not "" != a.model == b.model))
+
+
+def price_gap(a: Traits, b: Traits) -> float | None:
+    """Return the logarithm of the prices' ratio, where they can be compared."""
+    comparable = (a.currency or b.currency) == (b.currency or a.currency)
+    return abs(log(a.price / b.price)) if a.price and b.price and comparable else None
 
 
 def names_brand(a: Traits, b: Traits) -> bool:
@@ -90,17 +122,21 @@ def names_brand(a: Traits, b: Traits) -> bool:
 def weigh(a: Traits, b: Traits, cosine: float, rarity: Rarity) -> tuple[float, str | None]:
     """Return the log-odds, and any difference between the titles that a person should look at."""
     (ours, our_own), (theirs, their_own) = coverage(a, b, rarity), coverage(b, a, rarity)
-    found = code_signs(a, b, rarity)
+    # Where maker and model both differ, a shared code only says what one of them goes with.
+    found = {"other models": 1.0} if other_makers(a, b) and other_models(a, b) else code_signs(a, b, rarity)
     coded = max(found.get("same code", 0), found.get("code within", 0)) > 0.5 or "" != a.model == b.model
     found |= {"prior": 1, "cosine": cosine, "contained": max(ours, theirs), "containing": min(ours, theirs)}
-    if a.price and b.price and (a.currency or b.currency) == (b.currency or a.currency):
-        found["price"] = min(max(abs(log(a.price / b.price)) - USUAL_SPREAD, 0), 1.5)
+    if gap := price_gap(a, b):
+        found["price"] = min(max(gap - USUAL_SPREAD, 0), 1.5)
     if our_own and their_own:
         found["other numbers"] = any(n in our_own for n in a.numbers) and any(n in their_own for n in b.numbers)
         found["other words"] = not coded and min(len(our_own), len(their_own), 2)
         found["other brands"] = bool(a.brand and b.brand) and not same_brand(a, b)
+    found["borrowed name"] = other_makers(a, b) and same_brand(a, b)
     found["edition"] = not EDITIONS.isdisjoint(our_own + their_own)
     weight = sum(WEIGHTS[name] * amount for name, amount in found.items())
+    if weight > 0:  # among good candidates, the very code goes before any wording
+        weight += HEAD_START * found.get("same code", 0)
     return weight, swapped(a, b, our_own, their_own, coded) or (None if coded else added(a, b, our_own, their_own))
 
 
@@ -171,6 +207,9 @@ def code_signs(a: Traits, b: Traits, rarity: Rarity) -> dict[str, float]:
             found[sign] = max(found.get(sign, 0), min(len(code) / TELLING, 1) * min(rarity[code] / RARE, 1))
     if len(found) == 2:
         del found[min(found, key=lambda sign: WEIGHTS[sign] * found[sign])]
+    if "same code" not in found and any(x != y and (x in y or y in x) for x in a.codes for y in b.codes):
+        found["longer code"] = 1
+        found["longer model"] = bool(a.model and b.model) and not other_models(a, b)
     if all(unexplained):
         alike = [
             (x, y) for x in unexplained[0] for y in unexplained[1] if Levenshtein.normalized_similarity(x, y) >= 0.5

@@ -111,6 +111,7 @@ def traits_of(listing: Listing) -> Traits:
     brand = () if "".join(brand) in PLACEHOLDERS else brand
     model = squash(plain(listing.model).replace("+", "plus"))
     model = "" if model in PLACEHOLDERS else model
+    model = model.lstrip("0") if model.isdigit() else model  # a spreadsheet drops them
     own = dict.fromkeys([*brand[:1], *split(FITS.sub("", respelled)), *([model] if model else [])])
     fits = dict.fromkeys(word for span in FITS.findall(respelled) for word in split(span)[1:] if word not in own)
     words = (*own, *fits)

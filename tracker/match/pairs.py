@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Hashable, Iterator, Sequence
 from importlib.util import find_spec
 from itertools import combinations
-from math import exp
+from math import exp, log
 from typing import Literal, NamedTuple
 
-from tracker.match.evidence import Rarity, rarities, reservation, same_brand, veto, weigh
+from tracker.match.evidence import Rarity, rarities, reservation, same_brand, siblings, veto, weigh
 from tracker.match.listings import Traits
 from tracker.model.value import Value
 
@@ -19,7 +19,9 @@ BY_GTIN, BY_MODEL = 100.0, 12.0  # head starts that no title makes up
 MATCHED, REVIEW = 0.0, -2.0  # log-odds
 LEAD = 0.7  # what a lead of one over the runner-up is worth,
 CLEAR = 3.0  # up to this lead
-TIE = 0.5
+TIE = 1.0
+SMALL = 50  # listings, below which a shop says little about its overlap with another
+MOST_LEANING = 1.5
 DOUBTED = 1.0  # so that a clean candidate goes before a doubted one
 WEAK = "the titles are only somewhat alike"  # the one doubt that more evidence can settle
 
@@ -112,6 +114,23 @@ def identity(listing: Traits) -> Hashable:
     return listing.gtin or tuple(sorted(listing.words))
 
 
+def leanings(traits: Sequence[Traits], ranked: list[Candidate]) -> Callable[[str, str], float]:
+    """Return the log-odds to add to a pair from two shops, by how much of the smaller's range is the other's too.
+
+    Where nearly every listing has a partner, a fair likeness is that partner. Where few have, it is a sibling.
+    """
+    sizes = Counter(listing.shop for listing in traits)
+    sure = {side for pair in ranked if pair.weight >= MATCHED for side in sides(traits, pair)}
+    partnered = Counter((traits[position].shop, other) for position, other in sure)
+
+    def leaning(one: str, other: str) -> float:
+        shared = min(partnered[one, other], partnered[other, one])
+        odds = log((shared + SMALL) / (min(sizes[one], sizes[other]) - shared + SMALL))
+        return min(max(odds, -MOST_LEANING), MOST_LEANING)
+
+    return leaning
+
+
 def resolve(traits: Sequence[Traits], ranked: list[Candidate]) -> Iterator[Pair]:
     """Take pairs best first, so that each is the best of both its listings among those still free."""
     suitors: dict[tuple[int, str], list[Candidate]] = defaultdict(list)
@@ -124,6 +143,7 @@ def resolve(traits: Sequence[Traits], ranked: list[Candidate]) -> Iterator[Pair]
     for position in vague:
         identities[position] = position
     taken: dict[tuple[int, str], Hashable] = {}
+    leaning = leanings(traits, ranked)
 
     def free(pair: Candidate) -> bool:
         ours, theirs = sides(traits, pair)
@@ -143,9 +163,9 @@ def resolve(traits: Sequence[Traits], ranked: list[Candidate]) -> Iterator[Pair]
         for side, partner in zip(sides(traits, pair), (pair.b, pair.a), strict=True):
             if rival := runner_up(side, partner):
                 lead = min(lead, pair.weight - rival[0])
-                if pair.weight - rival[0] < TIE and veto(traits[partner], traits[rival[1]]):
+                if pair.weight - rival[0] < TIE and siblings(traits[partner], traits[rival[1]]):
                     doubt = doubt or "another variant fits as well"
-        odds = pair.weight + LEAD * max(lead, 0)
+        odds = pair.weight + LEAD * max(lead, 0) + leaning(traits[pair.a].shop, traits[pair.b].shop)
         if odds < REVIEW:
             continue
         if odds < MATCHED:
