@@ -11,9 +11,11 @@ from PIL import Image
 from tests.command import rows, tracker
 from tests.match.shops import offer
 from tests.web import Reply
+from tracker.archive import matching
 from tracker.archive.health import health
 from tracker.archive.products import standings
 from tracker.match.images import image_hash, same_image
+from tracker.match.listings import traits_of
 
 KETTLE, LAMP = "Orla Steel Kettle KT-2000", "Brenna Desk Lamp"
 VAGUE = ("Fjord Solid Oak Side Table with Drawer and Shelf", "Fjord Oak Side Table, Round, Oiled")
@@ -197,3 +199,50 @@ def test_the_gap_to_the_cheapest_rival_compares_like_with_like(shops, rival, gap
     shops.stock("birch", rival, offer(LAMP, 20))
     shops.crawl()
     assert [one.gap for one in standings(shops.archive, shops.settings, shops.now)] == [gap]
+
+
+@pytest.mark.parametrize("harm", ["edit", "delete", "cut", "forge"])
+def test_verify_finds_harm_to_the_ids_but_not_an_interrupted_matching(shops, harm):
+    shops.stock("alder", offer(KETTLE, 40))
+    shops.crawl()
+    [ids] = (shops.folder / "data/products").glob("*.jsonl")
+    data = ids.read_bytes()
+    harmed = {"edit": data.replace(b"feed/1", b"feed/2"), "cut": data[:20], "forge": data.replace(b"alder", b"elm")}
+    ids.write_bytes(harmed[harm]) if harm in harmed else ids.unlink()
+    assert "products" in tracker("verify", status=1).output
+    ids.write_bytes(data)
+    ids.with_name("status.json").unlink()
+    tracker("verify")
+
+
+def test_in_a_large_archive_only_what_surrounds_a_changed_offer_is_matched_again(shops, monkeypatch):
+    def stock(shop, titles):
+        shops.stock(shop, *(offer(title, 40, id=id, link="") for id, title in titles.items()))
+
+    def outcome():
+        return shops.groups(), sorted((row["a"], row["b"]) for row in rows("match"))
+
+    alder = {n: f"Orla Kettle KT-{1000 + 7 * n}" for n in range(300)} | {"table": VAGUE[0], "lamp": LAMP}
+    birch = {n: f"Orla KT{1000 + 7 * n} Steel Kettle" for n in range(150, 450)} | {"mug": "Mug"}
+    shops.decide(same=[{"name": "Mine", "offers": ["alder/feed/0", "birch/feed/mug"]}])
+    stock("alder", alder)
+    stock("birch", birch)
+    shops.crawl()
+    read = []
+    monkeypatch.setattr(matching, "traits_of", lambda listing: read.append(listing) or traits_of(listing))
+    monkeypatch.setattr(matching, "MANY", 100)
+    monkeypatch.setattr(matching, "SAMPLE", 30)
+    del birch[150]
+    stock("birch", birch | {5: "Orla KT1035 Steel Kettle", 170: LAMP, "table": VAGUE[1]})
+    shops.crawl()
+    shops.crawl()
+    assert 0 < len(read) < 300
+    groups, review = partial = outcome()
+    for pair in (["alder/feed/5", "birch/feed/5"], ["alder/feed/lamp", "birch/feed/170"], ["alder/feed/150"]):
+        assert pair in groups.values()
+    assert "Mine" in {product.name for product in shops.products()}
+    assert ("alder/feed/table", "birch/feed/table") in review
+    (shops.folder / "data/products/status.json").unlink()
+    shops.crawl()
+    assert len(read) > 600
+    assert outcome() == partial

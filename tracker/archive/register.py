@@ -2,16 +2,19 @@
 
 from collections import defaultdict
 from datetime import datetime, timedelta
+from operator import attrgetter
 from pathlib import Path
 from typing import Annotated, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from tracker.files import write_atomic
 from tracker.model.errors import DamageError
 from tracker.model.health import Concern
+from tracker.model.state import State
 from tracker.model.text import count
-from tracker.model.value import Value, pretty
+from tracker.model.value import Value, digest, pretty, sha256
 
 # ruff: noqa: RUF012 - msgspec copies empty defaults
 
@@ -37,8 +40,9 @@ class Churn(Value, frozen=True):
 class Status(Value, frozen=True):
     """The small part, which is all that a quiet crawl or a health check reads."""
 
-    snapshots: str = ""  # a hash of what the offers were read from, and the decisions
-    listings: str = ""  # a hash of what was matched, which a price does not reach, and of the outcome
+    snapshots: str = ""  # a hash of what the offers were read from
+    rules: str = ""  # of the decisions, and of the code that matches
+    seal: str = ""  # of the files of ids
     titles: bool = False  # whether titles were compared
     shops: int = 0
     churn: Churn | None = None
@@ -56,14 +60,19 @@ class Register(Value, frozen=True):
     notes: Notes = Notes()
     members: Members = {}  # offers that are no longer listed stay, for their history
     merged: dict[str, str] = {}  # an id that went out of use → the product that took its offers
+    marks: dict[str, str] = {}  # each listed offer → a hash of what it was matched by
+
+    def product_ids(self) -> dict[str, str]:
+        return {offer: id for id, offers in self.members.items() for offer in offers}
 
 
-class Line(Value, frozen=True):
+class Line(Value, frozen=True, gc=False):
     """Ids are kept a line each, so that git can merge two branches by keeping the lines of both."""
 
     product: Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]+\Z")]
     offer: str = ""
     by: str = ""
+    mark: str = ""
     merged_into: str = ""
 
 
@@ -88,28 +97,56 @@ def read_lines(path: Path) -> list[Line]:
         ) from None
 
 
+def shards_of(root: Path) -> list[Path]:
+    return sorted((root / "products").glob("*.jsonl"))
+
+
+def seal_of(root: Path) -> str:
+    return digest({path.name: sha256(path.read_bytes()) for path in shards_of(root)})
+
+
 def read_register(root: Path) -> Register:
-    lines = [line for path in sorted((root / "products").glob("*.jsonl")) for line in read_lines(path)]
+    """The status is left out unless it belongs to these very files, so that all is matched again."""
+    lines = [line for path in shards_of(root) for line in read_lines(path)]
+    offers = {line.offer: line for line in lines if line.offer}.values()
     members: Members = {}
-    for line in {line.offer: line for line in lines if line.offer}.values():
+    for line in offers:
         members.setdefault(line.product, {})[line.offer] = line.by
     merged = {line.product: line.merged_into for line in lines if line.merged_into and line.product not in members}
-    notes = read_view(root / "products" / "notes.json", Notes)
-    return Register(read_status(root) if notes else Status(), notes or Notes(), members, merged)
+    notes, status = read_view(root / "products" / "notes.json", Notes), read_status(root)
+    whole = notes and status.seal == seal_of(root)
+    marks = {line.offer: line.mark for line in offers if line.mark}
+    return Register(status if whole else Status(), notes or Notes(), members, merged, marks)
 
 
 def write_register(root: Path, register: Register) -> None:
-    """Products are spread over files by id, so that a few new ones rewrite little. The status goes last."""
-    folder = root / "products"
-    lines = [Line(id, offer, by) for id, offers in register.members.items() for offer, by in offers.items()]
-    lines += [Line(id, merged_into=heir) for id, heir in register.merged.items()]
-    shards: dict[str, list[Line]] = defaultdict(list, {path.name: [] for path in folder.glob("*.jsonl")})
-    for line in sorted(lines, key=lambda line: (line.product, line.offer)):
-        shards[f"{line.product[:2]}.jsonl"].append(line)
-    files = {name: msgspec.json.Encoder().encode_lines(shard) for name, shard in shards.items()}
-    for name, data in (files | {"notes.json": pretty(register.notes), "status.json": pretty(register.status)}).items():
+    """Products are spread over files by id, so that a few new ones rewrite little."""
+    folder, marks = root / "products", register.marks
+    shards: dict[str, list[Line]] = defaultdict(list, {path.name: [] for path in shards_of(root)})
+    for id, offers in register.members.items():
+        shards[f"{id[:2]}.jsonl"] += [Line(id, offer, by, marks.get(offer, "")) for offer, by in offers.items()]
+    for id, heir in register.merged.items():
+        shards[f"{id[:2]}.jsonl"].append(Line(id, merged_into=heir))
+    encode = msgspec.json.Encoder().encode_lines
+    files = {name: encode(sorted(lines, key=attrgetter("product", "offer"))) for name, lines in shards.items()}
+    (folder / "status.json").unlink(missing_ok=True)  # so that an interrupted write is not taken for an altered file
+    for name, data in (files | {"notes.json": pretty(register.notes)}).items():
         if not (folder / name).exists() or (folder / name).read_bytes() != data:
             write_atomic(folder / name, data)
+    write_atomic(folder / "status.json", pretty(replace(register.status, seal=seal_of(root))))
+
+
+def check_register(root: Path, state: State) -> None:
+    """Raise DamageError unless the ids are as the last matching left them. A merge may have mixed two branches'."""
+    for path in shards_of(root):
+        for line in read_lines(path):
+            if line.offer and "/".join(line.offer.split("/")[:2]) not in state.sources:
+                raise DamageError(f"{path} is forged: no run observed the source of {line.offer}")
+    seal = read_status(root).seal
+    if seal and len(state.heads) == 1 and seal != seal_of(root):
+        raise DamageError(
+            f"a file of ids in {root / 'products'} is altered or missing; restore it from git, or crawl to match again"
+        )
 
 
 def product_concerns(root: Path, now: datetime) -> list[Concern]:

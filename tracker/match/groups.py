@@ -1,7 +1,7 @@
 """From pairs to products: groups that hold no contradiction, under ids that last."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -67,7 +67,7 @@ def objection(
     return found
 
 
-def name_groups(groups: Sequence[Sequence[str]], known: Mapping[str, str], used: Iterable[str]) -> list[str]:
+def name_groups(groups: Sequence[Collection[str]], known: Mapping[str, str], used: Iterable[str]) -> list[str]:
     """Return an id for each group of offers. `known` gives the ids that offers had, and `used` all ever given out.
 
     An id goes to the group that has most of its offers. Any other group gets a new one, made from its first offer.
