@@ -109,3 +109,24 @@ def test_a_file_saved_again_is_no_news(old, new, changes):
 
 def test_a_list_that_is_suddenly_empty_is_doubted():
     assert compare({"A": OLD[0]}, {}).doubt == "the list is empty, and it had 1 record"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "same"),
+    [
+        *(("1299.50", new, True) for new in (1299.5, "1,299.50", "1299,5", "1.299,50", "1\xa0299,50", "1.2995E+03")),
+        *(("2027-03-04", new, True) for new in ("04/03/2027", "3/4/2027", "04.03.2027", "2027/03/04")),
+        ("Mill, caf\xe9", " Mill,\xa0cafe\u0301", True),
+        ("1200", "1,200", True),
+        ("1200", "1.200", False),
+        ("1,2", "12", False),
+        ("007", "7", False),
+        ("2027-03-04", "2027-04-03", False),
+        ("03/04/2027", "04/03/2027", False),
+        ("2027-03-04", "05/03/2027", False),
+        ("0", "", False),
+        ("Pan", "pan", False),
+    ],
+)
+def test_a_value_that_is_only_written_in_another_way_is_no_news(old, new, same):
+    assert bool(compare({"a": {"x": old}}, {"a": {"x": new}}).findings) != same

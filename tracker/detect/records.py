@@ -1,13 +1,12 @@
 """Records: the public `diff`, and the same comparison as findings."""
 
 import json
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
-from decimal import Decimal
 from operator import ne
 from typing import Any
 
 from tracker.detect.keyed import keyed_diff
+from tracker.detect.spellings import respelled
 from tracker.model.findings import Comparison, Fact, Finding
 from tracker.model.items import Items
 from tracker.model.records import blank, check_fields, index
@@ -16,7 +15,6 @@ from tracker.model.value import Value
 
 Record = Mapping[str, Any]
 Fields = str | Iterable[str]
-PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?")  # 007 is a code, not a number
 DELTAS_IN_SUMMARY = 3
 VALUE_LENGTH = 60  # characters of a value in a summary
 
@@ -139,14 +137,7 @@ def compare(old: Items, new: Items) -> Comparison:
 
 
 def news(old: Record, new: Record) -> list[Delta]:
-    """Leave out what saving a file again can alter: `10.50` becomes `10.5`, and an empty column comes or goes."""
-    return [delta for delta in deltas(old, new) if meaning(delta.old) != meaning(delta.new)]
-
-
-def meaning(value: object) -> object:
-    if isinstance(value, str | int | float) and PLAIN_NUMBER.fullmatch(str(value)):
-        return Decimal(str(value))
-    return None if value == "" else value
+    return [delta for delta in deltas(old, new) if not respelled(delta.old, delta.new)]
 
 
 def record_changed(key: str, old: Record, found: list[Delta]) -> Finding:

@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
+from unicodedata import normalize
 
 from msgspec.structs import replace
 from w3lib.encoding import http_content_type_encoding
@@ -20,6 +21,8 @@ Rows = tuple[list[Record], Callable[[int], str]]  # and the name of the row at e
 JSON_START = re.compile(r'\s*(?:\{|\[\s*(?:[{\[\]"\d]|\Z))')  # a CSV's title may be "[Export]"
 NOT_SPACE = re.compile(r"\S")
 KEY_JOINT = " / "
+MAX_DEPTH = 50
+TOO_DEEP = f"the JSON is nested more than {MAX_DEPTH} levels deep"
 
 
 def read(page: Page, options: Options) -> Reading | Refusal:
@@ -53,7 +56,7 @@ def read_records(page: Page, options: Options) -> Reading:
 
 def item_key(key: object) -> str:
     """Spell a key as one printable text that no other key shares."""
-    parts = map(str, key if isinstance(key, tuple) else (key,))
+    parts = (normalize("NFC", str(part)) for part in (key if isinstance(key, tuple) else (key,)))
     return KEY_JOINT.join(part if is_plain(part) else json.dumps(part) for part in parts)
 
 
@@ -74,6 +77,7 @@ def narrowed(record: Record, options: Options) -> Record:
 
 def json_rows(text: str, key: Sequence[str]) -> Rows:
     values = list(json_values(text))
+    check_depth([[value for _, value in values]])
     try:
         canonical(values)
     except UnicodeEncodeError:
@@ -81,6 +85,14 @@ def json_rows(text: str, key: Sequence[str]) -> Rows:
     if len(values) > 1:
         return [value for _, value in values], lambda position: f"line {values[position][0]}"
     return record_list(values[0][1], key), lambda position: f"record {position + 1}"
+
+
+def check_depth(level: list[Any]) -> None:
+    for _ in range(MAX_DEPTH):
+        inner = (one.values() if type(one) is dict else one for one in level)
+        if not (level := [value for values in inner for value in values if type(value) in (dict, list)]):
+            return
+    raise UnreadableError(TOO_DEEP)
 
 
 def json_values(text: str) -> Iterator[tuple[int, Any]]:
@@ -94,6 +106,10 @@ def json_values(text: str) -> Iterator[tuple[int, Any]]:
             value, end = decoder.raw_decode(text, counted)
         except json.JSONDecodeError as error:
             raise UnreadableError(f"not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}") from None
+        except RecursionError:
+            raise UnreadableError(TOO_DEEP) from None
+        except ValueError:
+            raise UnreadableError("a number has thousands of digits; put it in quotes") from None
         yield line, value
 
 
