@@ -318,3 +318,15 @@ def test_every_key_is_documented():
     blocks = schema()["definitions"]
     keys = [(key, about) for name in blocks.keys() - {"tiers"} for key, about in blocks[name]["properties"].items()]
     assert {key for key, about in keys if "description" not in about or f"`{key}`" not in manual} == set()
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        (f"```yaml\n{ACME}```\n", "line 1: remove this line"),
+        (ACME.replace("name: ", "name:\xa0"), "line 2: .* no-break"),
+    ],
+)
+def test_what_pasting_brings_along_is_named(text, told):
+    with pytest.raises(UsageError, match=told):
+        read(text)

@@ -29,6 +29,11 @@ HINTS = (
     ("expected ':'", "put a space after the colon"),
     ("", "check the indentation, the dashes and the quotes"),
 )
+# What comes along when settings are pasted from a web page or a chat. The parser stumbles only later.
+PASTED = (
+    (r"(?m)^ *```", "remove this line, which belongs to the page that it was copied from"),
+    (r"(?m)^[ -]*(?:\w+:)?\xa0", "this line has a no-break space; type a plain space in its place"),
+)
 
 
 class MistakeError(Exception):
@@ -81,6 +86,9 @@ def read_tree(text: str) -> Node:
     try:
         return Builder(text).document()
     except yaml.MarkedYAMLError as error:
+        for pattern, remedy in PASTED:
+            if found := re.search(pattern, text):
+                raise MistakeError.at(text.count("\n", 0, found.start()) + 1, remedy) from None
         # The error's own text may quote the line, and the line may hold a secret.
         problem = error.problem or "a syntax error"
         unclosed = "end of stream" in problem or "expected ':'" in problem or "expected ','" in problem
