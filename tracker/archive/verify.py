@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from tracker.archive import chain, evidence, packing, receipts, snapshots
 from tracker.archive.fold import WholeViews
+from tracker.archive.register import check_register
 from tracker.archive.store import Archive, read_change
 from tracker.detect.ledger import change_id
 from tracker.model.changes import Change, Moved, Opened, Regraded
@@ -42,6 +43,8 @@ def verify(archive: Archive, head: str | None = None) -> Verdict:
     audit.check_files()
     if whole:
         audit.check_views()
+        with audit.noting_damage():
+            check_register(archive.root, audit.views.state)
     if head and not any(hash.startswith(head) for hash in audit.files):
         audit.damage.append(f"no run has the hash {head}: the history was rewritten, or this copy is older than it")
     state = audit.views.state
