@@ -45,6 +45,12 @@ def kettle(price="89.99", stock="InStock", **more):
     return html(product(offer(price, stock, **more)))
 
 
+def unmarked(price, stock="In stock", lid="9.00"):
+    """Return a page with no markup, which recommends one other product."""
+    other = f'<div><a href="/lid"><img src="lid.jpg">Lid</a><p class="price">${lid}</p><p>SKU: L-{lid}</p></div>'
+    return html(f'{other}<p class="price">${price}</p><p class="stock">{stock}</p>')
+
+
 A, B, C = item("a"), item("b"), item("c")
 
 
@@ -61,6 +67,8 @@ A, B, C = item("a"), item("b"), item("c")
         ([kettle("46"), kettle(0), kettle(""), kettle("46")], []),
         ([kettle(seller="Alder"), kettle("70", seller="Birch"), kettle("70", seller="Birch")], ["seller_changed"]),
         ([kettle(), html(product(offer("89.99"), name="Kettle in Copper", sku="K-1")), kettle()], []),
+        ([unmarked("89.99"), unmarked("129.99", "Sold out"), unmarked("89.99")], ["out_of_stock", "back_in_stock"]),
+        ([unmarked("89.99"), unmarked("89.99", lid="7.00"), unmarked("79.99", lid="7.00")], ["price_decreased"]),
         ([feed(A, B), feed(A), feed(A, B)], ["offer_removed?"]),
         ([feed(A, B), feed(A), feed(A), feed(A, B), feed(A, B)], ["offer_removed", "offer_returned"]),
         ([feed(A, B, C), feed(A, B, C)[:-60], feed(A, B, C)[:-61], feed(A, B, C)], []),

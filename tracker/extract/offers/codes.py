@@ -37,7 +37,7 @@ def unshown_sku(layout: Layout) -> str | None:
     sent = sorted(_sent(layout), key=lambda code: code not in address)
     public = [code for code in sent[:1] if code in address]
     numbers = re.findall(r"(?<![\d%])\d{5,}", address.partition("//")[2].partition("/")[2])[-1:]
-    return next(chain(public, _in_state(layout), _codes(layout, words.MODEL_LABEL), sent, numbers), None)
+    return next(chain(public, _in_state(layout), numbers, _codes(layout, words.MODEL_LABEL), sent), None)
 
 
 def mpn(layout: Layout) -> str | None:

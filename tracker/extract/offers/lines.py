@@ -94,7 +94,7 @@ def _joint(before: str, text: str, element: HtmlElement, spaced: bool) -> str:
         return " · " if text[0].isdigit() and not re.match(r"\d{3}\b", text) else " "
     if text[0].isdigit() and SIGN_LAST.search(before[-7:]):  # the sign is the last number's, and not this one's
         return "" if before[-1] == "€" and re.fullmatch(r"\d\d", text) and before[-2].isdigit() else " · "
-    return "" if before[-1] in ".," and before[-2:-1].isdigit() and text[0].isdigit() else " "
+    return "" if before[-1] in ".," and before[-2:-1].isdigit() and text[0] in "0123456789-–" else " "
 
 
 def _has_sign(text: str) -> bool:

@@ -24,10 +24,11 @@ DIGIT = re.compile(r"\d")
 _SIGN = "|".join(map(re.escape, sorted(words.LOCAL_SIGNS, key=len, reverse=True)))
 _NUMBER = r"\d{1,9}(?:[., ]\d{3}){0,3}(?:[.,]\d\d?)?(?!\d)"
 RANGE_START = re.compile(rf"(?:^|: ?)({_NUMBER}) ?[-–] ?$")
-# Lone letters such as `R` are signs only where the line has nothing else but a label.
+# Lone letters such as `R` are signs only where the line has nothing else but a label. An icon font may draw any
+# letter as a sign.
 LOCAL_MONEY = re.compile(
     rf"(?:[^\d:]{{2,24}}?[: ] ?)??(?:{_NUMBER} ?[-–] ?)?(?:(?P<before>{_SIGN})\.? ?)?(?P<number>{_NUMBER})"
-    rf"(?: ?(?P<after>{_SIGN})(?!\w)[^\d]{{0,16}})?(?: ?\([^\d]*\))?"
+    rf"(?: ?(?P<after>{_SIGN})(?!\w)[^\d]{{0,16}}| [a-z\ue000-\uf8ff])?(?: ?\([^\d]*\))?"
 )
 
 
@@ -136,8 +137,9 @@ def _local(line: Line, found: re.Match[str], currency: str | None) -> list[Money
     else:
         # A whole number may as well be a quantity, unless it is all that its line says.
         whole = start and not re.search(r"[.,]\d\d$", found["number"])
-        called = names(line.element(start))
-        if whole or "price" not in called or re.search("qty|quantity|count|percent", called):
+        element = line.element(start)
+        called = " ".join(map(names, (element, *islice(element.iterancestors(), 1))))
+        if whole or "price" not in called or re.search(r"qty|quantity|count|percent|rating|review|points", called):
             return []
     amount = parse_amount(found["number"], currency)
     return [] if amount is None else [Money(amount, currency, start, max(end, found.end("after")))]

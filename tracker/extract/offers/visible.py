@@ -106,12 +106,18 @@ def _statements(layout: Layout, avoid: Place, buyable: bool) -> Iterator[tuple[L
         marked = (
             words.STOCK_LABEL.match(sentence)
             or (button is not None and is_disabled(button) and words.SOLD_OUT.fullmatch(sentence))
-            or any(classes.STOCK.search(names(each)) for each in _with_wrappers(element) if each not in layout.spine)
+            or any(_is_stock_field(each, buyable) for each in _with_wrappers(element) if each not in layout.spine)
+            or any(classes.SOLD_OUT.search(names(each)) for each in layout.spine)
         )
         # Themes print a "Sold out" badge for every product, and leave it to the style sheet to hide it.
         badge = state == "out_of_stock" and buyable and (not marked or "badge" in names(element))
         if not badge and (marked or layout.distance(line) <= STOCK_REACH):
             yield line, state
+
+
+def _is_stock_field(element: HtmlElement, buyable: bool) -> bool:
+    """Beside a live button, an element named only for being sold out is a notice that is kept for that day."""
+    return bool(classes.STOCK.search(classes.SOLD_OUT.sub("", names(element)) if buyable else names(element)))
 
 
 def _value(layout: Layout, line: Line, label: re.Match[str]) -> str:

@@ -47,14 +47,14 @@ NOT_A_PRODUCT = any_of(  # a whole part of a title or of an address
     r"(?:\w+ )?pricing(?: plans)?|(?:(?:compare|our|personal|business) )?plans(?: (?:and|&) pric(?:es|ing))?|prices",
     r"preise|tarifs|precios|preços|prezzi|prijzen|тарифы|料金",
     r"(?:(?:your|my|shopping) )+(?:cart|basket)|cart|basket|checkout|warenkorb|panier",
-    r"(?:search results|suchergebnisse)\b.*",
+    r"delivery|shipping|returns|versand(?:kosten)?|livraison|(?:search results|suchergebnisse)\b.*",
 )
 
 _CART = r"(?:cart|basket|bag|trolley|order)"
 BUY = _words(
     rf"add (?:item )?to (?:my |your |the )?(?:shopping )?{_CART}|buy(?: it)? now|^buy$|place bid|pre-?order now",
     r"in den (?:warenkorb|einkaufswagen)|zum warenkorb hinzufügen|(?:jetzt |^)kaufen",
-    r"ajouter (?:au|à mon|à votre) panier|j'achète|^acheter|^comprar?",
+    r"(?:ajouter|j'ajoute) (?:au|à mon|à votre) panier|j'achète|^acheter|^comprar?",
     r"(?:añadir|agregar) al? (?:la |mi )?(?:carrito|carro|cesta|bolsa)|adicionar (?:ao|à) (?:carrinho|cesto|sacola)",
     r"aggiungi al carrello|^acquista|(?:in|aan) (?:de |het |mijn )?winkel(?:wagen|mand)(?:je)?|do koszyka|kup teraz",
     r"do košík[ua]|^koupit|^kúpiť|lägg (?:till )?i (?:varu|kund)\w+|^köp$|^køb$|^kjøp$",
@@ -135,7 +135,7 @@ OTHER_BEFORE = any_of(
 OTHER_AFTER = any_of(
     r"[\s*]*(?:(?:/|per\b|pro\b|par\b|por\b|al\b|a\b|je\b)\s*[\d.,]*\s*(?:mo|mth|month|monat|mois|mes|mese|maand",
     r"mês|year|yr|jahr|week|wk|мес\w*|月|user|seat|k?g|kilo\w*|[mc]?l|lit(?:er|re|ro)|(?:fl\.? )?oz",
-    r"ounce|lb|count|wash|sheet)\b",
+    r"kk|mån|mnd|ounce|lb|count|wash|sheet)\b",
     r"(?:off|discount|cashback|credit|shipping|delivery|postage|versand\w*|livraison|rabatt|sparen|gespart|monthly",
     r"mtl|monatlich|gift|voucher|coupon|de (?:réduction|remise|descuento|desconto|envío)|di (?:sconto|spedizione)",
     r"d['’][eé]co|or more|and (?:up|over)|в месяц)\b|以上)",
@@ -180,9 +180,9 @@ _NUMBER = r"(?:code|number|num|no|nr|id|ref(?:erence)?|#)"
 SKU_LABEL = _label(
     rf"sku(?: {_NUMBER})?|asin",
     r"(?:product|item|article|art|stock|catalog(?:ue)?|cat",
-    rf"web|style|ad|listing|post(?:ing)?)\.? ?{_NUMBER}|order code",
-    r"art(?:ikel)?\.?[ -]?(?:nummer|nr|code)|(?:bestell|best\.|produkt|vare|anzeigen|object)[ -]?(?:nummer|nr|id)",
-    r"productcode|tuote(?:numero|koodi)|tootekood|prekės kodas|preces kods|ugs|code (?:produit|article)",
+    rf"web|style|ad|listing|post(?:ing)?)\.? ?{_NUMBER}|order code|internal reference",
+    r"art(?:ikk?el)?\.?[ -]?(?:nummer|nr|code)|(?:bestell|best\.|produkt|vare|anzeigen|object)[ -]?(?:nummer|nr|id)",
+    r"productcode|tuote(?:numero|nro|koodi)|tootekood|prekės kodas|preces kods|ugs|code (?:produit|article)",
     r"r[eé]f(?:[eé]rence|er[eê]ncia)?\.? (?:du |de l'|del |do |de )?(?:produit|article|producto|produto)",
     r"(?:num[eé]ro|n[°º]) d(?:e l)?['’](?:article|objet|annonce)|n[uú]mero de(?:l)? art[ií]culo",
     r"numero (?:oggetto|articolo)|(?:c[oó]d(?:igo|ice)?\.?|id) (?:del? |do |du )?(?:produit|produ[ck]?to|prodotto",
