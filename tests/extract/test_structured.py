@@ -65,7 +65,7 @@ def test_microdata_follows_itemref_and_keeps_stray_properties():
         tree("""<div itemscope itemtype="https://schema.org/Product" itemref="code"><b itemprop="name">Mill</b></div>
         <p id="code"><i itemprop="sku">M-1</i></p><data itemprop="price" value="5.50">5</data>""")
     )
-    assert (item["name"], item["sku"], strays) == ("Mill", "M-1", {"price": "5.50"})
+    assert (item["name"], item["sku"], strays) == ("Mill", "M-1", {"sku": "M-1", "price": "5.50"})
 
 
 @given(

@@ -9,7 +9,6 @@ import json
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import chain, islice
 from typing import Any
 
 from lxml.html import HtmlElement
@@ -21,9 +20,7 @@ Node = dict[str, Any]
 MAX_BLOCK = 5_000_000  # characters in one JSON-LD block
 MAX_DEPTH = 24  # anything nested deeper is dropped
 MAX_VALUES = 200_000  # of one page, in each syntax
-MAX_PIECES = 50  # of text, in one microdata value
-
-LINKS = {"a": "href", "area": "href", "link": "href", "img": "src", "source": "src", "data": "value", "meter": "value"}
+MAX_PROPERTIES = 20_000  # of one page's microdata
 
 # Only entities that end in `;`, so that `?a=1&copy=2` stays a URL.
 ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,32});")
@@ -43,39 +40,27 @@ def json_ld(root: HtmlElement) -> list[Node]:
 
 def microdata(root: HtmlElement) -> list[Node]:
     """Return the top-level items, shaped like JSON-LD. Properties outside any item make a last one, with no type."""
-    scopes = [mark.getparent() for mark in root.xpath("descendant-or-self::*/@itemscope")]
-    items: dict[HtmlElement, Node] = {scope: _item(scope) for scope in scopes}
-    referrers = {name: items[scope] for scope in scopes for name in scope.get("itemref", "").split()}
-    strays: Node = {}
-    for names in root.xpath(".//@itemprop")[:MAX_VALUES]:
-        element = names.getparent()
-        owner = next(_owners(element, items, referrers), strays)
-        value = items[element] if element in items else _property(element)
-        for name in names.split():
-            if name[0] != "@":
-                owner.setdefault(name, []).append(value)
-    tops = [item for scope, item in items.items() if not scope.get("itemprop")]
-    orphans = [value for values in strays.values() for value in values if isinstance(value, dict)]
-    plain = {name: texts for name, values in strays.items() if (texts := [v for v in values if isinstance(v, str)])}
-    return list(_flatten(_clean([*tops, *orphans, plain or None], iter(range(MAX_VALUES)), single=True)))
+    if not 0 < root.xpath("count(descendant-or-self::*/@itemprop)") <= MAX_PROPERTIES:
+        return []
+    if root.xpath(f"boolean(.//*[@itemscope]/ancestor::*[@itemscope][{MAX_DEPTH}])"):
+        return []  # extruct's time grows much faster than the depth
+    from extruct.w3cmicrodata import MicrodataExtractor  # its import takes longer than reading a page
 
-
-def _item(scope: HtmlElement) -> Node:
-    return {"@type": scope.get("itemtype", "").split() or None, "@id": scope.get("itemid")}
-
-
-def _owners(element: HtmlElement, items: dict[HtmlElement, Node], referrers: dict[str, Node]) -> Iterator[Node]:
-    """Yield the items that a property may belong to, nearest first."""
-    for each in chain([element], element.iterancestors()):
-        if each is not element and each in items:
-            yield items[each]
-        if referrers and (name := each.get("id", "")) in referrers:
-            yield referrers[name]
-
-
-def _property(element: HtmlElement) -> str:
-    written = element.get("content") or element.get(LINKS.get(str(element.tag), "datetime"))
-    return written or "".join(islice(element.itertext(), MAX_PIECES))
+    scoped = "itemscope" in root.attrib
+    root.set("itemscope", "")  # shops forget the item, so the page stands in for it
+    try:
+        page, *items = MicrodataExtractor().extract_items(root, "")
+    except (RecursionError, ValueError):  # itemref in a circle; a link that is no URL
+        return []
+    finally:
+        if not scoped:
+            del root.attrib["itemscope"]
+    whole, *others = _clean([page, *items], iter(range(MAX_VALUES)), items=True) or [{}]
+    if scoped:
+        return [whole, *others]
+    orphans = [value for values in whole.values() for value in listed(values) if isinstance(value, dict)]
+    plain = {name: value for name, value in whole.items() if all(isinstance(one, str) for one in listed(value))}
+    return [*others, *orphans, *([plain] if plain else [])]
 
 
 def listed(value: Any) -> list[Any]:
@@ -126,8 +111,8 @@ def _repair(block: str) -> str:
     return STRING_OR_SLIP.sub(lambda match: match[1] or "", block)
 
 
-def _clean(value: Any, budget: Iterator[int], depth: int = 0, *, single: bool = False) -> Any:
-    """Return the value in this module's shape. With `single`, a list of one value is that value."""
+def _clean(value: Any, budget: Iterator[int], depth: int = 0, *, items: bool = False) -> Any:
+    """Return the value in this module's shape. With `items`, its dicts are extruct's microdata items."""
     if depth > MAX_DEPTH or next(budget, None) is None:
         return None
     if isinstance(value, str):
@@ -135,14 +120,15 @@ def _clean(value: Any, budget: Iterator[int], depth: int = 0, *, single: bool = 
     if isinstance(value, Decimal):
         return value if abs(value.adjusted()) < 30 else None  # 1e999999 would be a megabyte written out
     if isinstance(value, list):
-        members = (_clean(member, budget, depth + 1, single=single) for member in value)
-        kept = [member for member in members if member is not None]
-        return kept[0] if single and len(kept) == 1 else kept
+        members = (_clean(member, budget, depth + 1, items=items) for member in value)
+        return [member for member in members if member is not None]
     if not isinstance(value, dict):
         return value
+    if items:
+        value = {"@type": value.get("type"), "@id": value.get("id"), **value.get("properties", {})}
     if "@value" in value:
         return _clean(value["@value"], budget, depth + 1)
-    pairs = ((_key(key), _clean(member, budget, depth + 1, single=single)) for key, member in value.items())
+    pairs = ((_key(key), _clean(member, budget, depth + 1, items=items)) for key, member in value.items())
     return {key: member for key, member in pairs if member is not None}
 
 
