@@ -94,7 +94,7 @@ jobs:
           GITHUB_TOKEN: ${{ github.token }}
       - name: Notify
         if: ${{ !cancelled() && steps.push.outcome == 'success' }}
-        run: tracker notify
+        run: tracker job notify
         continue-on-error: true # a dead destination catches up later
         timeout-minutes: 15
         env:

@@ -149,6 +149,17 @@ def test_an_alert_goes_out_once_between_the_data_and_its_receipt(github, web):
     assert not any(secret in history for secret in github.secrets.values())
 
 
+def test_an_alert_that_cannot_be_sent_shows_in_the_summary(github, web):
+    destinations = {"chat": {"apprise": "env:CHAT"}}
+    edit(github, lambda settings: settings.update(destinations=destinations, alerts={"name": "All", "to": "chat"}))
+    github.run(DAYS[0])
+    web.pages["/acme"] = pricing(25)
+    github.run(DAYS[1])
+    job = github.run(DAYS[2])
+    assert not job.failed
+    assert "chat: 1 alert not delivered: the environment variable CHAT is not set" in job.summary
+
+
 @pytest.mark.parametrize("ignored", ["data/", "*.gz", "state"])
 def test_a_gitignore_of_the_operators_leaves_no_hole_in_the_archive(github, ignored):
     (folder := github.clone()).joinpath(".gitignore").write_text(ignored)

@@ -18,6 +18,8 @@ from tracker.job.push import DATA, push
 from tracker.job.report import bullets, keep_issue, summary
 from tracker.job.workflow import unpassed_secrets
 from tracker.model.errors import TrackerError
+from tracker.model.text import count
+from tracker.notify.deliver import notify
 
 NO_PAGES = (
     "Pages is off, so the site is uploaded as an artifact of the publish run. "
@@ -89,6 +91,16 @@ def push_step() -> None:
         add_to_summary(f"## Changes\n\n{bullets(commit.news)}" if commit.news else markdown(commit.title) + ".")
 
 
+@command.command("notify")
+def notify_step() -> None:
+    """Send the alerts that are due. A dead destination fails nothing, so the summary tells of it."""
+    for delivery in notify(Path(), load(Path()), now()):
+        if delivery.problem:
+            caution(f"{delivery.destination}: {count(delivery.owed, 'alert')} not delivered: {delivery.problem}")
+        else:
+            say(f"{delivery.destination}: {count(delivery.delivered, 'alert')} delivered")
+
+
 @command.command("publish")
 def publish_step() -> None:
     """Start the run that builds and deploys the site."""
@@ -103,11 +115,14 @@ def report_step() -> None:
     settings, archive = load(folder), Archive(folder / DATA)
     found = health(archive, settings, now())
     add_to_summary(summary(found, archive.state().heads))
-    warnings = unpassed_secrets(folder, settings)
+    for warning in unpassed_secrets(folder, settings):
+        caution(warning)
     try:
         say(keep_issue(Api(), found) or "The list of failing sources has not changed.")
     except ApiError as error:  # as where issues are switched off, which is no reason to fail the job
-        warnings.append(f"the issue that lists the failing sources was not updated: {error}")
-    for warning in warnings:
-        warn(f"Warning: {warning}")
-        add_to_summary(f"**Warning:** {markdown(warning)}")
+        caution(f"the issue that lists the failing sources was not updated: {error}")
+
+
+def caution(warning: str) -> None:
+    warn(f"Warning: {warning}")
+    add_to_summary(f"**Warning:** {markdown(warning)}")
