@@ -1,6 +1,7 @@
 import pytest
 
 from tests.command import rows, tracker
+from tracker.config.importing import kind_of
 from tracker.config.load import load
 
 TABLE = "name,url,category,kind\nBüro,https://b.example/p,Office,\nBüro,https://b.example/x,,Terms\n"
@@ -74,3 +75,8 @@ def test_a_file_with_nothing_usable_is_an_error(folder, data, cause):
     (folder / "list.csv").write_bytes(data)
     assert cause in tracker("import", "list.csv", status=2).stderr
     assert not (folder / "vendors.yaml").exists()
+
+
+@pytest.mark.parametrize("file", ["feed.xml", "feed.tsv", "feed.csv", "feed.csv.gz"])
+def test_a_feed_in_any_form_is_taken_for_offers(file):
+    assert kind_of(None, f"https://shop.example/{file}") == "offers"

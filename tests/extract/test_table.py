@@ -93,3 +93,9 @@ def test_whatever_the_csv_module_writes_is_read_back(titles, delimiter):
 
 def test_quotes_that_each_line_leaves_open_cost_linear_time():
     assert len(cells("id,title\n" + '5","b\n' * 30_000)) == 30_000
+
+
+@pytest.mark.parametrize("start", [b"PK\x03\x04\x14\x00", b"\xd0\xcf\x11\xe0\xa1\xb1"])
+def test_a_workbook_is_named_as_one(start):
+    with pytest.raises(UnreadableError, match="save the sheet as CSV"):
+        cells(start)

@@ -22,7 +22,7 @@ KIND_WORDS = {key: key for key in KIND_KEYS} | {
 # For a row that names no kind: what its path suggests. The first match wins.
 KIND_PATHS = (
     (r"/(?:pricing|plans|prices|preise|tarifs|precios)\b", "pricing"),
-    (r"/(?:products?|p|dp|item)/|/products\.json$|\.(?:xml|tsv)(?:\.gz)?$", "offers"),
+    (r"/(?:products?|p|dp|item)/|/products\.json$|\.(?:xml|[ct]sv)(?:\.gz)?$", "offers"),
     (r"\b(?:terms|tos|privacy|legal|eula|dpa|agb|datenschutz|cgu|cgv)\b", "terms"),
 )
 BARE_HOST = r"(?:[\w-]+\.)+[^\W\d_]{2,}(?::\d+)?(?:[/?#]|$)"

@@ -15,6 +15,7 @@ from tracker.model.text import fold
 
 DELIMITERS = "\t,;|"  # a tab wins a tie, so that a single column may hold commas
 HEADER_WITHIN = 50  # lines
+WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how .xlsx and .ods, and .xls, begin
 UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -65,7 +66,9 @@ def read_table(
 
 def decoded_lines(data: bytes | BinaryIO, declared: str | None = None) -> Iterator[str]:
     stream = io.BytesIO(data) if isinstance(data, bytes) else data
-    marked, mark = read_bom(stream.read(4))
+    if (start := stream.read(4)) in WORKBOOKS:
+        raise UnreadableError("this is a workbook or a zip file; save the sheet as CSV in UTF-8")
+    marked, mark = read_bom(start)
     stream.seek(len(mark or b""))
     encoding = marked or declared or "utf-8"
     advice = f"is not {encoding.upper()} text; save the file in UTF-8"
