@@ -40,7 +40,7 @@ def other():
 def test_a_page_comes_with_its_type_and_validators(web):
     web.pages["/p"] = Reply("Büro", headers={"ETag": '"1"', "Last-Modified": "then"})
     response = get(Request(web.url("/p"), language="de"))
-    assert response.page == Page("Büro".encode(), web.url("/p"), "text/html; charset=utf-8")
+    assert response.page == Page("Büro".encode(), web.url("/p"), "text/html; charset=utf-8", NOW)
     assert (response.status, response.etag, response.modified) == (200, '"1"', "then")
     assert sent(web, "/p", "Accept-Language") == ["de"]
 
@@ -62,7 +62,7 @@ def test_the_bot_names_itself_and_cannot_be_disguised(web):
 )
 def test_urls_are_spelled_for_the_wire(web, written, asked):
     web.pages[asked] = "here"
-    assert get(web.url(written)).page == Page(b"here", web.url(written), "text/html; charset=utf-8")
+    assert get(web.url(written)).page == Page(b"here", web.url(written), "text/html; charset=utf-8", NOW)
 
 
 def test_an_international_name_is_encoded(web):

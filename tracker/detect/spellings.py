@@ -1,6 +1,7 @@
 """What saving a file again, or in another program or country, does to a value without changing it."""
 
 import re
+from collections.abc import Mapping
 from decimal import Decimal
 from unicodedata import normalize
 
@@ -9,8 +10,8 @@ from tracker.model.text import tidy
 # Each way to write a number, and what makes it plain. 007 is a code, and 1.200 is never a thousand and more.
 WHOLE = "-?(?:0|[1-9][0-9]*)"
 LEAD = "-?[1-9][0-9]{0,2}"
-NUMBERS = (
-    (re.compile(rf"{WHOLE}(?:\.[0-9]+)?(?:[eE][-+][0-9]{{1,3}})?"), str.maketrans({})),
+NUMBERS: tuple[tuple[re.Pattern[str], Mapping[int, int | None]], ...] = (
+    (re.compile(rf"{WHOLE}(?:\.[0-9]+)?(?:[eE][-+][0-9]{{1,3}})?"), {}),
     (re.compile(rf"{LEAD}(?:[, '][0-9]{{3}})+(?:\.[0-9]+)?"), str.maketrans("", "", ", '")),
     (re.compile(rf"(?:{WHOLE}|{LEAD}(?:[. ][0-9]{{3}})+),[0-9]+"), str.maketrans(",", ".", ". ")),
 )

@@ -22,7 +22,8 @@ def neighbours(listings: Sequence[Listing], of: Collection[int]) -> set[int]:
     """Return the positions of likely partners in other shops, and of the siblings that compete for them."""
     keys = {position: keys_of(listings[position]) for position in of}
     wanted = set().union(*keys.values())
-    postings, shops = defaultdict(set[int]), defaultdict(set[int])
+    postings: dict[str, set[int]] = defaultdict(set)
+    shops: dict[str, set[int]] = defaultdict(set)
     for position, listing in enumerate(listings):
         shops[listing.shop].add(position)
         for key in wanted & keys_of(listing):
