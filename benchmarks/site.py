@@ -1,6 +1,6 @@
 """Build the site of a large archive, and time a few searches of it in Chromium.
 
-    python benchmarks/site.py [--vendors 1000] [--keep FOLDER]
+    python benchmarks/site.py [--vendors 1000] [--keep FOLDER] [--copy-evidence]
 
 Each vendor has four plans and twenty confirmed changes. The archive is made by the real reader and confirmation,
 which takes longer than the build; --keep saves it for the next time.
@@ -19,6 +19,8 @@ from pathlib import Path
 from statistics import median
 from threading import Thread
 
+from msgspec.structs import replace
+
 from tracker.config.load import load
 
 CHANGES_EACH = 20
@@ -27,6 +29,7 @@ FEATURES = ("Email support", "Shared boards", "Version history", "Custom domains
 EXTRAS = ("Audit log", "Single sign-on", "Data residency", "Sandbox", "Webhooks")
 SYLLABLES = ("ba", "cor", "den", "fi", "gal", "hu", "jen", "kor", "lum", "mo")
 QUERIES = ("raised", "pro", "audit log", "Bacorden", "baden", "team month")
+REPOSITORY = "https://github.com/example/prices"
 PAGES_LIMIT = 10**9  # bytes
 
 
@@ -70,12 +73,14 @@ def make_archive(folder: Path, vendors: int) -> None:
                     recorder.add_page(source, Page(body, source.url, "text/html"), options)
 
 
-def measure_build(folder: Path) -> None:
+def measure_build(folder: Path, copy_evidence: bool) -> None:
     """Runs in a process of its own, so that the peak of memory is the build's."""
     from tracker.publish.build import build
 
     started = time.perf_counter()
-    built = build(folder, load(folder))
+    settings = load(folder)
+    site = replace(settings.site, repository=None if copy_evidence else REPOSITORY)
+    built = build(folder, replace(settings, site=site))
     own, pagefind = (resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
     print(f"build: {built.pages:,} pages, {built.files:,} files, {time.perf_counter() - started:.1f} s by the clock")
     for name, usage in (("tracker", own), ("Pagefind", pagefind)):
@@ -126,18 +131,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--vendors", type=int, default=1000)
     parser.add_argument("--keep", type=Path, help="make the archive in this folder, or use the one that is there")
+    parser.add_argument("--copy-evidence", action="store_true", help="build as without site.repository")
     parser.add_argument("--step", choices=["archive", "build"], help=argparse.SUPPRESS)
     arguments = parser.parse_args()
-    if arguments.step:
-        folder = arguments.keep
-        return make_archive(folder, arguments.vendors) if arguments.step == "archive" else measure_build(folder)
+    if arguments.step == "archive":
+        return make_archive(arguments.keep, arguments.vendors)
+    if arguments.step == "build":
+        return measure_build(arguments.keep, arguments.copy_evidence)
     with tempfile.TemporaryDirectory() as scratch:
         folder = arguments.keep or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
-        step = [sys.executable, __file__, f"--vendors={arguments.vendors}", f"--keep={folder}", "--step"]
+        step = [sys.executable, __file__, *sys.argv[1:], f"--keep={folder}", "--step"]
         if not (folder / "data").exists():
             subprocess.run([*step, "archive"], check=True)
         print(f"archive: {sum(1 for _ in (folder / 'data' / 'changes').rglob('*.json')):,} changes", flush=True)
+        shutil.rmtree(folder / "site", ignore_errors=True)
         subprocess.run([*step, "build"], check=True)
         measure_size(folder / "site")
         return measure_search(folder)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from traceback import extract_tb
 from urllib.parse import quote, urlsplit
@@ -64,7 +64,7 @@ class Site:
             "base_url": self.url,
             "menu": self.menu,
             "asset": cache(self.asset),
-            "fragment": cache(self.fragment),
+            "fragment": lru_cache(64)(self.fragment),
         }
 
     def render(self, template: str, **values: object) -> str:

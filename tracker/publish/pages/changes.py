@@ -19,6 +19,8 @@ NEIGHBOURS = 4  # other changes of the vendor that a page lists
 
 def write_changes(site: Site, vendor: Vendor, versions: Sequence[Version], chart_of: Mapping[str, str]) -> None:
     version_of = {version.change.id: version for version in versions if version.change}
+    neighbour = site.macro("parts/news.html", "neighbour")
+    lines = [neighbour(change, vendor) for change in vendor.changes]
     for position, change in enumerate(vendor.changes):
         path = f"changes/{change.id}/"
         start = max(position - NEIGHBOURS // 2, 0)
@@ -32,7 +34,7 @@ def write_changes(site: Site, vendor: Vendor, versions: Sequence[Version], chart
             "version": version_of.get(change.id),
             "proofs": (site.proof(vendor.id, change.before), site.proof(vendor.id, change.after)),
             "report": report_link(site.settings, change, site.url + path),
-            "neighbours": [other for other in vendor.changes[start : start + NEIGHBOURS + 1] if other is not change],
+            "neighbours": lines[start:position] + lines[position + 1 : start + NEIGHBOURS + 1],
         }
         site.page(path, "change.html", listed=True, **values)
         for alias in change.aliases:
