@@ -85,6 +85,11 @@ def test_changes_are_filtered(market, options, amounts):
     assert [change["new"]["amount"] for change in rows("changes", *options)] == amounts
 
 
+@pytest.mark.parametrize("date", ["March", "2027-13", "0001-01-01T00:00:00+05:00"])
+def test_a_date_that_is_none_is_a_usage_error(market, date):
+    assert "--since must look like" in tracker("changes", "--since", date, status=2).stderr
+
+
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_command_explains_itself(command):
     assert tracker(command, "--help").stdout.startswith("Usage:")

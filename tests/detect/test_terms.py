@@ -362,13 +362,13 @@ GERMAN = (
 
 
 @pytest.mark.parametrize(
-    ("new", "doubt"),
-    [(GERMAN, "another language (de, not en)"), (terms(sections=dict([*SECTIONS.items()][:1])), "of its text")],
+    ("new", "doubt", "findings"),
+    [(GERMAN, "another language (de, not en)", 0), (terms(sections=dict([*SECTIONS.items()][:1])), "of its text", 1)],
 )
-def test_a_page_that_looks_broken_is_doubted_and_keeps_its_finding(new, doubt):
+def test_a_page_that_looks_broken_is_doubted_and_a_translation_is_never_news(new, doubt, findings):
     comparison = diff(terms(), new)
     assert doubt in comparison.doubt
-    assert len(comparison.findings) == 1
+    assert len(comparison.findings) == findings
 
 
 def test_a_change_in_a_language_without_vocabulary_is_minor():

@@ -12,6 +12,7 @@ from tracker.archive import chain, evidence, packing, receipts, snapshots
 from tracker.archive.fold import WholeViews
 from tracker.archive.register import check_register
 from tracker.archive.store import Archive, read_change
+from tracker.detect.facts import shows_amount
 from tracker.detect.ledger import change_id
 from tracker.model.changes import Change, Moved, Opened, Regraded
 from tracker.model.errors import DamageError
@@ -138,11 +139,10 @@ class Audit:
         return None
 
     def shows(self, change: Change, snapshot: str, amount: object) -> bool:
-        """A plan may have had another name in that snapshot, and a free one need not show a figure."""
+        """A plan may have had another name in that snapshot."""
         items = self.items_of(change.vendor, snapshot)
         places = items.values() if change.kind == "plans" else [items.get(change.item, b"")]
-        signs = [b":" + canonical(amount), *[b':"free"'] * (amount == "0")]
-        return any(sign in bytes(item) for item in places for sign in signs)
+        return shows_amount(map(bytes, places), amount)
 
     def check_files(self) -> None:
         """Every named file must be there. One that no run names is no damage, as long as it is what its name says."""

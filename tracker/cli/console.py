@@ -25,9 +25,9 @@ def parse_time(text: str, name: str) -> datetime:
     """Read an ISO 8601 time, date, month or year. Without a zone it is UTC."""
     try:
         time = datetime.fromisoformat(text + {4: "-01-01", 7: "-01"}.get(len(text), ""))
-    except ValueError:
+        return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
         raise UsageError(f"{name} must look like 2027-03-01 or 2027-03-01T06:00:00Z, not {text!r}") from None
-    return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
 
 
 def say(line: str = "", *, indent: int = 0) -> None:

@@ -7,6 +7,7 @@ import msgspec
 
 from tracker.model.findings import Fact
 from tracker.model.items import ITEM_TYPES, Items, KindName
+from tracker.model.value import canonical
 
 plain = msgspec.to_builtins
 
@@ -60,3 +61,9 @@ def with_field(item: Any, fact: Fact) -> Any:
 def names(items: Items) -> set[str]:
     """Return what the items are called, which tells whether two snapshots are about the same things."""
     return {getattr(item, "name", None) or getattr(item, "title", None) or key for key, item in items.items()}
+
+
+def shows_amount(items: Iterable[bytes], amount: object) -> bool:
+    """Say whether any of these items, as canonical JSON, has an amount. A free plan need not show a figure."""
+    signs = [b":" + canonical(amount), *[b':"free"'] * (str(amount) == "0")]
+    return any(sign in item for item in items for sign in signs)

@@ -84,7 +84,7 @@ def weigh(ledger: Ledger, subject: Subject) -> tuple[Memory, str | None]:
         comparison = compare(ledger, subject, reported, seen)
 
     second = compare(ledger, subject, reported, dissent) if dissent is not None else None
-    return Verdicts(ledger, trails, seen).decide(comparison, second), None
+    return Verdicts(ledger, subject, trails, seen).decide(comparison, second), None
 
 
 def compare(ledger: Ledger, subject: Subject, reported: Items, seen: Items) -> Comparison:

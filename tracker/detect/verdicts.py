@@ -4,13 +4,14 @@ from msgspec.structs import replace
 
 from tracker.detect import confirmation
 from tracker.detect.corrections import READ_ANEW
-from tracker.detect.facts import put_back, wholes
+from tracker.detect.facts import put_back, shows_amount, wholes
 from tracker.detect.ledger import Ledger, Subject, claim
 from tracker.detect.trails import Trails, has_ended
 from tracker.model.changes import Corrected, Noted, Sighting
-from tracker.model.findings import Comparison, Finding, Hold
+from tracker.model.findings import PRICE_MOVES, Comparison, Finding, Hold
 from tracker.model.items import Items
 from tracker.model.state import Held, Memory, Pending
+from tracker.model.value import canonical
 
 WENT_AWAY = "It was gone at the next check: a flash sale, a test or a slip."
 NOT_SEEN_AGAIN = "The page did not show it again."
@@ -25,8 +26,8 @@ def reported_items(subject: Subject, memory: Memory) -> Items:
 class Verdicts:
     """Builds the next memory. A finding that is not confirmed leaves its facts held at their reported values."""
 
-    def __init__(self, ledger: Ledger, trails: Trails, seen: Items) -> None:
-        self.ledger, self.trails, self.seen = ledger, trails, seen
+    def __init__(self, ledger: Ledger, subject: Subject, trails: Trails, seen: Items) -> None:
+        self.ledger, self.subject, self.trails, self.seen = ledger, subject, trails, seen
         self.time = ledger.observation.time
         self.held: dict[str, Held] = {}
         self.pending: dict[str, Pending] = {}
@@ -109,6 +110,8 @@ class Verdicts:
             if agreed and pending:
                 self.lapse(name, pending, glimpsed=True)
             return
+        if pending is None and not self.is_proven(finding):
+            return
         first, runs = (trail.switches[-1].first, trail.streak) if trail else self.first_sight(pending)
         # A rename that waits keeps the whole of the old plan, so what came with it would be found a second time.
         renaming = finding.facts[0].former in self.held
@@ -127,6 +130,13 @@ class Verdicts:
         else:
             self.pending[name] = replace(pending, runs=runs)
             self.wait(finding, "pending")
+
+    def is_proven(self, finding: Finding) -> bool:
+        """Two merged branches can leave a price in memory without the page that showed it. Its move is not told."""
+        if finding.type not in PRICE_MOVES or self.ledger.observation.catalogue:
+            return True
+        before = self.subject.load(self.ledger.last_sight(finding).snapshot)
+        return shows_amount(map(canonical, before.values()), finding.old.amount)
 
     def first_sight(self, pending: Pending | None) -> tuple[Sighting, int]:
         """Return when a new finding was first seen, and on how many runs at least a finding has been."""

@@ -27,13 +27,15 @@ def compare(old: Items, new: Items) -> Comparison:
     before, after = old.get("document"), new.get("document")
     if before is None or after is None or before == after:
         return Comparison()
+    if before.language and after.language and before.language != after.language:
+        # A translation is no change of terms: if it lasts, it becomes the baseline in silence.
+        languages = f"{after.language}, not {before.language}"
+        return Comparison(doubt=f"the document came in another language ({languages}); set `language`")
     edits = _edits(before, after)
     return Comparison((_finding(before, after, edits),) if edits else (), doubt=_doubt(before, after))
 
 
 def _doubt(before: Document, after: Document) -> str | None:
-    if before.language and after.language and before.language != after.language:
-        return f"the document came in another language ({after.language}, not {before.language}); set `language`"
     had, has = (sum(len(clause.text) for clause in document.clauses) for document in (before, after))
     if has < LEAST_KEPT * had:
         return f"the document lost {1 - has / had:.0%} of its text; check the URL, or set `select` or `render: true`"
