@@ -49,11 +49,11 @@ def read_url(kind: KindName, url: str, options: Options, *, render: bool, allow_
     from msgspec.structs import replace
 
     from tracker.config.load import load
-    from tracker.config.settings import Settings, SourceSettings
+    from tracker.config.settings import SourceSettings
     from tracker.crawl.visit import fetch_whole, request_for
     from tracker.fetch.fetcher import Fetcher
 
-    settings = load(Path()) if Path("vendors.yaml").exists() else Settings()
+    settings = load(Path(), optional=True)
     crawl = replace(settings.crawl, allow_private=allow_private or settings.crawl.allow_private)
 
     async def fetch() -> Reading | Refusal:

@@ -60,7 +60,7 @@ class _Pair:
 
     def __init__(self, key: str, old: Offer, new: Offer) -> None:
         self.key, self.old, self.new = key, old, new
-        self.name = _name(new)
+        self.name = new.name
         self.currency = new.currency or old.currency
 
     def outcomes(self) -> Iterator[Finding | Hold]:
@@ -162,7 +162,7 @@ class _Pair:
 
 def _replacement(old: Offer, new: Offer) -> tuple[str, str] | None:
     """Return what the offer was and what it is, if it is now of another thing."""
-    before, after = _name(old), _name(new)
+    before, after = old.name, new.name
     if before != after:
         sizes, others = _quantities(before), _quantities(after)
         # A title that only gains or loses a figure is reworded.
@@ -172,7 +172,12 @@ def _replacement(old: Offer, new: Offer) -> tuple[str, str] | None:
         return f"GTIN {old.gtin}", f"GTIN {new.gtin}"
     renumbered = old.sku and new.sku and old.sku != new.sku and _differ(old.sku, new.sku)
     repriced = old.price and new.price and old.price != new.price
-    if before != after and (renumbered or repriced) and not _words(before) & _words(after):
+    if (
+        before != after
+        and (renumbered or repriced)
+        and not (old.gtin and new.gtin)
+        and _unrelated(old.title, new.title)
+    ):
         return before, after
     if renumbered and repriced and not (old.gtin and new.gtin):
         return f"SKU {old.sku}", f"SKU {new.sku}"
@@ -211,17 +216,13 @@ def _preselected(old: Offers, new: Offers) -> bool:
 
 
 def _added(key: str, offer: Offer) -> Finding:
-    name = _name(offer)
+    name = offer.name
     return Finding("offer_added", "minor", name, f"listed {name}{_at(offer)}", (Fact(key),))
 
 
 def _removed(key: str, offer: Offer) -> Finding:
-    name = _name(offer)
+    name = offer.name
     return Finding("offer_removed", "minor", name, f"no longer lists {name}", (Fact(key, value=offer),))
-
-
-def _name(offer: Offer) -> str:
-    return f"{offer.title} ({offer.variant})" if offer.variant else offer.title
 
 
 def _amount(offer: Offer) -> str:
@@ -232,8 +233,11 @@ def _at(offer: Offer) -> str:
     return "" if offer.price is None or offer.nominal else f" at {_amount(offer)}"
 
 
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", fold(text)))
+def _unrelated(one: str, other: str) -> bool:
+    """Say whether two titles name different things. They may still share a brand or a colour, but not most words."""
+    mine, theirs = (set(re.findall(r"[^\W\d]{2,}", fold(title))) for title in (one, other))
+    shared, own = len(mine & theirs), min(len(mine - theirs), len(theirs - mine))
+    return own >= max(2, shared) or (own > 0 and not shared)
 
 
 def _differ(one: str, other: str) -> bool:

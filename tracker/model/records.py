@@ -44,7 +44,9 @@ def first_fault(records: Sequence[object], key: Sequence[str], where: Callable[[
             if blank(value := record.get(field)) or value == "":
                 filled = ", ".join(str(name) for name, held in record.items() if held and name != field)
                 return f"{where(position)} has no {field}" + (f" (it has: {filled:.200})" if filled else "")
-            if type(value).__hash__ is None:
+            try:
+                hash(value)
+            except TypeError:
                 return f"{where(position)} has a {type(value).__name__} as its {field}; a key is text or a number"
         if (first := seen.setdefault(tuple(record[field] for field in key), position)) != position:
             values = ", ".join(f"{field} {record[field]!r:.80}" for field in key)
