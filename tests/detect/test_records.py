@@ -64,6 +64,7 @@ def test_another_spelling_of_a_value_is_no_change(old, new):
         ([{"sku": NAN}], {}, "row 1 of current has no sku"),
         ([{"sku": "A", "price": None}], {"key": ["sku", "price"]}, "row 1 of current has no price"),
         ([{"sku": ["A"]}], {}, "row 1 of current has a list as its sku"),
+        ([{"sku": (1, [2])}], {}, "row 1 of current has a tuple as its sku"),
         (["A"], {}, "row 1 of current is not a record"),
         (NEW, {"only_fields": ["prise"]}, "only_fields names prise"),
         (NEW, {"key": []}, "no key"),
