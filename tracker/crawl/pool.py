@@ -22,6 +22,7 @@ from tracker.model.reading import Options, Page
 READ_SECONDS = 20.0
 SECONDS_PER_MEGABYTE = 0.5
 MOST_WORKERS = 8
+PIPE_BYTES = 2**20  # most pages then pass in one write
 START = "import sys; sys.path[:] = sys.argv[1:]; from tracker.crawl.worker import serve; serve()"
 
 threads = ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_WORKERS), "reader")
@@ -53,7 +54,9 @@ def ask(kind: KindName, page: Page, options: Options, known: str | None) -> Take
 
 def start() -> subprocess.Popen[bytes]:
     command = [sys.executable, "-c", START, *map(os.path.abspath, sys.path)]
-    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    process = subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, pipesize=PIPE_BYTES
+    )
     atexit.register(stop, process)
     return process
 

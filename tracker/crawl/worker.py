@@ -19,11 +19,13 @@ def serve() -> None:
 
         with suppress(ValueError):  # a lower limit is in force already
             resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, MEMORY_LIMIT))
-    gc.set_threshold(50_000)  # readers make many small objects and few cycles
+    gc.set_threshold(100_000)  # a page's objects nearly all live until it is read
     requests, replies, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
     with suppress(EOFError):
         while True:
             answer(requests, replies)
+            # Free the page's tree, whose size the collector cannot see, without going through the old objects.
+            gc.collect(1)
 
 
 def answer(requests: BinaryIO, replies: BinaryIO) -> None:
