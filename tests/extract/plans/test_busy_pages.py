@@ -57,6 +57,12 @@ TWO = "Starter: 9 USD month; Pro: 19 USD month"
         ("<p>$200</p><p>per developer</p><p>per year</p>", "200 USD year annually"),
         ("<p>$200</p><p>Lifetime access</p>", "200 USD once"),
         ("<p>$200</p><p>Paid once, yours forever</p>", "200 USD once"),
+        ("<p>$20</p><p>/month (Annually)</p>", "20 USD month annually"),
+        ("<p>$20</p><p>$240 billed annually</p>", "20 USD month annually, 240 USD year annually"),
+        (
+            "<p>If billed monthly:</p><p>$25/mo</p><p>If billed annually:</p><p>$20/mo</p>",
+            "20 USD month annually, 25 USD month monthly",
+        ),
         ("<p>$20k/yr</p>", "20000 USD year annually"),
         ("<p>20$/mo</p>", "20 USD month"),
         ("<p>USD$20/mo</p>", "20 USD month"),
@@ -82,6 +88,7 @@ def test_wordy_prices(price, expected):
         ("Hobby", "<p>$0</p><p>then $0.10 per GB</p>", "Sign up", "free"),
         ("Hobby", "<p>0</p><p>/month</p>", "Sign up", "free"),
         ("Self-hosted", "Open source, on your servers", "Download", "free"),
+        ("Starter", "<p>$0/mo</p><p>$30 monthly minimum spend</p>", "Go", "usage"),
         ("Growth", "Starts at $0", "Go", "usage"),
         ("Scale", "Annual contracts only", "Request access", "contact"),
         ("Scale", "Built around your needs", "Learn more", "contact"),
@@ -120,6 +127,11 @@ def test_cards_without_an_amount(name, price, button, expected):
 )
 def test_busy_cards(template):
     assert summary(row(template.format("Starter", "$9", LIST), template.format("Pro", "$19", LIST))) == TWO
+
+
+@pytest.mark.parametrize("tag", ["nav", "header", "footer", "dialog"])
+def test_plans_inside_a_tag_that_was_never_closed(tag):
+    assert summary(f"<{tag}>{'<a>Link</a>' * 9}{CARDS}") == TWO
 
 
 def test_heads_in_one_row_and_lists_in_the_next():
@@ -178,6 +190,7 @@ def test_later_cards_that_are_no_plans(other):
         "<table><tr><th>Size<th>Price per hour<tr><td>Basic<td>$0.10<tr><td>Pro<td>$0.40</table>",
         "<table><tr><th><th>Basic<th>Pro<tr><td>Price per GB<td>$0.10<td>$0.40</table>",
         row(card("Storage", "$0.02 per GB"), card("Ingress", "Free"), card("Static IP", "$2/mo")),
+        row(*(card(name, "".join(f"<p>${n}.00</p>" for n in range(1, 9))) for name in ("Standard", "Flex"))),
         row(card("Lite", "输入：2元/百万tokens"), card("Pro", "输入：8元/百万tokens")),
     ],
 )

@@ -18,6 +18,7 @@ KEPT = ("10 GB storage", "Audit log", "Email support")
         ("<ul>{}</ul>", "<li>{} <span class=tooltip>More about it</span></li>"),
         ("<ul>{}</ul>", "<li><span class=tooltip>{}<span class=tooltiptext>More about it</span></span></li>"),
         ("<ul>{}</ul>", "<li><div role=tooltip>More about it</div><div>{}</div></li>"),
+        ("<ul>{}</ul>", "<li><b>•</b><div class=tooltip-bubble data-tooltip='More about it'>{}</div></li>"),
         ("<ul>{}</ul>", "<li>{}<sup>2</sup></li>"),
         ("<ul>{}</ul>", "<li>{} <span class=badge>New</span></li>"),
         ("<div>{}</div>", "<div><img src=a.svg><div>{}</div></div>"),

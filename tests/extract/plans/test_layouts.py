@@ -217,7 +217,19 @@ def test_names_that_differ_little_or_have_no_latin_letters_keep_their_own_keys()
 
 @pytest.mark.parametrize(
     "name",
-    ["Start", "Go", "Pay as you grow", "Get Going", "Team 10", "For Teams", "Done For You", "Plan B", "Pro (Annual)"],
+    [
+        "Start",
+        "Go",
+        "Pay as you grow",
+        "Get Going",
+        "Team 10",
+        "For Teams",
+        "Done For You",
+        "Plan B",
+        "Pro (Annual)",
+        "Pro Annual",
+        "Gold & Elite Plans",
+    ],
 )
 def test_a_title_in_the_place_of_a_name_is_a_name(name):
     assert [

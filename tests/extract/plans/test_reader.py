@@ -63,6 +63,7 @@ def test_declared_prices_add_the_other_side_of_a_toggle():
         (row(CARDS[0], card("Pro", "$<span></span>/mo")), "render: true"),
         (row(CARDS[0], card("Pro", "{{ price }}")), "render: true"),
         (row(CARDS[0], card("Pro", "$0.00/mo"), card("Team", "$0.00/mo")), "render: true"),
+        (row(card("Monthly", "0,00 €"), card("Yearly", "0,00 €")), "render: true"),
         (row(card("Standard", "$0.10 per GB"), CARDS[3]), "no price to watch"),
         (
             "<table><tr><th>Model<th>Input<th>Output<tr><td>Small<td>$0.15 / 1M<td>$0.60 / 1M<tr>"

@@ -75,11 +75,8 @@ def _are_priced(drafts: list[Draft]) -> bool:
 def _fault(drafts: list[Draft], items: Items) -> str | None:
     """Return why these plans are not a reading of a pricing page."""
     kinds = [plan.pricing for plan in items.values()]
-    zeros = [
-        plan
-        for plan in items.values()
-        if plan.pricing == "free" and plan.tier in ("pro", "team", "business", "enterprise")
-    ]
+    # Where no plan costs anything, a second zero is a placeholder.
+    zeros = [plan for plan in items.values() if plan.pricing == "free" and plan.tier not in ("free", "starter")]
     if "fixed" not in kinds and (any(draft.blank for draft in drafts) or (zeros and kinds.count("free") > 1)):
         return "the page's prices are filled in by JavaScript; set `render: true` for this source"
     if not items:

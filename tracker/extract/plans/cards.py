@@ -11,7 +11,7 @@ from tracker.extract.plans.sheet import AMOUNT, NAME_WITHIN, RECURRING, STATED, 
 MAX_CARD_LINES = 160
 MAX_PEERS = 40
 WEAKEST_CARD = 3.0
-MANY_AMOUNTS = (6, 8, 12)  # in one box, which is then a rate table; by how usual its name is
+MANY_AMOUNTS = (7, 10, 16)  # in one box, which is then a rate table; by how usual its name is
 
 
 @dataclass(slots=True, eq=False)
@@ -58,7 +58,10 @@ def card_in(sheet: Sheet, box: Box, banned: str = "", name: Name | None = None) 
     score = cost + name.planlike + name.titled + 0.5 * bool(links) + (len(lines) >= 6)
     if cost < AMOUNT and (links > 0.6 * len(lines) or name.line.marks & (CLICKABLE | HEADING) == CLICKABLE):
         score -= 3  # a menu
-    if len({mention.amount for mention in sheet.mentions_on(lines[:24])}) >= MANY_AMOUNTS[name.planlike]:
+    amounts = len({mention.amount for mention in sheet.mentions_on(lines[:40])})
+    if cost == AMOUNT and amounts >= MANY_AMOUNTS[0]:
+        cost, score = 0, 0  # a table of rates
+    elif cost == RECURRING and amounts >= MANY_AMOUNTS[name.planlike]:
         score -= 2
     elif (
         not name.planlike and costs.count(STATED) and cost >= AMOUNT and any(m.amount for m in sheet.mentions_on(lines))
@@ -122,19 +125,19 @@ def _are_peers(a: Card, b: Card) -> bool:
 
 def _with_peers(sheet: Sheet, box: Box, cards: list[Card]) -> list[Card]:
     """Add the children that are built like a card beside them, though they say less about their cost."""
-    direct = {card.box: card for card in cards if card.box.parent is box} if len(cards) <= MAX_PEERS else {}
-    if not direct or len(box.children) > MAX_PEERS:
+    if max(len(cards), len(box.children)) > MAX_PEERS:
         return cards
-    model = max(direct.values(), key=lambda card: card.score)
-    if model.cost < STATED and model.name.planlike < 2:
-        return cards
-    for child in box.children:
-        if child.element.tag != model.box.element.tag or child.end - child.start < max(2, len(model.lines) / 6):
-            continue
-        held = [card for card in cards if child.start <= card.box.start < child.end]
-        if not any(_are_peers(model, card) for card in held) and (peer := _peer(sheet, child, model, held)):
-            cards = [*(card for card in cards if card not in held), peer]
-    return _renamed(sheet, sorted(cards, key=lambda card: card.box.start))
+    direct = [card for card in cards if card.box.parent is box and (card.cost >= STATED or card.name.planlike == 2)]
+    # The best card is often the highlighted one, so each way of setting a name is tried as the model.
+    models = {card.name.style: card for card in sorted(direct, key=lambda card: card.score)}
+    for model in sorted(models.values(), key=lambda card: -card.score)[:2]:
+        for child in box.children:
+            if child.element.tag != model.box.element.tag or child.end - child.start < max(2, len(model.lines) / 6):
+                continue
+            held = [card for card in cards if child.start <= card.box.start < child.end]
+            if not any(_are_peers(model, card) for card in held) and (peer := _peer(sheet, child, model, held)):
+                cards = [*(card for card in cards if card not in held), peer]
+    return _renamed(sheet, sorted(cards, key=lambda card: card.box.start)) if direct else cards
 
 
 def _peer(sheet: Sheet, box: Box, model: Card, held: list[Card]) -> Card | None:

@@ -56,6 +56,7 @@ def pricing_of(sheet: Sheet, card: Card, asked: list[Mention]) -> Pricing | None
     first = next((m for m in asked if not m.former and not m.intro), next((m for m in asked if not m.former), None))
     if first and not (worded and worded.index < first.line.index - 1 and (free or _is_bullet(first.line))):
         climbs = first.starts_at and tier_of(card.name.text, {}) not in ("free", "starter")  # "Growth, from $0"
+        climbs = climbs or any(m.amount and "minimum" in m.line.folded for m in asked)
         return "fixed" if first.amount else "usage" if metered or climbs else "free"
     if metered:
         return "usage"
@@ -153,7 +154,7 @@ def _labelled(mention: Mention, label: str, term: Period | None = None) -> Menti
 
 
 def _share_terms(mentions: list[Mention]) -> None:
-    """In `$12 $10 /month` the period is that of both amounts."""
+    """In `$12 $10 /month` the period is that of both amounts. In `$10, $120 billed annually` it follows."""
     for mention, following in reversed(list(pairwise(mentions))):
         bare = not (mention.per or mention.billed or mention.odd_term)
         if (
@@ -162,6 +163,12 @@ def _share_terms(mentions: list[Mention]) -> None:
             and 1 / SPREAD < mention.amount / following.amount < 5
         ):
             mention.per, mention.per_seat = following.per, following.per_seat
+        elif bare and (following.billed == "annually" or following.per == "year") and _is_twelfth(mention, following):
+            mention.per, mention.billed = "month", "annually"
+
+
+def _is_twelfth(month: Mention, year: Mention) -> bool:
+    return abs(year.amount / 12 - month.amount) < month.amount / 50
 
 
 def _settle_term(mention: Mention, toggle: Toggle, sided: bool) -> None:
@@ -170,7 +177,7 @@ def _settle_term(mention: Mention, toggle: Toggle, sided: bool) -> None:
     elif mention.per == "year":
         mention.billed = "annually"
     else:
-        mention.billed = mention.billed or (side_of(mention.line) if sided else None)
+        mention.billed = mention.billed or (side_of(mention.line) if sided and not mention.intro else None)
         if not mention.per:
             mention.per = "month" if (mention.billed or toggle.side) == "monthly" else toggle.per
             mention.billed = "annually" if mention.per == "year" else mention.billed
@@ -190,9 +197,9 @@ def _settle_billing(mentions: list[Mention], toggle: Toggle) -> None:
     if len(amounts) == 2 and (stated or (toggle.exists and _alternate(months[0], months[-1]))):
         sides = {amounts[0]: "annually", amounts[1]: "monthly"}
     elif len(amounts) == 1:
-        total = next((m.amount for m in mentions if m.per == "year"), None)
-        rounded = total is not None and abs(total / 12 - first.amount) < first.amount / 50
-        discounted = total is not None and total < first.amount * Decimal("11.7")
+        year = next((m for m in mentions if m.per == "year"), None)
+        rounded = year is not None and _is_twelfth(first, year)
+        discounted = year is not None and year.amount < 12 * first.amount
         sides = {first.amount: stated or ("annually" if rounded else "monthly" if discounted else toggle.side)}
     if sides and all(m.billed in (None, sides[m.amount]) or len(amounts) == 1 for m in months):
         for mention in months:

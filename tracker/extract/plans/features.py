@@ -14,7 +14,8 @@ ITEM_LINES = 4  # a bullet, with its note and tooltip
 CROSSES = tuple("✗✘✕✖×❌🚫⛔")
 VALUE = re.compile(r"(?:up to )?\d[\d.,]* ?\w{0,7}\+?|unlimited")
 COUNTED = re.compile(
-    r"(?:(?:up to|first|includes|bis zu|jusqu'à|hasta|até) )?(?:\d[\d.,]*[km+]{0,2} ?[^\W\d]|unlimited )"
+    r"(?:(?:up to|first|includes|for|over|more than|[<>]=?|bis zu|jusqu'à|hasta|até) ?)?"
+    r"(?:\d[\d.,]*[km+]{0,2} ?[^\W\d]|unlimited )"
 )
 
 Shape = tuple[Box | None, str, str]

@@ -9,10 +9,14 @@ from lxml.html import HtmlElement
 
 from tracker.extract.plans.words import listed
 
-STRUCK, HIDDEN, CENTS, MONTHLY, ANNUAL, CLICKABLE, HEADING, APART, GONE, TIP, SHOWN, SIGN_ICON = (
-    1 << n for n in range(12)
-)
+# Marks are bits, and pass from an element to all that it holds.
+STRUCK, HIDDEN, CENTS, MONTHLY, ANNUAL, CLICKABLE, HEADING = (1 << n for n in range(7))
 SIDE = MONTHLY | ANNUAL
+APART = 1 << 7  # on a line of its own, though its tag is inline
+SHOWN = 1 << 8  # on wide screens, whatever else its classes say
+SIGN_ICON = 1 << 9
+GONE = 1 << 10  # not read at all
+FURNITURE, BUBBLE, TIP = (1 << n for n in range(11, 14))  # may be gone: a menu, a tooltip, what may be a tooltip
 
 SIGN_ICONS = {"dollar": "$", "usd": "$", "eur": "€", "euro": "€", "gbp": "£", "pound": "£", "inr": "₹", "rupee": "₹"}
 TAG_MARKS = {
@@ -21,6 +25,8 @@ TAG_MARKS = {
     **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), HEADING),
     "sup": CENTS,
     "figcaption": TIP,
+    "blockquote": BUBBLE,
+    **dict.fromkeys(("header", "footer", "nav", "dialog"), FURNITURE),
 }
 # Marks by the whole of a class name, by its last word, and by any word or pair of words in it.
 WHOLE_NAMES = {
@@ -43,15 +49,16 @@ ANY_WORDS = {
     MONTHLY: "monthly month mensual mensal mensuel monatlich",
     ANNUAL: "annual annually yearly year anual annuel jaehrlich",
     TIP: "tooltip-content popover-content",
-    GONE: "tooltiptext tooltip-text tooltip-body tooltip-box tooltip-inner tooltip-popup tooltip-bubble popover-body "
-    "popover-card popover-panel condition-invisible material-icons material-symbols",
+    BUBBLE: "tooltiptext tooltip-text tooltip-body tooltip-box tooltip-inner tooltip-popup tooltip-bubble popover-body "
+    "popover-card popover-panel",
+    GONE: "condition-invisible material-icons material-symbols",
 }
 BY_NAME, BY_LAST, BY_WORD = (
     {word: mark for mark, text in table.items() for word in text.split()}
     for table in (WHOLE_NAMES, LAST_WORDS, ANY_WORDS)
 )
 TELLING = frozenset(word.partition("-")[0] for word in BY_WORD)
-UNREAD_ROLES = listed("tooltip dialog navigation contentinfo menu")
+ROLE_MARKS = {"tooltip": BUBBLE, "dialog": BUBBLE} | dict.fromkeys(("navigation", "contentinfo", "menu"), FURNITURE)
 WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[_-]+")
 
 # Matched against one class name, file name or label at a time.
@@ -70,7 +77,7 @@ CROSS_PATHS = re.compile(r"M ?6[ ,]18 ?L? ?18[ ,]6|M ?18[ ,]6 ?L? ?6[ ,]18|M4\.2
 TICK_PATHS = re.compile(
     r"M ?5[ ,]13 ?l ?4[ ,]4|M ?20[ ,]6 ?L? ?9[ ,]17|[Mm]4\.5 12\.75|M16\.70[47] [45]\.|M9 16\.(?:17|2)"
 )
-EDGE_TAGS = ("header", "footer")
+SIGNS = re.compile("[$€£¥₹円]")
 MAX_CARD_LINKS = 7  # a header or footer with more is the site's, not a card's
 MAX_ICON_PARTS = 24
 
@@ -85,18 +92,15 @@ def marks_of(element: HtmlElement, tag: str) -> int:
             marks |= STRUCK * ("line-through" in value) | HIDDEN * ("display:none" in value.replace(" ", ""))
         elif name == "hidden":
             marks |= HIDDEN
-        elif name == "role" and value in UNREAD_ROLES:
-            marks |= GONE
-    if not marks and tag not in EDGE_TAGS:
+        elif name == "role":
+            marks |= ROLE_MARKS.get(value, 0)
+    if not marks or tag in ("html", "body"):  # classes on the page as a whole say nothing of what is shown
         return 0
+    if marks & (FURNITURE | TIP | BUBBLE) and _is_dispensable(element, marks):
+        return GONE
     if marks & CENTS and len(element) > 1:  # a wrapper, not the cents themselves
         marks &= ~CENTS
-    if tag in EDGE_TAGS and _is_site_furniture(element):
-        return GONE
-    if marks & TIP and _is_tooltip(element):
-        return GONE
-    # Classes on the page as a whole say which script is loaded, not what is shown.
-    return 0 if tag in ("html", "body") else marks & ~TIP
+    return marks & ~(FURNITURE | TIP | BUBBLE)
 
 
 def pictured(element: HtmlElement, marks: int) -> str:
@@ -140,7 +144,9 @@ def _shown_parts(element: HtmlElement) -> Iterator[HtmlElement]:
             return
         part = pending.pop()
         classes = part.get("class", "")
-        hidden = part.tag == "button" or (_class_marks(classes) & (HIDDEN | GONE) and "material-" not in classes)
+        hidden = part.tag == "button" or (
+            _class_marks(classes) & (HIDDEN | GONE | BUBBLE) and "material-" not in classes
+        )
         if part is element or not hidden:
             yield part
             pending.extend(reversed(part[:MAX_ICON_PARTS]))
@@ -191,20 +197,20 @@ def _icon_name(name: str) -> bool | None:
     return False if CROSS.search(name) else True if TICK.search(name) else None
 
 
-def _is_site_furniture(element: HtmlElement) -> bool:
-    if next(islice(element.iter("a"), MAX_CARD_LINKS, None), None) is None:
-        return False
-    text = element.text_content()  # some sites put their plans in a `header`, or never close it
-    return not any(sign in text for sign in "$€£¥₹円") and next(element.iter("h1"), None) is None
+def _is_dispensable(element: HtmlElement, marks: int) -> bool:
+    """Menus and tooltips are left unread. But plans do turn up in a `header`, or in a `nav` that was never closed."""
+    if marks & FURNITURE:
+        few_links = next(islice(element.iter("a"), MAX_CARD_LINKS, None), None) is None
+        if (few_links and element.tag in ("header", "footer")) or next(element.iter("h1"), None) is not None:
+            return False
+        return not SIGNS.search(element.text_content())
+    opener = any(name == "title" or "tip" in name or "toggle" in name for name in element.attrib)
+    return not opener and next(element.iter("h2", "h3"), None) is None and bool(marks & BUBBLE or _is_tooltip(element))
 
 
 def _is_tooltip(element: HtmlElement) -> bool:
     """`tooltip` names the bubble on some sites, and on others the words that open it."""
-    if any(name == "title" or "tip" in name or "toggle" in name for name in element.attrib):
-        return False
     if (element.text or "").strip() and any((child.text or "").strip() for child in element):
-        return False
-    if next(element.iter("h2", "h3"), None) is not None:
         return False
     parent, before = element.getparent(), element.getprevious()
     leads = (parent.text if parent is not None else "", *(() if before is None else (before.tail, *before.itertext())))

@@ -14,7 +14,7 @@ MAX_WORDS = 5
 MAX_LENGTH = 44
 
 TOKEN = re.compile(r"open[ -]source|pay.as.you.go|[^\W\d_]+(?:-[^\W\d_]+)?")
-TAGLINE = re.compile(r" [-–—|·] |: | ?\((?=[^)]{12})")
+TAGLINE = re.compile(r" [-–—|·] |: | ?\((?=[^)]{14})")
 SEPARATOR = re.compile(r"[-–—|·:(/\d]")
 DECORATION = re.compile(r"^[^\w(]+|[^\w)+!?.:]+$")
 TITLED = re.compile(r"name|title|head(?:ing|line|er)|\bh[1-4]\b", re.I)
@@ -50,12 +50,13 @@ def name_on(line: Line) -> Name | None:
     if text[:-1].lower() in words.PLAN_WORDS and text[-1] in ".:" and line.marks & HEADING:
         text = text[:-1]
     folded = fold(text).replace("’", "'")
+    folded = folded.partition(" (")[0]  # "Pro (for teams)" is as good a name as "Pro"
     tokens = TOKEN.findall(folded)
     if not tokens or len(text) > MAX_LENGTH or len(folded.split()) > MAX_WORDS or text[-1] in ".!?:。":
         return None
     known = sum(_is_plan_word(token) for token in tokens)
     planlike = 2 if known == len(tokens) and tokens != ["plan"] else min(known, 1)
-    if (planlike < 2 and _is_something_else(folded, line)) or words.QUOTE.within(folded):
+    if (planlike < 2 and _is_something_else(folded, line, planlike)) or words.QUOTE.within(folded):
         return None
     if line.marks & CLICKABLE and not line.marks & HEADING and len(tokens) > 1 and words.ACTION.opens(folded):
         return None
@@ -107,7 +108,7 @@ def _bare(line: Line) -> str:
     return DECORATION.sub("", text)
 
 
-def _is_something_else(folded: str, line: Line) -> bool:
+def _is_something_else(folded: str, line: Line, planlike: int) -> bool:
     return (
         words.BADGE.fills(folded)
         or words.NO_NAME.within(folded)
@@ -115,6 +116,6 @@ def _is_something_else(folded: str, line: Line) -> bool:
         or folded == "plan"
         or ("plans" in folded and folded != "enterprise plans")
         or "%" in folded
-        or (not spare_words(folded) and not (line.marks & HEADING and words.TERM_NAME.fills(folded)))
+        or (not planlike and not spare_words(folded) and not (line.marks & HEADING and words.TERM_NAME.fills(folded)))
         or (words.ACTION.opens(folded) and (" " in folded or not line.marks & HEADING))
     )

@@ -19,7 +19,7 @@ MAX_LINES = 20_000
 MAX_DEPTH = 400
 LONGEST_LINE = 400  # characters; the rest of a paragraph holds no plan
 
-UNREAD = listed("head script style template noscript svg select textarea iframe nav dialog img input blockquote")
+UNREAD = listed("head script style template noscript svg select textarea iframe img input")
 INLINE = listed(
     "span a b strong i em u s del strike ins sup sub small big font abbr mark code label time data bdi wbr nobr"
 )

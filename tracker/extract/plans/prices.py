@@ -34,6 +34,7 @@ CLAUSE_END = re.compile(r"[;|•·]|\. |\+| or | oder | ou | then ")
 
 RUN = re.compile(r"(?:/ ?|per |every |\b)(?!1 )(\d+)[ -]?(?:months?|mo\b|years?|monate|mois|meses|jahre|ans\b)")
 RANGE = ("-", "–", "—", "to", "bis", "~", "〜")
+BRACKETED = re.compile(r"\((\w{3,12})\)")
 RUNS = {"3": " quarter ", "12": " year "}
 
 T = TypeVar("T")
@@ -172,7 +173,7 @@ def _term_lines(lines: list[Line], position: int) -> list[Line]:
     terms: list[Line] = []
     following = lines[position + 1 : position + 1 + MAX_TERM_LINES]
     for line, after in zip_longest(following, following[1:]):
-        if line.folded in words.PLAN_WORDS or _labels_the_next(line, lines[position]):
+        if line.folded in words.PLAN_WORDS or line.folded.endswith(":") or _labels_the_next(line, lines[position]):
             break
         if is_terms(line.folded):
             terms.append(line)
@@ -189,7 +190,7 @@ def _term_lines(lines: list[Line], position: int) -> list[Line]:
 
 def _lead(lines: list[Line], position: int) -> str:
     """Return the short line above an amount, unless it belongs to another amount or to a toggle."""
-    if not position or len((lead := lines[position - 1]).folded) >= 30 or not _adjoin(lead, lines[position]):
+    if not position or len((lead := lines[position - 1]).folded) >= 44 or not _adjoin(lead, lines[position]):
         return ""
     earlier = lines[position - 2].text if position > 1 else ""
     taken = MAYBE_MONEY.search(earlier) if lead.folded.startswith(PER) else words.TERM_NAME.fills(earlier.lower())
@@ -214,13 +215,14 @@ def _mention(line: Line, money: Money, before: str, after: str, lead: str) -> Me
     if mention.sense == "rate":
         return mention
     label = before or (lead if is_terms(lead) else "")
-    mention.billed = billing_in(after) or billing_in(before)
+    mention.billed = billing_in(after) or billing_in(before or (lead if lead.endswith(":") else ""))
     mention.per = period_in(clause)
     mention.odd_term = not mention.per and words.ODD_PERIOD.within(clause)
     if not mention.per and not mention.odd_term:
         mention.per = period_in(label) or period_in(after[:60])
-    if mention.per and not mention.billed and label:  # "Yearly: $8/mo"
-        mention.billed = next((side for side, phrases in words.SIDES if phrases.fills(label.strip(" :"))), None)
+    if mention.per and not mention.billed:  # "Yearly: $8/mo", "$8/mo (yearly)"
+        tags = (label.strip(" :"), *BRACKETED.findall(clause))
+        mention.billed = next((side for tag in tags if tag for side, said in words.SIDES if said.fills(tag)), None)
     mention.per_seat = words.PER_SEAT.within(after)
     mention.starts_at = words.FROM.within(before or lead) or after.startswith(("~", "〜", "から"))
     mention.former = bool(line.marks & STRUCK) or words.REGULAR.within(before)

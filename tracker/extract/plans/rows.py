@@ -14,6 +14,7 @@ Row = list[Card]
 
 MAX_UNUSUAL = 8  # cards in a row without one usual name
 FEW = 5  # cards in a row that one usual name vouches for
+MANY_AMOUNTS = 60
 MANY_RATES = 10
 MAX_ROWS = 24
 LOOK_BACK = 6  # lines above a row in which its heading may stand
@@ -67,6 +68,8 @@ def _keys(row: Row) -> set[str]:
 def _is_plausible(sheet: Sheet, row: Row) -> bool:
     """Plans have usual names or recurring prices. Failing both, they are full cards on a page about pricing."""
     usual = len({card.name.key for card in row if card.name.planlike == 2})
+    if max(card.cost for card in row) == AMOUNT and sheet.senses["price"] + sheet.senses["rate"] >= MANY_AMOUNTS:
+        return False  # a price list or a shop
     if usual >= 2 or (usual and len(row) <= FEW):
         return max(card.score for card in row) >= 4 and any(card.cost for card in row)
     if _is_rate_card(sheet, row):
@@ -125,7 +128,8 @@ def _carries_on(row: Row, main: Row) -> bool:
         return near
     mean, usual = _mean(card.score for card in row), all(card.name.planlike == 2 for card in row)
     as_full = max(len(card.lines) for card in row) >= 0.7 * min(len(card.lines) for card in main)
-    vouched = near or usual or len(main) == 1 or any(card.name.planlike for card in row)
+    titled = all(card.name.titled or card.name.planlike == 2 for card in row) or (near and not main[0].name.titled)
+    vouched = titled and (near or len(main) == 1 or any(card.name.planlike for card in row))
     if (
         alike
         and vouched
@@ -152,7 +156,8 @@ def _is_banner(card: Card, main: Row, *, near: bool) -> bool:
     if any(tier_of(other.name.text, {}) == tier for other in main):
         return False
     acts = any(line.marks & CLICKABLE or line.box.bulleted for line in card.lines)
-    return acts and (card.score >= 3.5 if near else card.score >= 4 and tier == "enterprise")
+    leads = tier in ("free", "starter") and 0 < main[0].box.start - card.box.end <= 20 and len(card.lines) >= 6
+    return acts and (card.score >= 3.5 if near else card.score >= 4 and (tier == "enterprise" or leads))
 
 
 def _is_styled(card: Card) -> bool:

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from tracker.extract.money import SHARED
 from tracker.extract.plans import words
-from tracker.extract.plans.markup import CLICKABLE
+from tracker.extract.plans.markup import CLICKABLE, HEADING
 from tracker.extract.plans.names import Name, name_on
 from tracker.extract.plans.outline import Box, Line, Outline
 from tracker.extract.plans.prices import Mention, find_mentions
@@ -49,6 +49,8 @@ class Sheet:
         best_score, passed, priced = -9.0, 0, False
         for line in lines[:NAME_WITHIN]:
             name, cost = self.name_on(line), self.costs[line.index]
+            if cost == STATED and line.index - lines[0].index > 2 and not line.marks & HEADING:
+                name = None  # this far down, "Custom" is the price
             if (
                 name
                 and name.key != banned
@@ -77,11 +79,20 @@ class Sheet:
             return 0.0
         if says_price_in_words(line):
             return STATED
-        return HINTED if words.QUOTE.within(line.folded) or PLACEHOLDER.match(line.folded) else 0.0
+        return (
+            HINTED
+            if words.QUOTE.within(line.folded) or line.folded.endswith(" for free") or PLACEHOLDER.match(line.folded)
+            else 0.0
+        )
 
 
 def says_price_in_words(line: Line) -> bool:
-    return len(line.folded) < 32 and words.WORDED_PRICE.fills(line.folded.strip("!.*$€£ "))
+    text, _, remark = line.folded.partition(" (")
+    return (
+        len(text) < 32
+        and words.WORDED_PRICE.fills(text.strip("!.*$€£ "))
+        and not (remark and words.TRIAL.within(remark))
+    )
 
 
 def _currency(lines: list[Line], language: str) -> str | None:

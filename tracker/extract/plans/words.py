@@ -42,12 +42,13 @@ def listed(text: str) -> frozenset[str]:
 
 TIERS: dict[Tier, frozenset[str]] = {
     "free": listed(
-        "free community oss gratis gratuit gratuito gratuita grátis kostenlos フリー 無料 免费 免费版 社区版 "
+        "free no-cost community oss gratis gratuit gratuito gratuita grátis kostenlos フリー 無料 免费 免费版 社区版 "
         "бесплатный darmowy 무료"
     ),
     "starter": listed(
         "starter start hobby hobbyist basic basics lite light personal individual essential essentials solo indie "
-        "developer launch entry mini bronze basis einsteiger privat basique essentiel personnel découverte básico "
+        "developer build launch entry mini bronze basis einsteiger privat basique essentiel personnel "
+        "découverte básico "
         "basico básica inicial esencial essencial pessoal iniciante スターター ベーシック ライト パーソナル 個人 "
         "基本 基础版 个人版 入门版 базовый старт podstawowy"
     ),
@@ -79,7 +80,7 @@ BADGE = Phrases(
     r"|top pick|new|beta"
     r"|featured|hot|sale|current plan|limited[ -]time(?: offer)?|early (?:bird|access)|coming soon|(?:am )?beliebt\w*"
     r"|empfohlen|(?:unsere )?empfehlung|neu|recommandé|nouveau|meilleure offre|recomendad[oa]|nuevo|novo"
-    r"|(?:más|mais) (?:vendido|elegido|escolhido)|mejor (?:valor|opción)|save(?: up to)? \d+ ?%|\d+ ?% off",
+    r"|(?:más|mais) (?:vendido|elegido|escolhido)|mejor (?:valor|opción)|save(?: up to)? \d+ ?%|(?:up to )?\d+ ?% off",
     r"(?:一番)?人気(?:no\.1)?|おすすめ|オススメ|推荐",
 )
 # Headings of other things, which stand where a name might.
@@ -88,7 +89,8 @@ NO_NAME = Phrases(
     r"|including|everything"
     r"|add[- ]?ons?|extras?|additional|overages?|total|subtotal|summary|estimated?|calculator|savings?|discount|fees?"
     r"|examples?|support"
-    r"|costs?|billing|billed|payment|what|why|how|you|your|our|we|need|per|vs|preise?|funktionen|tarife|tarifs|prix"
+    r"|costs?|billing|billed|payment|(?:un)?available|up to|what|why|how|you|your|our|we|need|per|vs|preise?"
+    r"|funktionen|tarife|tarifs|prix"
     r"|fonctionnalités|precios?|planes|preços?|planos|características|recursos",
     r"料金|機能|オプション|初期費用",
 )
@@ -120,7 +122,7 @@ SIDELINE = Phrases(
 
 FREE = Phrases(
     r"(?:(?:always|forever|totally|completely|100 ?%|it's|immer|dauerhaft|siempre|sempre) )?"
-    r"(?:free|gratis|grátis|gratuit[eoa]?|kostenlos|kostenfrei|frei|no cost)"
+    r"(?:free|gratis|grátis|gratuit[eoa]?|kostenlos|kostenfrei|frei|no[ -]cost|бесплатно|bezpłatnie|za darmo)"
     r"(?:\W+(?:forever|for ?ever|for life|always|of charge|to use|for (?:everyone|all|individuals)|(?:and "
     r"|& )?open[ -]source"
     r"|für immer|pour toujours|à vie|para siempre|para sempre|(?:per )?mo(?:nth)?))?",
@@ -138,23 +140,28 @@ QUOTE = Phrases(
     r"|angebot (?:anfordern|einholen)|anfragen"
     r"|(?:sur|un) devis|sur demande|contacte[rz]|nous consulter|cont[aá]ct(?:[aeo]|ar|[ae]nos)|a consultar"
     r"|cotiza\w+|hablemos"
-    r"|habl(?:a|e|ar) con|sob consulta|fal(?:e|ar) co\w+|entre em contato|orçamento",
+    r"|habl(?:a|e|ar) con|sob consulta|fal(?:e|ar) co\w+|entre em contato|contatta\w*|su richiesta|op aanvraag"
+    r"|neem contact|свя[жз]\w+|по запросу|orçamento",
     r"問い?合わ?せ|見積|要相談|ご相談|联系",
 )
 # A whole line that stands where the price would.
 UNPRICED = Phrases(
     r"custom(?:i[sz]ed)?|contact|quote|bespoke|tailored|on[ -]demand|negotiable|poa|tbd|comm?ing soon|individuell"
-    r"|sur[ -]mesure|personnalisé|personalizado|a medida|sob medida|consultar|consulte"
+    r"|sur[ -]mesure|personnalisé|personalizzato|su misura|op maat|personalizado|a medida|sob medida|consultar|consulte"
     r"|custom (?:pricing|price|quote)|let'?s talk|sur devis|auf anfrage|sob consulta",
     r"要相談|要問い?合わ?せ|個別見積も?り?|カスタム|即将\w\w|定制|面议",
 )
 WORDED_PRICE = Phrases(f"{FREE.spaced}|{UNPRICED.spaced}", f"{FREE.unspaced}|{UNPRICED.unspaced}")
-FREE_NAME = Phrases(r"free|gratis|grátis|gratuit[eoa]?|kostenlos", r"無料|フリー(?!ランス)|免费")
+FREE_NAME = Phrases(
+    r"free|no[ -]cost|gratis|grátis|gratuit[eoa]?|kostenlos|kostenfrei|frei|бесплатн\w+|bezpłatn\w+|darmo\w*",
+    r"無料|フリー(?!ランス)|免费",
+)
 FREE_OF_CHARGE = Phrases(
     r"(?:always |forever )?(?:free|kostenlos|gratuit[eoa]?|gr[aá]tis)(?!\W+(?:\d|trial|test|for \d|(?:por|pendant"
     r"|durante) \d))"
 )
 FREE_ANYWHERE = Phrases(r"free forever|forever free|always free|open[ -]source|(?:for|start) free(?! for| trial)")
+TRIAL = Phrases(r"trial|days?|weeks?|months?|beta")
 OPEN_NAMES = listed("open_source open-source community community_edition oss self-hosted")
 DEMO = Phrases(r"d[eé]mo|sales|ventas|vendas|vertrieb")
 COMMISSION = Phrases(r"\d[\d.,]* ?% ?(?:\+.*|per \w+|of \w+|transaction|commission|fee)")
@@ -206,13 +213,17 @@ ODD_PERIOD = Phrases(rf"daily|weekly|{PER}(?:day|week|wk|tag|woche|jour|semaine|
 PAID = (
     r"(?:bill(?:ed|ing)|paid|pay(?:ing|able)?|charged|invoiced|factur\w+|pay[ée]\w*|paiement|pag\w+|cobra\w+"
     r"|faturad[oa]"
-    r"|abrechnung|zahlung|engagement)"
+    r"|abrechnung|zahlung|engagement|fattura\w+|оплат\w+)"
 )
-PAYING = r"(?:billing|payments?|plan|contract|commitment|subscription|term|abrechnung|zahlung|zahlweise|abgerechnet)"
+PAYING = (
+    r"(?:billing|payments?|plan|contract|commitment|subscription|term"
+    r"|abrechnung|zahlung|zahlweise|abgerechnet|оплата|подписка)"
+)
 YEARLY = (
-    r"(?:annual(?:ly)?|yearly|(?:per|a|each|every|once a|for 1|for one) year|jährlich\w*|annuel\w*|à l'année|anual\w*)"
+    r"(?:annual\w*|yearly|(?:per|a|each|every|once a|for 1|for one) year|jährlich\w*|annuel\w*|à l'année|anual\w*"
+    r"|ежегодн\w+)"
 )
-MONTHLY = r"(?:monthly|(?:per|each|every) month|monatlich\w*|mensuel\w*|mensual\w*|mensal\w*)"
+MONTHLY = r"(?:monthly|(?:per|each|every) month|monatlich\w*|mensuel\w*|mensu?al\w*|mensil\w+|ежемесячн\w+)"
 BILLINGS: tuple[tuple[Billing, Phrases], ...] = (
     (
         "annually",
@@ -338,7 +349,7 @@ NO = listed(
 )
 UNLIMITED = Phrases(
     r"unlimited|unmetered|infinite|no(?= (?:\w+ ){0,2}limits?\b)|unbegrenzt\w*|unlimitiert\w*"
-    r"|illimitée?s?|ilimitad[oa]s?|sin límites?|sem limites?",
+    r"|illimitée?s?|illimitat[aeio]|onbeperkt\w*|неограниченн\w+|безлимит\w*|ilimitad[oa]s?|sin límites?|sem limites?",
     r"∞|無制限|无限|不限",
 )
 UNITS = {
