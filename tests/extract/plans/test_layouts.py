@@ -228,6 +228,10 @@ def test_names_that_differ_little_or_have_no_latin_letters_keep_their_own_keys()
         "Plan B",
         "Pro (Annual)",
         "Pro Annual",
+        "Editor",
+        "Early Bird",
+        "New Business",
+        "Annual Subscription",
         "Gold & Elite Plans",
     ],
 )

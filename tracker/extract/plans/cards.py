@@ -55,7 +55,7 @@ def card_in(sheet: Sheet, box: Box, banned: str = "", name: Name | None = None) 
         costs[name.line.index - box.start] = 0  # a lone "Free" is a name or a price, not both
     links = sum(1 for line in lines if line.marks & CLICKABLE)
     cost = max(costs)
-    score = cost + name.planlike + name.titled + 0.5 * bool(links) + (len(lines) >= 6)
+    score = cost + name.planlike + name.titled + 0.5 * bool(links) + (len(lines) >= 5)
     if cost < AMOUNT and (links > 0.6 * len(lines) or name.line.marks & (CLICKABLE | HEADING) == CLICKABLE):
         score -= 3  # a menu
     amounts = len({mention.amount for mention in sheet.mentions_on(lines[:40])})

@@ -69,11 +69,15 @@ def name_on(line: Line) -> Name | None:
 def name_like(model: Name, lines: list[Line]) -> Name | None:
     """Return the line that is set just as another card's name is. It is a name too, whatever it says."""
     for line in lines:
-        if style_of(line) == model.style:
-            text = _bare(line)
-            fits = 0 < len(text) <= MAX_LENGTH and text.count(" ") < 4 and text[-1] not in ".?:"
-            if name := name_on(line) or (fits and spare_words(fold(text)) and Name(text, line, 0, model.titled)):
-                return name
+        if style_of(line) != model.style:
+            continue
+        if name := name_on(line):
+            return name
+        text = _bare(line) or (line.text if line.marks & HEADING else "")
+        folded = fold(text)
+        wordy = spare_words(folded) or words.TERM_NAME.fills(folded) or words.SEAT.fills(folded)
+        if wordy and len(text) <= MAX_LENGTH and text.count(" ") < 4 and text[-1] not in ".?:":
+            return Name(text, line, 0, model.titled)
     return None
 
 
@@ -104,18 +108,22 @@ def _bare(line: Line) -> str:
     text = TAGLINE.split(text, 1)[0]
     if badge := words.BADGE.pattern.search(text.lower()):
         before, after = text[: badge.start()].strip("( "), text[badge.end() :].strip(")! ")
-        text = text if before and after else before or after
+        if not after or not (before or badge[0] == "new"):  # "New Business" has no badge
+            text = before or after
     return DECORATION.sub("", text)
 
 
 def _is_something_else(folded: str, line: Line, planlike: int) -> bool:
+    title = bool(line.marks & HEADING)
+    if title and (words.TERM_NAME.fills(folded) or words.SEAT.fills(folded)):
+        return False
     return (
         words.BADGE.fills(folded)
         or words.NO_NAME.within(folded)
-        or (words.AUDIENCE.opens(folded) and not (line.marks & HEADING and folded.count(" ") == 1))
+        or (words.AUDIENCE.opens(folded) and not (title and folded.count(" ") == 1))
         or folded == "plan"
         or ("plans" in folded and folded != "enterprise plans")
         or "%" in folded
-        or (not planlike and not spare_words(folded) and not (line.marks & HEADING and words.TERM_NAME.fills(folded)))
-        or (words.ACTION.opens(folded) and (" " in folded or not line.marks & HEADING))
+        or not (planlike or spare_words(folded))
+        or (words.ACTION.opens(folded) and (" " in folded or not title))
     )

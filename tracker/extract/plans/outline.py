@@ -10,7 +10,7 @@ from itertools import pairwise
 from lxml.html import HtmlElement
 
 from tracker.extract.plans.markup import APART, CENTS, GONE, HEADING, SIGN_ICON, STRUCK, marks_of, pictured
-from tracker.extract.plans.pieces import LONE_SIGN, is_other_price, mended, with_sign_of
+from tracker.extract.plans.pieces import ENDINGS, LONE_SIGN, is_other_price, mended, with_sign_of
 from tracker.extract.plans.words import listed
 from tracker.model.reading import UnreadableError
 from tracker.model.text import fold, tidy
@@ -115,8 +115,12 @@ class Outline:
                 prose = self._add(text, element, marks, opening=False) or prose
         if apart:
             self._line = None
-        if len(self._open) > first:
-            self._close(element, tag, first)
+        if (held := len(self._open) - first) > 1:
+            self._open[first:] = [self._box(element, self._sections(self._open[first:]))]
+        if held:
+            box = self._box_of[element] = self._open[first]
+            box.element = element
+            box.bulleted |= tag == "li"
 
     def _add(self, raw: str, element: HtmlElement, marks: int, *, opening: bool) -> bool:
         """Add a run of text to the last line, or as a new one. Return whether there was anything to add."""
@@ -127,8 +131,9 @@ class Outline:
         loose, self._loose = self._loose is self._line, None
         if len(text) == 1 and element.tag == "sup" and text.isdigit():
             return False  # a footnote
-        if self.lines and len((last := self.lines[-1]).text) < LONGEST_LINE:
-            if is_other_price(last.text, text, last.marks ^ marks):
+        last = self.lines[-1] if self.lines else None
+        if last and (self._line or last.text[-1] in ENDINGS) and len(last.text) < LONGEST_LINE:
+            if last.marks != marks and is_other_price(last.text, text, last.marks ^ marks):
                 text = with_sign_of(last.text, text)
             elif whole := mended(last.text, text, cents=bool(marks & CENTS), space=space or not self._line):
                 if LONE_SIGN.fullmatch(last.text):
@@ -150,15 +155,6 @@ class Outline:
         self._line = line
         self.lines.append(line)
         self._open.append(line.box)
-
-    def _close(self, element: HtmlElement, tag: str, first: int) -> None:
-        if len(self._open) == first + 1:
-            self._open[first].element = element
-        else:
-            children = self._sections(self._open[first:])
-            self._open[first:] = [self._box(element, children)]
-        self._box_of[element] = self._open[first]
-        self._open[first].bulleted |= tag == "li"
 
     def _box(self, element: HtmlElement, children: list[Box]) -> Box:
         self.boxes.append(Box(element, children[0].start, children[-1].end, children))

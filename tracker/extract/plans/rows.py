@@ -74,7 +74,8 @@ def _is_plausible(sheet: Sheet, row: Row) -> bool:
         return max(card.score for card in row) >= 4 and any(card.cost for card in row)
     if _is_rate_card(sheet, row):
         return False
-    recurring = any(card.cost == RECURRING and card.score >= 4 for card in row)
+    metered = any(m.sense == "rate" for card in row if card.cost < STATED for m in sheet.mentions_on(card.lines[:3]))
+    recurring = sum(card.cost == RECURRING and card.score >= 4 for card in row) > metered  # one fee among rates is none
     priced = [card for card in row if card.cost and card.score >= (4 if recurring else 4.5)]
     if len(_keys(row)) > MAX_UNUSUAL or len(priced) < max(min(2, len(row)), len(row) / 2):
         return False

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 from itertools import accumulate
 
 from tracker.extract.money import SHARED
@@ -75,24 +76,19 @@ class Sheet:
     def _cost(self, line: Line) -> float:
         if line in self.mentions:
             return max(_weight(mention) for mention in self.mentions[line])
-        if len(line.folded) > 60:
-            return 0.0
-        if says_price_in_words(line):
-            return STATED
-        return (
-            HINTED
-            if words.QUOTE.within(line.folded) or line.folded.endswith(" for free") or PLACEHOLDER.match(line.folded)
-            else 0.0
-        )
+        return _weight_of_words(line.folded) if len(line.folded) <= 60 else 0.0
 
 
 def says_price_in_words(line: Line) -> bool:
-    text, _, remark = line.folded.partition(" (")
-    return (
-        len(text) < 32
-        and words.WORDED_PRICE.fills(text.strip("!.*$€£ "))
-        and not (remark and words.TRIAL.within(remark))
-    )
+    return len(line.folded) <= 60 and _weight_of_words(line.folded) == STATED
+
+
+@lru_cache(maxsize=2048)  # pages repeat their cards, and tables their values
+def _weight_of_words(text: str) -> float:
+    said, _, remark = text.partition(" (")
+    if len(said) < 32 and words.WORDED_PRICE.fills(said.strip("!.*$€£ ")) and not words.TRIAL.within(remark):
+        return STATED
+    return HINTED if words.QUOTE.within(text) or text.endswith(" for free") or PLACEHOLDER.match(text) else 0.0
 
 
 def _currency(lines: list[Line], language: str) -> str | None:

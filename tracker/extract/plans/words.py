@@ -96,9 +96,8 @@ NO_NAME = Phrases(
 )
 # Plans may be named by their term or their size, though elsewhere such words only qualify a price.
 TERM_NAME = Phrases(
-    r"monthly|yearly|annual(?:ly)?|quarterly|monatlich|jährlich|mensuel|annuel|mensual|mensal|anual|trimestral"
-    r"|one[ -]time"
-    r"|\d+[ -]\w+|\w+ (?:user|licen[sc]e)|perpetual",
+    r"(?:monthly|yearly|annual(?:ly)?|quarterly|one[ -]time)(?: subscription| membership| billing| payment)?"
+    r"|monatlich|jährlich|mensuel|annuel|mensual|mensal|anual|trimestral|\d+[ -]\w+|\w+ (?:user|licen[sc]e)|perpetual",
     r"[月年][額間]",
 )
 AUDIENCE = Phrases(r"(?:best |ideal |perfect |great |built |designed )?(?:for|für|pour|para)")
