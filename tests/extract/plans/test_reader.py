@@ -90,6 +90,7 @@ def test_refusals_say_what_to_do(page, words):
 def test_a_page_that_withdrew_its_prices_still_names_its_plans():
     known = plans(row(*CARDS[1:3]))
     assert read(row(card("Starter", "Contact us"), card("Pro", "Contact us"))).covers(known)
+    assert read(row(*(f"<div><h3>{name}</h3><p>Contact us</p>{LIST}</div>" for name in known))).covers(known)
 
 
 def test_select_and_ignore():

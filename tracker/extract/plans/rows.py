@@ -71,7 +71,8 @@ def _is_plausible(sheet: Sheet, row: Row) -> bool:
     if max(card.cost for card in row) == AMOUNT and sheet.senses["price"] + sheet.senses["rate"] >= MANY_AMOUNTS:
         return False  # a price list or a shop
     if usual >= 2 or (usual and len(row) <= FEW):
-        return max(card.score for card in row) >= 4 and any(card.cost for card in row)
+        costed = sum(bool(card.cost) for card in row)
+        return costed > 0 and max(card.score for card in row) >= (3.5 if costed == usual >= 2 else 4)
     if _is_rate_card(sheet, row):
         return False
     metered = any(m.sense == "rate" for card in row if card.cost < STATED for m in sheet.mentions_on(card.lines[:3]))
