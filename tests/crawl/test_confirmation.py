@@ -142,3 +142,12 @@ def test_a_plan_that_returns_renamed_and_dearer_cites_the_page_that_had_its_old_
     [rise] = (change for change in market.changes() if change["type"] == UP)
     assert (rise["status"], market.run_at(rise["before"]["time"])) == ("confirmed", 0)
     market.check()
+
+
+def test_a_translation_is_never_news_and_a_mended_lang_hides_none(market):
+    def german(price):
+        return pricing(price).replace("lang=en", "lang=de").replace("projects", "Vorhaben").replace("Email s", "Hilfe")
+
+    assert "another language (de, not en)" in market.crawl(40, german(48))[0]["reason"]
+    market.crawl(*[german(48)] * 7, *[german(52).replace("lang=de", "lang=fr")] * 2)
+    assert market.story() == [(UP, "confirmed", "48", "52", 9)]

@@ -13,7 +13,7 @@ PACKED = ".gz"
 
 def pack(data: bytes) -> bytes:
     """The header names no system, whichever Python packs it, so that two clones write the same file."""
-    packed = gzip.compress(data, compresslevel=5, mtime=0)
+    packed = gzip.compress(data, compresslevel=3, mtime=0)
     return packed[:9] + b"\xff" + packed[10:]
 
 

@@ -1,6 +1,5 @@
 """One crawl: decide what is due, visit it, and record one run."""
 
-import asyncio
 from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -11,7 +10,7 @@ from tracker.archive.store import Archive
 from tracker.config.decisions import load_decisions
 from tracker.config.settings import Settings
 from tracker.crawl.due import is_due
-from tracker.crawl.pool import take_isolated
+from tracker.crawl.pool import take_isolated, warm
 from tracker.crawl.products import match_offers
 from tracker.crawl.record import Recorder
 from tracker.crawl.tasks import Look, Task, Visit, task_for
@@ -125,6 +124,9 @@ def dispatch(
 
         visit_on_cluster(cluster, hosts, settings, now, deliver, seconds)
     else:
+        warm(hosts[0][0].source.kind, everyone=sum(task.previous is None for tasks in hosts for task in tasks) > 1)
+        import asyncio
+
         from tracker.crawl.visit import visit_hosts
 
         asyncio.run(visit_hosts(hosts, settings, now, deliver, seconds))

@@ -21,16 +21,24 @@ from tracker.model.reading import Options, Page
 
 READ_SECONDS = 20.0
 SECONDS_PER_MEGABYTE = 0.5
-MOST_WORKERS = 8
+WORKERS = min(os.cpu_count() or 1, 8)
 PIPE_BYTES = 2**20  # most pages then pass in one write
+# glibc would give each page's memory back to the system, and then fault it in again for the next.
+ALLOCATOR = {"MALLOC_TRIM_THRESHOLD_": str(2**25), "MALLOC_MMAP_THRESHOLD_": str(2**22)}
 START = "import sys; sys.path[:] = sys.argv[1:]; from tracker.crawl.worker import serve; serve()"
 
-threads = ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_WORKERS), "reader")
+threads = ThreadPoolExecutor(WORKERS, "reader")
 own = threading.local()  # each thread's process
 
 
 def submit(kind: KindName, page: Page, options: Options, known: str | None = None) -> Future[Take]:
     return threads.submit(ask, kind, page, options, known)
+
+
+def warm(kind: KindName, *, everyone: bool) -> None:
+    """Have one worker, or all, start and import a reader while the first pages are on their way."""
+    for _ in range(WORKERS if everyone else 1):
+        submit(kind, Page(b""), Options())
 
 
 def take_isolated(kind: KindName, page: Page, options: Options, known: str | None = None) -> Take:
@@ -55,7 +63,12 @@ def ask(kind: KindName, page: Page, options: Options, known: str | None) -> Take
 def start() -> subprocess.Popen[bytes]:
     command = [sys.executable, "-c", START, *map(os.path.abspath, sys.path)]
     process = subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, pipesize=PIPE_BYTES
+        command,
+        env=ALLOCATOR | os.environ,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        pipesize=PIPE_BYTES,
     )
     atexit.register(stop, process)
     return process

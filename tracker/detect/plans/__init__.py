@@ -12,10 +12,13 @@ from tracker.model.text import count
 
 # A page looks half rendered where this share of its plans, or more than this share of its lines, is simply gone.
 DOUBTFUL_LOSS = 0.5
+TRANSLATION_KEEPS = 0.7  # at most this share of the names and lines stays the same in another language
 DOUBTFUL_LINES = 4  # fewer lost lines than this never raise a doubt
 
 
 def compare(old: Items, new: Items) -> Comparison:
+    if doubt := translated(old, new):
+        return Comparison(doubt=doubt)  # if it lasts, it becomes the baseline in silence
     pairs, added, removed = pair_up(old, new)
     edits = [edit_of(pair) for pair in pairs]
     results = [result for edit in edits for result in compare_plan(edit, edits, new)]
@@ -79,6 +82,17 @@ def plan_removed(key: str, plan: Plan, plans: Plans) -> Finding:
             cheapest = min(paid, key=lambda other: cost(other) or 0)
             summary += f", so the cheapest is now {cheapest.name} ({quote(cheapest)})"
     return Finding("plan_removed", "major", plan.name, summary, (Fact(key, value=plan),), old=plan.name)
+
+
+def translated(old: Plans, new: Plans) -> str | None:
+    """Both the declared language and the words must differ, since a page may merely mend its `lang`."""
+    was, now = ({plan.language for plan in plans.values() if plan.language} for plans in (old, new))
+    if not (was and now and was.isdisjoint(now)):
+        return None
+    before, after = ({line for plan in plans.values() for line in (plan.name, *plan.features)} for plans in (old, new))
+    if len(before & after) > len(before) * TRANSLATION_KEEPS:
+        return None
+    return f"the page came in another language ({min(now)}, not {min(was)}); set `language`"
 
 
 def missing_plans(old: Plans, added: list[str], removed: list[str]) -> str | None:

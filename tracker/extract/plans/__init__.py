@@ -4,6 +4,7 @@ outline → prices → cards or grids → rows → costs and features → drafts
 """
 
 from lxml.html import HtmlElement
+from msgspec.structs import replace
 
 from tracker.extract.page import narrow, parse
 from tracker.extract.plans.cards import find_cards
@@ -37,7 +38,8 @@ def read(page: Page, options: Options) -> Reading | Refusal:
         if declared:
             strategy = f"{strategy}, checked against {syntax}" if len(drafts) >= 2 else syntax
             drafts = combine(declared, drafts)
-    items = finish(drafts, options)
+    language = whole.get("lang", "")[:2].lower() or None
+    items = {key: replace(plan, language=language) for key, plan in finish(drafts, options).items()}
     if fault := _fault(drafts, items):
         return Refusal(wall(whole) or fault, items if not any(draft.blank for draft in drafts) else {})
     sources = (f"{draft.name}: {source}" for draft in drafts for source in draft.sources)

@@ -101,7 +101,9 @@ class Outline:
         if apart:
             self._line, prose = None, tag in PROSE
         first = len(self._open)
-        if text:
+        if text and text.isspace():  # half of all texts, so they are spared the call
+            self._space = True
+        elif text:
             prose = self._add(text, element, marks, opening=True) or prose
         for child in element:
             if (child_tag := str(child.tag)) in UNREAD:
@@ -111,7 +113,9 @@ class Outline:
             else:
                 self._loose = None if prose else self._line
                 self._visit(child, child_tag, marks, prose, depth + 1)
-            if text := child.tail:
+            if (text := child.tail) and text.isspace():
+                self._space = True
+            elif text:
                 prose = self._add(text, element, marks, opening=False) or prose
         if apart:
             self._line = None
@@ -124,7 +128,7 @@ class Outline:
 
     def _add(self, raw: str, element: HtmlElement, marks: int, *, opening: bool) -> bool:
         """Add a run of text to the last line, or as a new one. Return whether there was anything to add."""
-        if raw.isspace() or not (text := tidy(raw[: 4 * LONGEST_LINE])[:LONGEST_LINE]):
+        if not (text := tidy(raw[: 4 * LONGEST_LINE])[:LONGEST_LINE]):
             self._space = True
             return False
         space, self._space = self._space or raw[0].isspace(), raw[-1].isspace()
