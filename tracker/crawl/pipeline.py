@@ -1,5 +1,6 @@
 """One crawl: decide what is due, visit it, and record one run."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -125,8 +126,6 @@ def dispatch(
         visit_on_cluster(cluster, hosts, settings, now, deliver, seconds)
     else:
         warm(hosts[0][0].source.kind, everyone=sum(task.previous is None for tasks in hosts for task in tasks) > 1)
-        import asyncio
-
         from tracker.crawl.visit import visit_hosts
 
         asyncio.run(visit_hosts(hosts, settings, now, deliver, seconds))
