@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
-from tracker.extract.terms import MOST_CHARACTERS, pdf, read
+from tracker import kinds
+from tracker.extract.terms import MOST_CHARACTERS, pdf
 from tracker.model.items import Clause, Document
 from tracker.model.reading import Options, Page, Reading, Refusal
 
@@ -40,7 +41,9 @@ def page(body):
 
 
 def result(body, content_type="", **options):
-    return read(Page(body.encode() if isinstance(body, str) else body, "a.bin", content_type), Options(**options))
+    return kinds.read(
+        "terms", Page(body.encode() if isinstance(body, str) else body, "a.bin", content_type), Options(**options)
+    )
 
 
 def document(body, content_type="", **options):

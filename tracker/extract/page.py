@@ -8,6 +8,7 @@ from tracker.model.reading import Options, Page, UnreadableError, is_xpath
 
 # lxml.html chooses each element's class in Python, which would double the cost of walking a tree.
 ONE_CLASS = etree.ElementDefaultClassLookup(element=HtmlElement)
+MAX_TAGS = 300_000
 HEAD_TAGS = {"base", "link", "meta", "noscript", "script", "style", "template", "title"}
 
 
@@ -17,6 +18,8 @@ def decode(page: Page) -> str:
 
 
 def parse(page: Page) -> HtmlElement:
+    if len(page.body) > 2 * MAX_TAGS and page.body.count(b"<") > MAX_TAGS:
+        raise UnreadableError(f"the page has more than {MAX_TAGS:,} tags, which is too many to read; check the URL")
     parser = html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
     parser.set_element_class_lookup(ONE_CLASS)
     root = etree.fromstring(decode(page).encode(), parser)

@@ -7,21 +7,14 @@ from w3lib.encoding import read_bom
 from tracker.extract.packed import unpack
 from tracker.extract.table import NoHeaderError
 from tracker.model.fetching import CATALOGUE_LIMIT
-from tracker.model.reading import Options, Page, Reading, Refusal, UnreadableError
+from tracker.model.reading import Options, Page, Reading, UnreadableError
 
 OPENING = 8192  # bytes that tell the formats apart
 XML_ROOT = re.compile(r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>[]*+(?:\[.*?\])?\s*>)*+<(?:\w+:)?(\w+)", re.S)
 HTML_TAG = re.compile(r"<(?:!doctype|html|head|body|meta|script|h1)\b", re.I)
 
 
-def read(page: Page, options: Options) -> Reading | Refusal:
-    try:
-        return _read(page, options)
-    except UnreadableError as error:
-        return Refusal(str(error))
-
-
-def _read(page: Page, options: Options) -> Reading:
+def read(page: Page, options: Options) -> Reading:
     # Each reader is imported when it is needed: a feed has no use for the patterns of product pages.
     body, whole = unpack(page.body, CATALOGUE_LIMIT)
     page = Page(body, page.url, page.content_type, page.time)

@@ -62,7 +62,7 @@ def read_product(page: Page, options: Options) -> Reading:
         is_product = not screening.belies_markup(layout, marked, buttons, price)
     else:
         is_product = screening.shows_product(layout, seen, buttons, price if offer.price else None, shown)
-    if not (is_product or chosen.get("price")):
+    if not (is_product or chosen.get("price")) or not (offer.title or page_title or offer.price or offer.availability):
         raise UnreadableError(NO_PRODUCT)
 
     sku = offer.sku if offer.sku or "sku" in chosen else codes.unshown_sku(layout)

@@ -21,12 +21,8 @@ from tracker.model.items import Items
 from tracker.model.reading import Options, Page, Reading, Refusal, UnreadableError
 from tracker.model.text import count
 
-MAX_TAGS = 300_000
-
 
 def read(page: Page, options: Options) -> Reading | Refusal:
-    if page.body.count(b"<") > MAX_TAGS:
-        return Refusal(f"the page has more than {MAX_TAGS:,} tags, too many for a pricing page; check the URL")
     whole = parse(page)
     try:
         root = narrow(whole, options)

@@ -16,7 +16,7 @@ from tracker.extract.terms.language import language_of
 from tracker.extract.terms.phrases import LEGAL
 from tracker.extract.walls import wall
 from tracker.model.items import Clause, Document
-from tracker.model.reading import Options, Page, Reading, Refusal, UnreadableError
+from tracker.model.reading import Options, Page, Reading, UnreadableError
 from tracker.model.text import count, tidy
 
 Format = Literal["HTML", "PDF", "text"]
@@ -30,18 +30,11 @@ HTML_PART = re.compile(r"\s*<(!--|[a-z][a-z0-9-]*[\s>/])", re.I)
 MARKDOWN_HEADING = re.compile(r"^(#{1,6} \S|={3,}\s*$)", re.M)
 NUMBERED = re.compile(r"\d|[IVX]+\. ")
 USUAL_TITLE = re.compile(r"Terms (of (Service|Use|Sale)|(and|&) Conditions)|(Privacy|Cookie) (Policy|Notice)", re.I)
-BINARY = re.compile("[\x00-\x08]")
+BINARY = re.compile("[\x00-\x08\x0e-\x1a]")
 ALTERNATIVE = "watch the HTML, PDF, Markdown or plain text version of the document"
 
 
-def read(page: Page, options: Options) -> Reading | Refusal:
-    try:
-        return _read(page, options)
-    except UnreadableError as error:
-        return Refusal(str(error))
-
-
-def _read(page: Page, options: Options) -> Reading:
+def read(page: Page, options: Options) -> Reading:
     form = _format(page)
     text, page_title, place = _text(page, form, options)
     if len(text) > MOST_CHARACTERS:
