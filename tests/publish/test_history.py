@@ -61,6 +61,26 @@ def test_a_plan_is_followed_through_renames(story):
     assert sorted(change.type for change in plan.changes) == ["plan_renamed", "plan_renamed", "price_increased"]
 
 
+@pytest.mark.parametrize(
+    ("pages", "expected"),
+    [
+        (["Pro:12", "Plus:12", "Plus:12 Pro:40"], {"pro": "12 12", "pro--2": "40"}),
+        (["Pro:12", "Plus:12", "Pro:12"], {"pro": "12 12 12"}),
+        (["Pro:12 Max:40", "Pro:12", "Max:12"], {"pro": "12 12", "max": "40"}),
+    ],
+    ids=["a new plan takes the old name", "the old name comes back", "a plan takes a removed one's name"],
+)
+def test_a_name_that_is_used_again_joins_no_two_plans(story, pages, expected):
+    lines = {"12": ("Email support", "Shared boards"), "40": ("Audit log", "Sandbox")}
+    for page in pages:
+        cards = [card(name, f"${price}", *lines[price]) for name, price in (one.split(":") for one in page.split())]
+        story.shows(*[pricing(card("Free", 0, "1 site", "Forum"), *cards)] * 2)
+    edition = Edition(story.folder, story.settings)
+    paid = [one for _, one in edition.lineages(edition.vendors["acme"]) if one.id != "free"]
+    assert {one.id: told(one) for one in paid} == expected
+    assert [one.current.name for one in paid if one.current] == [one.split(":")[0] for one in pages[-1].split()]
+
+
 def test_a_plan_that_was_only_glimpsed_has_no_history(story):
     usual = [card("Starter", 5, "1 site", "Forum"), card("Pro", 12)]
     story.shows(pricing(*usual), pricing(*usual, card("Enterprise", 90, "Audit log", "Sandbox")), pricing(*usual))

@@ -39,10 +39,11 @@ class Lineage:
     changes: list[Change] = field(default_factory=list)  # oldest first
     current: Plan | None = None  # as reported today
     removed: bool = False  # a source known only from captures has no current plans, and yet removed none
+    number: int = 1  # among the plans that began under the same name
 
     @property
     def id(self) -> str:
-        return slug(self.keys[0])
+        return slug(self.keys[0]) + (f"--{self.number}" if self.number > 1 else "")
 
     @property
     def latest(self) -> Plan:
@@ -54,12 +55,11 @@ class Lineage:
 
     @property
     def disputed(self) -> bool:
-        """Say whether today's price is one whose report was retracted. A retraction does not alter what a page says."""
-        standing = (
-            c for c in reversed(self.changes) if c.type in REPRICINGS and c.status in ("confirmed", "retracted")
-        )
+        """Say whether we retracted the report of today's price, or of the plan's removal. The page is as it was."""
+        types = REPRICINGS if self.current else ("plan_removed",)
+        standing = (c for c in reversed(self.changes) if c.type in types and c.status in ("confirmed", "retracted"))
         latest = next(standing, None)
-        return self.current is not None and latest is not None and latest.status == "retracted"
+        return latest is not None and latest.status == "retracted"
 
     @property
     def former_names(self) -> list[str]:
@@ -84,11 +84,34 @@ class History(Value, frozen=True):
     eras: list[Era]  # oldest first
 
 
+class Lineages:
+    """Which plan each key stands for. Vendors give a plan's old name to a new one, and go back to old names."""
+
+    def __init__(self) -> None:
+        self.all: list[Lineage] = []
+        self.by_key: dict[str, Lineage] = {}
+        self.key_of: dict[Lineage, str] = {}  # as last shown
+
+    def rename(self, old: str, new: str) -> None:
+        if old != new and (lineage := self.by_key.get(old)):
+            self.by_key[new], self.key_of[lineage] = lineage, new
+            lineage.keys += [] if new in lineage.keys else [new]
+
+    def follow(self, key: str, page: Items, *, added: bool = False) -> Lineage:
+        """Return the plan under a key. A former name that is added, or stands beside the later one, is a new plan."""
+        lineage = self.by_key.get(key)
+        if lineage is None or (self.key_of[lineage] != key and (added or self.key_of[lineage] in page)):
+            lineage = self.by_key[key] = Lineage([key], number=1 + sum(one.keys[0] == key for one in self.all))
+            self.all.append(lineage)
+        self.key_of[lineage] = key
+        return lineage
+
+
 def plan_history(
     views: Sequence[View], changes: Sequence[Change], snapshot: Callable[[str], Items], reported: Items
 ) -> History:
     """Follow the plans of one source. `changes` come oldest first."""
-    lineages: dict[str, Lineage] = {}  # by every key that a plan has had
+    lineages = Lineages()
     judges: dict[Lineage, Judge] = defaultdict(Judge)
     eras: list[Era] = []
     shown: set[Lineage] = set()
@@ -98,28 +121,28 @@ def plan_history(
         for change in news:
             old, new = keys_of(change, items)
             by_key[new].append(change)
-            if old in lineages and new not in lineages and change.status != "retracted":
-                lineages[new] = lineages[old]
-                lineages[old].keys.append(new)
+            if change.status != "retracted":
+                lineages.rename(old, new)
         unsettled = {key for key, found in by_key.items() if any(change.status != "confirmed" for change in found)}
         for key, plan in items.items():
-            lineage, cost = lineages.setdefault(key, Lineage([key])), cost_of(plan)
+            added = any(change.type == "plan_added" for change in by_key.get(key, ()))
+            lineage, cost = lineages.follow(key, items, added=added), cost_of(plan)
             standing: Standing = "archived" if view.archived else "settled"
             if not judges[lineage].accepts(cost, view, by_key.get(key, ()), reported.get(key)):
                 standing = "unsettled"
                 unsettled.add(key)
             extend(lineage.stretches, Stretch(view.first, view.last, cost, standing, view.joined and lineage in shown))
-        shown = {lineages[key] for key in items}
-        for key in by_key.keys() & lineages.keys():
-            lineages[key].changes += by_key[key]
+        shown = {lineages.by_key[key] for key in items}
+        for key in by_key.keys() & lineages.by_key.keys():
+            lineages.by_key[key].changes += by_key[key]
         doubts = tuple(change for change in news if change.status != "confirmed" or change.type == "price_test")
         facts = tuple(change for change in reversed(news) if change not in doubts)
         add_era(eras, Era(view.first, view.last, view.sighting, view.archived, facts, doubts, frozenset(unsettled)))
     for key, plan in reported.items():
-        lineages.setdefault(key, Lineage([key])).current = plan
-    real = [one for one in dict.fromkeys(lineages.values()) if one.current or judges[one].settled]
+        lineages.follow(key, reported).current = plan
+    real = [one for one in lineages.all if one.current or judges[one].settled]
     for one in real:
-        one.removed = bool(reported) and one.current is None
+        one.removed = bool(reported) and one.current is None and not one.disputed
     return History(sorted(real, key=lambda one: (one.current is None, cheapest_first(one.latest))), eras)
 
 

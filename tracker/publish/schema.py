@@ -121,7 +121,7 @@ class PlanHistory(Shape, frozen=True):
     group: str | None
     today: Annotated[Cost | None, told("As last confirmed; null if it is removed, or its page was never read live.")]
     removed: bool
-    disputed: Annotated[bool, told("The report that led to today's cost was retracted.")]
+    disputed: Annotated[bool, told("The report that led to today's cost, or of the plan's removal, was retracted.")]
     periods: list[PricePeriod]
     changes: Annotated[list[str], told("The ids of its changes.")]
 
