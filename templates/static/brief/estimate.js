@@ -26,12 +26,29 @@ export function periodAt(plan, date) {
   return settled.findLast((period) => dateOf(period.first) <= date) ?? settled[0];
 }
 
-/** Return a cost's yearly list price, for one seat where it is per seat, or null where it has none on this term. */
+const pricesOn = (cost, term) => (cost?.pricing === "fixed" ? cost.prices.filter((one) => one.term === term && one.yearly !== null) : []);
+const currencyOf = (one) => one.price.currency;
+
+/** Return a cost's yearly list price, for one seat where it is per seat, or null where it has no such price. */
 function rate(cost, term, currency) {
-  if (cost.pricing === "free") return { yearly: 0, currency };
-  const prices = cost.pricing === "fixed" ? cost.prices.filter((one) => one.term === term && one.yearly !== null) : [];
-  const found = prices.find((one) => one.price.currency === currency) ?? prices[0];
-  return found ? { yearly: Number(found.yearly), currency: found.price.currency } : null;
+  if (cost?.pricing === "free") return 0;
+  const found = pricesOn(cost, term).find((one) => currencyOf(one) === currency);
+  return found ? Number(found.yearly) : null;
+}
+
+/** Return the currency of the subscription: one that it had at signing and, if possible, still has. */
+export function currencyAt(plan, { signed, term }) {
+  const old = periodAt(plan, signed)?.cost ?? plan.today;
+  const [then, now] = [old, plan.today].map((cost) => pricesOn(cost, term).map(currencyOf));
+  const anyTerm = (cost) => (cost?.pricing === "fixed" ? cost.prices.map(currencyOf) : []);
+  const had = then.length ? then : anyTerm(old);
+  return [...had.filter((one) => now.includes(one)), ...had, ...now, ...anyTerm(plan.today), null][0];
+}
+
+/** Return today's rate. A move too small to be news is in the periods and not in `today`, and a bill must count it. */
+function rateToday(plan, term, currency) {
+  const [reported, shown] = [plan.today, periodAt(plan, "9999")?.cost].map((cost) => rate(cost, term, currency));
+  return { yearly: reported && shown ? shown : reported, crept: Boolean(reported && shown) && shown !== reported };
 }
 
 const seatsBilled = (cost, seats) => (cost.per_seat ? Math.max(seats, cost.min_seats ?? 1) : 1);
@@ -41,13 +58,19 @@ function whyNoPrice(cost, term, when) {
   return pricing ? `${when}, its price is ${pricing}.` : `${when}, we have no list price ${BILLED[term]}.`;
 }
 
+const sameCost = (one, other) => JSON.stringify(one?.cost) === JSON.stringify(other.cost);
+
 /** Say how far the price at signing is known. */
 function signingDoubt(plan, period, signed) {
   if (signed < dateOf(period.first)) {
     return `We first saw this plan on ${day(period.first)}, after you signed. Its list price before then is unknown, so we start from that day's.`;
   }
+  const earlier = plan.periods.slice(0, plan.periods.indexOf(period)).findLast((one) => one.standing !== "unsettled");
+  if (signed === dateOf(period.first) && earlier && !sameCost(earlier, period)) {
+    return "This plan changed on the day you signed, or shortly before. We start from the later list price.";
+  }
   const next = plan.periods.slice(plan.periods.indexOf(period) + 1).find((one) => one.standing !== "unsettled");
-  if (signed > dateOf(period.last) && JSON.stringify(next?.cost) !== JSON.stringify(period.cost)) {
+  if (signed > dateOf(period.last) && !sameCost(next, period)) {
     return `We have no settled reading of the day you signed, so we start from the list price of ${day(period.last)}.`;
   }
   return null;
@@ -55,10 +78,15 @@ function signingDoubt(plan, period, signed) {
 
 function seatNotes(old, today, seats) {
   return [
+    old.per_seat && old.min_seats > seats && old.min_seats !== today.min_seats &&
+      `The minimum at signing was ${counted(old.min_seats, "seat")}, which the estimate uses.`,
     today.per_seat && today.min_seats > seats && `Today's minimum is ${counted(today.min_seats, "seat")}, which the estimate uses.`,
-    old.per_seat !== today.per_seat && `It is now priced ${today.per_seat ? "per seat, and was flat" : "flat, and was per seat"}.`,
-    !today.per_seat && today.included_seats && today.included_seats < seats &&
-      `The price includes ${counted(today.included_seats, "seat")}. Further seats are not in the estimate.`,
+    old.pricing === "fixed" && today.pricing === "fixed" && old.per_seat !== today.per_seat &&
+      `It is now priced ${today.per_seat ? "per seat, and was flat" : "flat, and was per seat"}.`,
+    today.pricing === "fixed" && !today.per_seat && seats > (today.included_seats ?? 1) &&
+      (today.included_seats
+        ? `The price includes ${counted(today.included_seats, "seat")}. Further seats are not in the estimate.`
+        : "We read this as a flat price, so the estimate does not multiply it by your seats."),
     today.starts_at && "The vendor gives only a starting price.",
   ];
 }
@@ -68,26 +96,26 @@ export function estimate(plan, holding) {
   const { seats, signed, term, price } = holding;
   const period = periodAt(plan, signed);
   const old = period?.cost ?? plan.today;
-  const then = rate(old, term);
-  const now = plan.today && rate(plan.today, term, then?.currency);
-  const currency = then?.currency ?? now?.currency ?? old.prices[0]?.price.currency ?? null;
+  const currency = currencyAt(plan, holding);
   const contracted = price !== null;
-  const yearlyThen = contracted ? price * 12 : then?.yearly;
-  const switched = Boolean(now?.yearly) && (now.currency ?? null) !== currency;
+  const then = contracted ? price * 12 : rate(old, term, currency);
+  const now = rateToday(plan, term, currency);
+  const [other] = now.yearly === null ? pricesOn(plan.today, term) : [];
   return {
     currency,
-    before: yearlyThen === undefined ? null : yearlyThen * seatsBilled(old, seats),
-    after: now && !switched && !plan.disputed ? now.yearly * seatsBilled(plan.today, seats) : null,
+    before: then === null ? null : then * seatsBilled(old, seats),
+    after: now.yearly === null || plan.disputed ? null : now.yearly * seatsBilled(plan.today, seats),
     warnings: [
       plan.removed && "This plan has been removed from the pricing page. Ask what replaces it, and at what price.",
-      !plan.removed && !plan.today && "We know this plan only from the Internet Archive, and have not read today's price.",
-      plan.today && !now && whyNoPrice(plan.today, term, "Today"),
-      plan.disputed && "We retracted our last report of this plan's price, so we give no figure for today.",
-      switched && `It is now priced in ${now.currency ?? "another currency"}, and we never convert currencies.`,
-      yearlyThen === undefined && `${whyNoPrice(old, term, "For the day you signed")} Enter your own price to compare.`,
+      !plan.removed && !plan.today && !plan.disputed && "We know this plan only from the Internet Archive, and have not read today's price.",
+      plan.today && now.yearly === null && !other && whyNoPrice(plan.today, term, "Today"),
+      plan.disputed && "We retracted our last report on this plan, so we give no figure for today.",
+      other && `It is now priced in ${currencyOf(other) ?? "an unknown currency"}, and we never convert currencies.`,
+      then === null && `${whyNoPrice(old, term, "For the day you signed")} Enter your own price to compare.`,
     ].filter(Boolean),
     notes: [
       plan.today && old.name !== plan.today.name && `${old.name} is now called ${plan.today.name}.`,
+      now.crept && !plan.disputed && "Today's figure includes a move of the list price that was too small to report.",
       contracted && "This compares your contracted price with today's list price.",
       !contracted && period && signingDoubt(plan, period, signed),
       ...(plan.today ? seatNotes(old, plan.today, seats) : []),

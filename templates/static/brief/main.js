@@ -1,6 +1,6 @@
 // The renewal brief's form. Its state lives in the URL's fragment, which browsers never send to a server.
-import { element, loadJSON } from "../dom.js";
-import { findPlan, periodAt, planKey } from "./estimate.js";
+import { day, element, loadJSON } from "../dom.js";
+import { currencyAt, dateOf, findPlan, periodAt, planKey } from "./estimate.js";
 import { report } from "./report.js";
 
 const FIELDS = ["vendor", "plan", "seats", "signed", "term", "price"];
@@ -47,7 +47,7 @@ async function offerPlans(row, wanted) {
   const plan = wanted ? findPlan(record, wanted) : (record.plans.find((one) => one.today?.pricing === "fixed") ?? record.plans[0]);
   if (!plan) problems.push(`${vendor.name} has no plan “${wanted}” on record.`);
   field(row, "plan").value = plan ? planKey(record, plan) : "";
-  field(row, "signed").max = record.as_of.slice(0, 10);
+  field(row, "signed").max = dateOf(record.as_of);
 }
 
 const planOf = (row) => records.get(row) && findPlan(records.get(row), field(row, "plan").value);
@@ -64,6 +64,9 @@ async function addRow(values = {}) {
   field(row, "vendor").append(...vendors.map(({ id, name }) => option(id, name)));
   for (const [name, value] of Object.entries(values)) field(row, name).value = value;
   if (values.vendor && !field(row, "vendor").value) problems.push(`There is no vendor “${values.vendor}” on record.`);
+  for (const name of ["term", "price"]) {
+    if (values[name] && !field(row, name).value) problems.push(`The link's ${name}, “${values[name]}”, could not be read and is left out.`);
+  }
   field(row, "term").value ||= "monthly";
   rows.append(row);
   await offerPlans(row, values.plan);
@@ -77,9 +80,11 @@ function read(row) {
   if (!plan) return {};
   const [seats, signed, term, price] = ["seats", "signed", "term", "price"].map((name) => field(row, name));
   const perSeat = (periodAt(plan, signed.value || "9999")?.cost ?? plan.today).per_seat;
-  row.querySelector(".price-label").textContent = `Your price${perSeat ? " a seat," : ""} a month`;
+  const currency = currencyAt(plan, { signed: signed.value || "9999", term: term.value });
+  row.querySelector(".price-label").textContent = `Your price, ${currency ?? ""} ${perSeat ? "a seat " : ""}a month`;
   const name = `${record.vendor.name} ${plan.name}`;
   if (!signed.value) return { problem: `${name}: give the date on which you signed.` };
+  if (signed.validity.rangeOverflow) return { problem: `${name}: our record ends on ${day(record.as_of)}, before you signed.` };
   if (!seats.value || !seats.validity.valid) return { problem: `${name}: seats must be a whole number, 1 or more.` };
   if (!price.validity.valid) return { problem: `${name}: your price must be a number, 0 or more.` };
   const holding = { seats: seats.valueAsNumber, signed: signed.value, term: term.value, price: price.value ? price.valueAsNumber : null };

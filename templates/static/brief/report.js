@@ -15,6 +15,7 @@ const link = (path, text) => element("a", { href: new URL(path, ROOT) }, text);
 const notice = (text, tone = "") => element("p", { className: `notice ${tone}` }, text);
 const figure = (name, text, className = "") => element("div", {}, element("dt", {}, name), element("dd", { className }, text));
 const isKnown = ({ before, after }) => before !== null && after !== null;
+const addsUp = (bill) => isKnown(bill) && Boolean(bill.currency || !(bill.before || bill.after));
 
 function figures(bill) {
   const { before, after, currency } = bill;
@@ -84,7 +85,7 @@ function section({ record, plan, holding, bill, changes }) {
 /** Add up the bills that are known at both ends, with one total for each currency. */
 function totals(bills) {
   const sums = new Map();
-  for (const { before, after, currency } of bills.filter((bill) => isKnown(bill) && (bill.before || bill.after))) {
+  for (const { before, after, currency } of bills.filter((bill) => addsUp(bill) && (bill.before || bill.after))) {
     const sum = sums.get(currency) ?? { before: 0, after: 0, currency };
     sums.set(currency, { before: sum.before + before, after: sum.after + after, currency });
   }
@@ -99,14 +100,14 @@ export function report(lines) {
     bill: estimate(line.plan, line.holding),
     changes: changesSince(line.record, line.plan, line.holding.signed),
   }));
-  const unknown = parts.filter(({ bill }) => !isKnown(bill)).map(({ record, plan }) => `${record.vendor.name} ${plan.name}`);
+  const unknown = parts.filter(({ bill }) => !addsUp(bill)).map(({ record, plan }) => `${record.vendor.name} ${plan.name}`);
   const caveat = "These are list-price estimates, without tax, discounts or usage. Your quote may differ.";
   const summary = element(
     "div",
     { id: "totals" },
     element("h2", {}, `Your renewal, as of ${day(lines[0].record.as_of)}`),
     parts.length > 1 ? totals(parts.map(({ bill }) => bill)).map(figures) : [],
-    parts.length > 1 && unknown.length > 0 && notice(`Not in the total, for want of a price: ${unknown.join(", ")}.`),
+    parts.length > 1 && unknown.length > 0 && notice(`Not in the total, for want of a price or its currency: ${unknown.join(", ")}.`),
     element("p", { className: "soft" }, caveat),
   );
   return [summary, ...parts.map(section)];
