@@ -112,7 +112,7 @@ def test_the_shops_meet_on_one_product_page(demo):
 def test_it_keeps_to_its_folder_and_to_this_computer(made):
     folder, output, names = made
     assert [path.name for path in folder.iterdir()] == ["demo"]
-    assert (folder / "demo/site/index.html").resolve().as_uri() in output
+    assert output.endswith(" serve demo\n")
     assert names <= {"127.0.0.1"}
     assert not any("real-archive" in page.read_text("utf-8") for page in folder.rglob("*.html"))
 

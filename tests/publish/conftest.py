@@ -1,9 +1,26 @@
+import shutil
 from datetime import UTC, datetime
+from functools import partial
+from threading import Thread
 
 import pytest
+from jinja2 import FileSystemBytecodeCache
+from playwright.sync_api import expect, sync_playwright
 
-from tests.command import tracker
-from tests.publish.story import BROKEN, HOSTILE, Story, card, catalogue, plans, pricing, terms, vendor
+from tests.publish.story import BROKEN, DESKTOP, HOSTILE, URL, Story, card, catalogue, plans, pricing, terms, vendor
+from tracker.publish import site
+from tracker.publish.serve import Preview
+
+expect.set_options(timeout=30_000)  # only a failure waits this long, and a busy machine needs more than the usual 5 s
+
+
+@pytest.fixture(scope="package", autouse=True)
+def compile_each_template_once(tmp_path_factory):
+    """Compiling is most of a small build. Jinja checks the source, so an operator's override is still seen."""
+    cache = FileSystemBytecodeCache(str(tmp_path_factory.mktemp("templates")))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(site, "Templates", partial(site.Templates, bytecode_cache=cache))
+        yield
 
 
 @pytest.fixture
@@ -51,8 +68,43 @@ def showcase(tmp_path_factory):
         story.crawl(pages | {"acme/terms": policy, "shop/offers": catalogue(*mugs)})
     for month, price in ((4, 8), (6, 8), (8, 12), (10, 12)):
         story.crawl({"acme": plans(price)}, captured=datetime(2025, month, 1, tzinfo=UTC))
-    with pytest.MonkeyPatch.context() as patch:
-        patch.chdir(story.folder)
-        wrong = story.change("price_increased", "zolw")
-        tracker("retract", wrong.id, "--reason", "The page showed us a price with VAT.", now=story.now.isoformat())
+    story.retract(story.change("price_increased", "zolw"), "The page showed us a price with VAT.")
     return story.build()
+
+
+@pytest.fixture(scope="module")
+def home(showcase):
+    with Preview(showcase.site, URL, 0) as server:
+        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server.url
+        server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which("chromium") or pytest.skip("Chromium is not on PATH")
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=program) as launched:
+        yield launched
+
+
+@pytest.fixture(scope="module")
+def tab(browser, home):
+    """One tab for a module, since opening one takes longer than most tests. It notes what no page may do."""
+    with browser.new_page(base_url=home, permissions=["clipboard-read", "clipboard-write"]) as tab:
+        faults = []
+        tab.on("console", lambda message: message.type in ("error", "warning") and faults.append(message.text))
+        tab.on("pageerror", lambda error: faults.append(error.message))
+        tab.on("request", lambda request: request.url.startswith(home) or faults.append(request.url))
+        yield tab, faults
+
+
+@pytest.fixture
+def page(tab):
+    """A tab in which any console error, and any request that leaves the site, fails the test."""
+    page, faults = tab
+    page.goto("about:blank")  # or an address that differs only in its fragment would load nothing
+    page.set_viewport_size(DESKTOP)
+    page.emulate_media(media="screen", color_scheme="light")
+    faults.clear()
+    yield page
+    assert faults == []

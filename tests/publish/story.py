@@ -2,12 +2,14 @@
 
 import json
 import shutil
+from contextlib import chdir
 from datetime import UTC, datetime, timedelta
 from html import escape
 
 import yaml
 from msgspec.structs import replace
 
+from tests.command import tracker
 from tracker.archive.identity import identify
 from tracker.archive.store import Archive
 from tracker.config.load import load
@@ -19,6 +21,7 @@ from tracker.publish.build import build
 START = datetime(2026, 1, 5, 6, tzinfo=UTC)
 WEEK = timedelta(days=7)
 URL = "https://example.com/prices/"
+PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
 LINES = ("Email support", "Shared boards", "Version history")
 BROKEN = "<html><body><h1>Just a moment...</h1></body></html>"
 HOSTILE = """Replies in <2 h & <b> tags ]]> <img src=x onerror=alert(1)></script>"'="""
@@ -129,6 +132,11 @@ class Story:
 
     def change(self, type, vendor=None):
         return next(c for c in self.archive.changes() if c.type == type and vendor in (None, c.vendor))
+
+    def retract(self, change, reason="We misread the page."):
+        with chdir(self.folder):
+            tracker("retract", change.id, "--reason", reason, now=self.now.isoformat())
+        return self
 
     def json(self, path):
         return json.loads(self.read(path))

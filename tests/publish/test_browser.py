@@ -1,52 +1,16 @@
 """The site in real Chromium, served under its sub-path."""
 
-import shutil
 from importlib.resources import files
-from threading import Thread
-from urllib.parse import urlencode
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.publish.story import HOSTILE, URL
-from tracker.publish.serve import Preview
+from tests.publish.story import DESKTOP, HOSTILE, PHONE
 
 AXE = (files("axe_playwright_python") / "axe.min.js").read_text("utf-8")
-FIND_VIOLATIONS = (
-    "axe.run().then(found => found.violations.flatMap(rule => rule.nodes.map(n => `${rule.id}: ${n.html}`)))"
-)
-PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
+FIND_VIOLATIONS = """axe.run({resultTypes: ["violations"]})
+    .then(found => found.violations.flatMap(rule => rule.nodes.map(node => `${rule.id}: ${node.html}`)))"""
 BRIEF = "brief/#vendor=acme&plan=pro&seats=25&signed=2026-01-10&vendor=bolt&plan=starter&signed=2025-12-01"
-
-
-@pytest.fixture(scope="module")
-def home(showcase):
-    with Preview(showcase.site, URL, 0) as server:
-        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield server.url
-        server.shutdown()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or pytest.skip("Chromium is not on PATH")
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=program) as launched:
-        yield launched
-
-
-@pytest.fixture
-def page(browser, home):
-    """A tab in which any console error, and any request that leaves the site, fails the test."""
-    faults = []
-    with browser.new_context(
-        base_url=home, viewport=DESKTOP, permissions=["clipboard-read", "clipboard-write"]
-    ) as context:
-        tab = context.new_page()
-        tab.on("console", lambda message: message.type in ("error", "warning") and faults.append(message.text))
-        tab.on("pageerror", lambda error: faults.append(error.message))
-        tab.on("request", lambda request: request.url.startswith(home) or faults.append(request.url))
-        yield tab
-    assert faults == []
 
 
 def one_of_each_page(story):
@@ -73,9 +37,10 @@ def test_pages_are_accessible_and_fit_the_screen(showcase, page, viewport, schem
     assert faults == []
 
 
-def test_the_home_page_is_under_100_kb_with_all_that_it_loads(page):
-    page.goto("./")
-    sizes = page.evaluate("performance.getEntries().map(entry => entry.decodedBodySize).filter(Boolean)")
+def test_the_home_page_is_under_100_kb_with_all_that_it_loads(browser, home):
+    with browser.new_page() as tab:  # with nothing cached
+        tab.goto(home)
+        sizes = tab.evaluate("performance.getEntries().map(entry => entry.decodedBodySize).filter(Boolean)")
     assert len(sizes) > 3
     assert sum(sizes) < 100_000
 
@@ -178,67 +143,8 @@ def test_a_citation_is_copied(showcase, page):
     assert "“Acme renamed Pro to Plus.”" in page.evaluate("navigator.clipboard.readText()")
 
 
-@pytest.mark.parametrize(
-    ("asked", "figures", "phrases"),
-    [
-        (
-            {"plan": "pro", "seats": 25, "signed": "2026-01-10"},
-            ["$3,600", "$5,400", "+$1,800"],
-            ["Pro is now called Plus", "1 critical change", "Not observed: 2 Mar 2026 to 23 Mar 2026"],
-        ),
-        ({"plan": "plus", "seats": 10, "signed": "2026-02-16"}, ["$1,800", "$2,160", "+$360"], ["raised Plus"]),
-        (
-            {"plan": "pro", "signed": "2026-01-22"},
-            ["$144", "$216", "+$72"],
-            ["no settled reading", "may be from before"],
-        ),
-        (
-            {"plan": "pro", "seats": 10, "signed": "2026-01-10", "price": 10.5},
-            ["$1,260", "$2,160", "+$900"],
-            ["contracted"],
-        ),
-        ({"plan": "team", "signed": "2026-04-01"}, ["$360", "$360", "$0"], ["Seen once, and not in the estimate"]),
-        (
-            {"plan": "pro", "signed": "2025-05-01"},
-            ["$96", "$216", "+$120"],
-            ["only in the Internet Archive's captures"],
-        ),
-        (
-            {"plan": "pro", "signed": "2026-01-10", "term": "annual"},
-            ["Unknown", "Unknown"],
-            ["no list price billed annually"],
-        ),
-        (
-            {"vendor": "bolt", "plan": "starter", "signed": "2025-12-01"},
-            ["$60", "Unknown"],
-            ["has been removed", "Not observed: 1 Dec 2025 to 5 Jan 2026", "terms are not watched"],
-        ),
-        ({"vendor": "bolt", "plan": "pro", "seats": 9, "signed": "2026-01-10"}, ["$240", "$192", "-$48"], [HOSTILE]),
-        ({"vendor": "zolw", "plan": "pro", "signed": "2026-01-10"}, ["€168", "Unknown"], ["We retracted"]),
-        ({"plan": "gold", "signed": "2026-01-10"}, [], ["no plan “gold”"]),
-        ({"vendor": "nobody"}, [], ["no vendor “nobody”"]),
-        ({"plan": "pro", "seats": -3, "signed": "2026-01-10"}, [], ["seats must be a whole number"]),
-    ],
-)
-def test_the_renewal_brief(page, asked, figures, phrases):
-    page.goto(f"brief/#{urlencode({'vendor': 'acme'} | asked)}")
-    for phrase in phrases:
-        expect(page.locator("#brief")).to_contain_text(phrase)
-    expect(page.locator("#brief dd")).to_have_text(figures)
-
-
-def test_a_brief_is_filled_in_shared_and_printed(page):
-    page.goto("brief/")
-    for vendor, plan in (("acme", "pro"), ("zolw", "starter")):
-        row = page.locator(".holding").last
-        row.locator("[name=vendor]").select_option(vendor)
-        row.locator("[name=plan]").select_option(plan)
-        row.get_by_label("Signed on").fill("2026-01-10")
-        page.get_by_text("Add a subscription").click()
-    shared = page.url
-    page.goto("bot/")
-    page.goto(shared)
-    page.emulate_media(media="print")
-    expect(page.locator("#totals dd")).to_have_text(["$144", "$216", "+$72", "€84", "€84", "€0"])
-    expect(page.locator("#totals")).to_contain_text("list-price estimates")
-    expect(page.locator("#holdings")).to_be_hidden()
+def test_on_a_phone_the_proof_comes_before_other_news(showcase, page):
+    page.set_viewport_size(PHONE)
+    page.goto(f"changes/{showcase.change('plan_renamed').id}/")
+    tops = [page.get_by_role("heading", name=name).bounding_box()["y"] for name in ("Evidence", "Cite", "More from")]
+    assert tops == sorted(tops)

@@ -10,8 +10,11 @@ from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 import pytest
 from lxml import etree, html
 
-from tests.command import tracker
-from tests.publish.story import URL, Story, plans, vendor
+from tests.command import rows, tracker
+from tests.publish.story import START, URL, WEEK, Story, plans, vendor
+from tracker import track
+from tracker.archive import packing
+from tracker.archive.store import Archive
 from tracker.publish import build as building
 from tracker.publish.build import build
 
@@ -155,3 +158,41 @@ def test_a_vendor_taken_off_the_list_keeps_its_pages(folder):
     story.configure(url=URL)
     assert "We no longer watch Acme" in story.build().read("vendors/acme/")
     assert broken_links(story.site) == []
+
+
+def test_a_renamed_vendor_keeps_its_address_and_its_feed(folder):
+    story = Story(folder).shows(plans(), plans(15), plans(15))
+    story.vendors[0] |= {"id": "apex", "name": "Apex"}
+    story.configure(url=URL)
+    assert "Apex raised Pro" in story.build().read("vendors/acme/atom.xml")
+    assert [one["id"] for one in story.json("api/v1/vendors.json")["vendors"]] == ["acme"]
+
+
+def test_it_publishes_a_folder_that_only_a_program_wrote_to(folder):
+    for week, price in enumerate((1, 2)):
+        track([{"sku": "a", "price": price}], name="Stock", key="sku", now=START + WEEK * week)
+    tracker("build")
+    assert "no longer" not in (folder / "site/vendors/stock/index.html").read_text("utf-8")
+    assert [(row["type"], row["complete"]) for row in rows("export")] == [("record_changed", True)]
+
+
+@pytest.mark.parametrize("command", ["build", "serve", "export"])
+def test_a_folder_with_no_archive_is_refused(folder, command):
+    assert "tracker init" in tracker(command, status=2).output
+
+
+def test_evidence_stored_as_differences_can_be_checked_from_the_site(folder, monkeypatch):
+    monkeypatch.setattr(packing, "LARGEST_PLAIN", 1000)
+    for week, (note, price) in enumerate([("a", 1), ("b", 1), ("c", 1), ("c", 2)]):
+        records = [{"sku": n, "name": f"Thing {n} " * 20, "price": price if n == 7 else 1} for n in range(600)]
+        records[0]["note"] = note
+        if week == 1:
+            records.append({"sku": 600})
+        track(records, name="Stock", key="sku", ignore_fields="note", now=START + WEEK * week)
+    tracker("build")
+    assert list(folder.glob("data/runs/**/*.json.gz"))
+    archive, copy = Archive(folder / "data"), Archive(folder / "site/data")
+    change = next(change for change in archive.changes() if change.type == "record_changed")
+    assert "The rows that differ" in (folder / f"site/changes/{change.id}/index.html").read_text("utf-8")
+    assert copy.evidence("stock", change.after.evidence) == archive.evidence("stock", change.after.evidence)
+    assert copy.snapshot(archive.state().sources[change.source].source, change.after.snapshot)["7"]["price"] == 2

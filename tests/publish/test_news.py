@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 from msgspec.structs import replace
 
-from tracker.model.news import bulletins, headline, split_sale
+from tracker.model.news import bulletins, headline, split_sale, split_sales
 
 
 @pytest.fixture
@@ -35,3 +35,15 @@ def test_graver_news_leads_a_sale(drops):
     rise = replace(other, type="price_increased", severity="major", summary="raised Jug")
     [bulletin] = bulletins([*sale, rise])
     assert (bulletin.severity, headline("Shop", bulletin)) == ("major", "Shop raised Jug (and 5 more changes)")
+
+
+def test_a_sale_ends_as_it_began_in_one_item(drops):
+    percents = ("12.5", "25", "33.3", "42.9", "60")  # back from 11% to 37.5% off
+    rises = [
+        replace(change, id=f"up{change.id}", type="price_increased", severity="major", percent=Decimal(percent))
+        for change, percent in zip(drops(*[1] * 5), percents, strict=True)
+    ]
+    changes = [*drops(*[20] * 6), *rises]
+    sales, others = split_sales(changes)
+    assert ([sale.summary for sale in sales], others) == (["raised 5 prices by 12% to 60%", "cut 6 prices by 20%"], [])
+    assert headline("Shop", bulletins(changes)[0]) == "Shop raised 5 prices by 12% to 60% (and 6 more changes)"

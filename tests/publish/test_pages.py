@@ -180,3 +180,8 @@ def test_a_changed_record_shows_its_fields(folder):
     story = Story(folder, entry).shows("sku,name,stock\na,Mug,3", "sku,name,stock\na,<b>Cup,4", name="acme/records")
     path = f"changes/{story.change('record_changed').id}/"
     assert words(story.build(), path, ".fields tbody tr > *") == ["name", "Mug", "<b>Cup", "stock", "3", "4"]
+
+
+def test_the_news_gives_a_percentage_once(showcase):
+    [line] = html.fromstring(showcase.read("archive/2026-01/")).xpath("//li[contains(., 'Pro from $12 to $15')]")
+    assert line.text_content().count("+25%") == 1

@@ -18,6 +18,11 @@ out_option = click.option(
 )
 
 
+def settings_of(folder: Path) -> Settings:
+    """Return the folder's settings. One that only `tracker.track` wrote to has an archive, and none."""
+    return load(folder, optional=(folder / "data" / "runs").is_dir())
+
+
 def build_and_report(settings: Settings, out: Path | None = None) -> None:
     built = build(Path(), settings, out)
     say(f"Built {count(built.pages, 'page')}, the feeds and the API in {built.folder}/. Preview: tracker serve")
@@ -32,4 +37,4 @@ def command(out: Path) -> None:
 
     The old site stays whole if the build fails, and files that a build did not write are never removed.
     """
-    build_and_report(load(Path()), out)
+    build_and_report(settings_of(Path()), out)

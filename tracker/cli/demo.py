@@ -1,4 +1,7 @@
-from contextlib import chdir
+import os
+import shlex
+import shutil
+import sys
 from datetime import datetime
 from pathlib import Path
 
@@ -39,11 +42,16 @@ def command(context: click.Context, then_serve: bool) -> None:
     summarize(Archive(FOLDER / "data"))
     say(f"The site is in {built.folder}: {count(built.pages, 'page')}, the feeds and the API.")
     if then_serve:
-        with chdir(FOLDER):
-            context.invoke(serve.command, out=Path("site"))
+        context.invoke(serve.command, folder=FOLDER, out=Path("site"))
     else:
-        say(f"To view it, open {(built.folder / 'index.html').resolve().as_uri()}")
-        say(f"For search and filters too, run `tracker serve` in {FOLDER}/. `changes` and `verify` work there as well.")
+        say(f"`changes`, `status` and `verify` work in {FOLDER}/. To see the site, run:")
+        say(f"{program()} serve {FOLDER}", indent=1)
+
+
+def program() -> str:
+    """Return what starts this tracker in a shell. After `make demo`, that is not on the PATH."""
+    script = shutil.which("tracker", path=os.path.dirname(sys.executable))
+    return shlex.join([script] if script else [sys.executable, "-m", "tracker"])
 
 
 def summarize(archive: Archive) -> None:

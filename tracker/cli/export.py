@@ -2,8 +2,8 @@ from pathlib import Path
 
 import click
 
+from tracker.cli.build import settings_of
 from tracker.cli.console import emit, json_option, warn
-from tracker.config.load import load
 from tracker.files import write_atomic
 from tracker.model.text import count
 from tracker.publish.edition import Edition
@@ -24,7 +24,7 @@ def command(table: str, format: str | None, output: Path | None, as_json: bool) 
     if as_json and format == "csv":
         raise click.UsageError("--json and --format csv contradict each other")
     format = format or ("jsonl" if as_json or (output and output.suffix.lower() == ".jsonl") else "csv")
-    data = export(Edition(Path(), load(Path())), table)
+    data = export(Edition(Path(), settings_of(Path())), table)
     if output:
         write_atomic(output, data.file(format))
         warn(f"Wrote {count(len(data.rows), 'row')} to {output}.")

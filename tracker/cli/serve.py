@@ -3,9 +3,8 @@ from pathlib import Path
 
 import click
 
-from tracker.cli.build import out_option
+from tracker.cli.build import out_option, settings_of
 from tracker.cli.console import say
-from tracker.config.load import load
 from tracker.model.errors import TrackerError
 from tracker.publish.build import build
 from tracker.publish.serve import Preview
@@ -13,16 +12,19 @@ from tracker.publish.site import PREVIEW_PORT
 
 
 @click.command()
+@click.argument(
+    "folder", metavar="[ARCHIVE]", type=click.Path(exists=True, file_okay=False, path_type=Path), default="."
+)
 @out_option
 @click.option("--port", type=click.IntRange(0, 65535), default=PREVIEW_PORT, show_default=True, help="0 takes any.")
-def command(out: Path, port: int) -> None:
+def command(folder: Path, out: Path, port: int) -> None:
     """Preview the site on this computer, under the path that it will have when published.
 
-    The site is built first if there is none.
+    ARCHIVE is the folder that holds data/, if not this one. The site is built first if there is none.
     """
-    settings = load(Path())
+    settings, out = settings_of(folder), folder / out
     if not (out / "index.html").exists():
-        build(Path(), settings, out)
+        build(folder, settings, out)
     try:
         server = Preview(out, settings.site.url, port)
     except OSError as error:

@@ -7,12 +7,12 @@ from decimal import Decimal
 from statistics import median_low
 
 from tracker.model.changes import Change, Move
-from tracker.model.findings import SEVERITIES, Severity
+from tracker.model.findings import SEVERITIES, ChangeType, Severity
 from tracker.model.text import count
 from tracker.model.value import Value
 
-SALE_SIZE = 5  # this many similar drops of one shop in one run are a sale
-SALE_SPREAD = 15  # similar: within this many percentage points of the median drop
+SALE_SIZE = 5  # this many similar drops of one shop in one run are a sale, and as many rises its end
+SALE_SPREAD = 15  # similar: within this many percentage points of the median discount
 REDLINE_MARKS = {"same": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
 
 
@@ -29,22 +29,31 @@ class Bulletin(Value, frozen=True):
     def severity(self) -> Severity:
         return self.changes[0].severity
 
+    @property
+    def parts(self) -> tuple[list["Sale"], list[Change]]:
+        """Return its sales and its other changes. A correction takes each report back by name."""
+        return ([], list(self.changes)) if self.correction else split_sales(self.changes)
+
     def move(self, change: Change) -> Move:
         """Return what this run did to one of its changes."""
         return next(move for move in reversed(change.history) if move.run == self.run)
 
 
 class Sale(Value, frozen=True):
-    """Many similar drops, deepest first. `least` and `most` are positive percentages."""
+    """Many similar drops, or the many similar rises with which a sale ends. The largest move comes first."""
 
     changes: tuple[Change, ...]
-    least: Decimal
-    most: Decimal
+
+    @property
+    def rising(self) -> bool:
+        return self.changes[0].type == "price_increased"
 
     @property
     def summary(self) -> str:
-        depth = " to ".join(dict.fromkeys(f"{percent:.0f}%" for percent in (self.least, self.most)))
-        return f"cut {count(len(self.changes), 'price')} by {depth}"
+        """Say what the prices did. That a sale ended is our guess, which is no part of a report."""
+        sizes = [abs(change.percent) for change in self.changes if change.percent]
+        size = " to ".join(dict.fromkeys(f"{percent:.0f}%" for percent in (min(sizes), max(sizes))))
+        return f"{'raised' if self.rising else 'cut'} {count(len(self.changes), 'price')} by {size}"
 
 
 def sentence(vendor_name: str, news: Change | Sale) -> str:
@@ -77,16 +86,27 @@ def bulletins(changes: Iterable[Change]) -> list[Bulletin]:
     ]
 
 
-def split_sale(changes: Sequence[Change]) -> tuple[Sale | None, list[Change]]:
+def discount(percent: Decimal) -> Decimal:
+    """Return how far the lower price lies under the higher, so that a sale's end measures the same as its start."""
+    return -percent if percent < 0 else 100 * percent / (100 + percent)
+
+
+def split_sale(changes: Sequence[Change], type: ChangeType = "price_decreased") -> tuple[Sale | None, list[Change]]:
     """Return the sale among one vendor's changes from one run, if there is one, and the changes outside it."""
-    drops = [(-c.percent, c) for c in changes if c.kind == "offers" and c.type == "price_decreased" and c.percent]
-    usual = median_low(depth for depth, _ in drops) if drops else 0
-    similar = {change.id: depth for depth, change in drops if abs(depth - usual) <= SALE_SPREAD}
+    depths = {c.id: discount(c.percent) for c in changes if c.kind == "offers" and c.type == type and c.percent}
+    usual = median_low(depths.values()) if depths else 0
+    similar = {id for id, depth in depths.items() if abs(depth - usual) <= SALE_SPREAD}
     if len(similar) < SALE_SIZE:
         return None, list(changes)
     on_sale = sorted((change for change in changes if change.id in similar), key=gravity)
-    sale = Sale(tuple(on_sale), min(similar.values()), max(similar.values()))
-    return sale, [change for change in changes if change.id not in similar]
+    return Sale(tuple(on_sale)), [change for change in changes if change.id not in similar]
+
+
+def split_sales(changes: Sequence[Change]) -> tuple[list[Sale], list[Change]]:
+    """Return the sale that ends and the one that starts, where there are such, and the other changes."""
+    ending, others = split_sale(changes, "price_increased")
+    starting, others = split_sale(others)
+    return [sale for sale in (ending, starting) if sale], others
 
 
 def correction(vendor_name: str, change: Change, move: Move) -> str:
@@ -98,8 +118,8 @@ def correction(vendor_name: str, change: Change, move: Move) -> str:
 
 def headline(vendor_name: str, bulletin: Bulletin) -> str:
     """Return one line for a bulletin: its gravest news, and how much more there is."""
-    sale, others = (None, list(bulletin.changes)) if bulletin.correction else split_sale(bulletin.changes)
-    lead = sale if sale and bulletin.severity == "minor" else others.pop(0)
+    sales, others = bulletin.parts
+    lead = next((sale for sale in sales if sale.changes[0].severity == bulletin.severity), None) or others[0]
     left = len(bulletin.changes) - (len(lead.changes) if isinstance(lead, Sale) else 1)
     line = sentence(vendor_name, lead) + (f" (and {count(left, 'more change')})" if left else "")
     if not bulletin.correction:

@@ -51,6 +51,7 @@ def build(folder: Path, settings: Settings, out: Path | None = None) -> Built:
         products.write(site)
         vendors.write(site)
         with indexing(output):
+            site.proofs.copy(output)
             for write in (news.write, compare.write, trends.write, write_feeds, write_api, about.write, write_fixtures):
                 write(site)
     return Built(out, len(site.pages), len(output.paths))

@@ -44,7 +44,7 @@ class Vendor:
     id: str
     name: str
     category: str
-    listed: bool = False  # still in the settings
+    listed: bool = False  # still watched
     sources: list[SourceState] = field(default_factory=list)  # the live ones, read yet or not
     changes: list[Change] = field(default_factory=list)  # of every status, newest first
 
@@ -83,10 +83,13 @@ class Edition:
         self.state = self.archive.state()
         self.time = self.state.time
         self.changes = sorted(sorted(self.archive.changes(), key=gravity), key=lambda c: c.first_seen, reverse=True)
-        self.watched = {watched.source.id: watched for watched in identify(settings, self.state)}
+        self.listed = identify(settings, self.state)
         self.sources = {id: state for id, state in self.state.sources.items() if not state.source.backfilled}
-        for id, watched in self.watched.items():
-            self.sources[id] = replace(self.sources.get(id, SourceState(watched.source)), source=watched.source)
+        for source in (entry.source for entry in self.listed):
+            self.sources[source.id] = replace(self.sources.get(source.id, SourceState(source)), source=source)
+        # No list names the records that a program hands in.
+        self.watched = {id for id, state in self.sources.items() if state.source.handed_in}
+        self.watched.update(entry.source.id for entry in self.listed)
         self.vendors = self._gather_vendors()
         self.run_order: dict[str, int] = {}
         self.corrections: dict[str, dict[str, str | None]] = defaultdict(dict)  # source → misread snapshot → right one
@@ -97,9 +100,9 @@ class Edition:
     def _gather_vendors(self) -> dict[str, Vendor]:
         vendors: dict[str, Vendor] = {}
         # The first source names the vendor, so those still watched go first.
-        everything = (self.state.sources | self.sources).values()
-        for state in sorted(everything, key=lambda state: (state.source.id not in self.watched, state.source.id)):
-            source = state.source
+        everything = self.state.sources | self.sources
+        for id in sorted(everything, key=lambda id: (id not in self.watched, everything[id].source.handed_in, id)):
+            state, source = everything[id], everything[id].source
             new = Vendor(source.vendor, source.vendor_name, source.category, source.id in self.watched)
             vendor = vendors.setdefault(source.vendor, new)
             if not source.backfilled:

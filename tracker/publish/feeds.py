@@ -50,12 +50,12 @@ def urn(*parts: object) -> str:
 
 def entry(site: Site, bulletin: Bulletin) -> FeedEntry:
     vendor = site.edition.vendors[bulletin.vendor]
-    sale, others = (None, list(bulletin.changes)) if bulletin.correction else news.split_sale(bulletin.changes)
-    values = {"vendor": vendor, "bulletin": bulletin, "sale": sale, "changes": others, "most": MOST_LINES}
+    sales, others = bulletin.parts
+    values = {"vendor": vendor, "bulletin": bulletin, "sales": sales, "changes": others, "most": MOST_LINES}
     made = FeedEntry()
     made.id(urn(bulletin.run, bulletin.vendor, bulletin.correction))
     made.title(tidy(news.headline(vendor.name, bulletin)))
-    made.link(href=site.url + (vendor.path if sale else f"changes/{bulletin.changes[0].id}/"))
+    made.link(href=site.url + (vendor.path if sales else f"changes/{bulletin.changes[0].id}/"))
     made.content(tidy(site.render("feeds/entry.html", correction=news.correction, **values)), type="html")
     terms = (bulletin.severity, tidy(vendor.category), *(["correction"] if bulletin.correction else []))
     made.category([{"term": term} for term in terms])

@@ -31,9 +31,10 @@ class Output:
         with open(self._claim(path), "wb") as file:
             file.write(content.encode() if isinstance(content, str) else content)
 
-    def copy(self, path: str, source: Path) -> None:
+    def copy(self, path: str, source: str | Path) -> None:
         if path not in self.paths:
-            self.write(path, source.read_bytes())
+            with open(source, "rb", buffering=0) as file:
+                self.write(path, file.read())
 
     def adopt(self, folder: str) -> None:
         """Count as ours the files that another program wrote into the build."""

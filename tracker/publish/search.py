@@ -13,7 +13,10 @@ from tracker.publish.output import Output
 FOLDER = "pagefind"
 # The list of vendors is there because Pagefind fails on finding no page at all.
 SEARCHED = "{vendors/index.html,vendors/*/index.html,changes/*/index.html,products/**/index.html}"
-OPTIONS = ("--site", ".", "--glob", SEARCHED, "--output-subdir", FOLDER, "--include-characters", "+#", "--quiet")
+OPTIONS = (
+    *("--site", ".", "--glob", SEARCHED, "--output-subdir", FOLDER, "--include-characters", "+#", "--quiet"),
+    *("--root-selector", "[data-pagefind-body]"),  # or it works through all of each page, which takes twice as long
+)
 # Pagefind's ready-made interfaces, which search.js does without.
 UNUSED = ("pagefind-ui.*", "pagefind-modular-ui.*", "pagefind-component-ui.*", "pagefind-highlight.*")
 

@@ -1,34 +1,34 @@
 """The site under construction: its templates, its addresses and its output."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, MutableMapping
 from contextlib import contextmanager
 from functools import cache, lru_cache
 from pathlib import Path
 from traceback import extract_tb
-from urllib.parse import quote, urlsplit
+from typing import Any
+from urllib.parse import urlsplit
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError, TemplateSyntaxError
 from markupsafe import Markup
 
 from tracker.bundled import bundled
-from tracker.model.changes import Sighting
-from tracker.model.errors import DamageError, UsageError
+from tracker.model.errors import UsageError
 from tracker.model.text import UNPRINTABLE
-from tracker.model.value import Value, sha256
+from tracker.model.value import sha256
 from tracker.publish import wording
 from tracker.publish.edition import Edition
 from tracker.publish.output import Output, entries
+from tracker.publish.proofs import Proofs
 
+MACRO_RESULTS_KEPT = 1024
 PREVIEW_PORT = 8000
 PREVIEW_URL = f"http://localhost:{PREVIEW_PORT}/"  # stands in for site.url, where feeds need an absolute link
 
 
-class Proof(Value, frozen=True):
-    """A sighting, with links to its two files."""
-
-    sighting: Sighting
-    snapshot: str
-    evidence: str
+class Templates(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """No template has globals of its own, and Jinja's chain of two maps costs a tenth of a large build."""
+        return self.globals
 
 
 class Site:
@@ -46,9 +46,9 @@ class Site:
         self.pages: list[str] = []  # those for the sitemap
         self.menu = {"": "Latest", "vendors/": "Vendors"}  # path → label; complete before the first page is written
         self.schemas: dict[str, str] = {}  # the API's, by name
-        self._links: dict[tuple[str, str, str], list[str]] = {}
+        self.proofs = Proofs(edition.archive, self.settings)
         self.folders = (overrides, bundled("templates"))
-        self.templates = Environment(
+        self.templates = Templates(
             loader=FileSystemLoader(self.folders, encoding="utf-8-sig"),
             autoescape=True,
             undefined=StrictUndefined,
@@ -64,6 +64,7 @@ class Site:
             "base_url": self.url,
             "menu": self.menu,
             "asset": cache(self.asset),
+            "cached": lru_cache(MACRO_RESULTS_KEPT),
             "fragment": lru_cache(64)(self.fragment),
         }
 
@@ -94,24 +95,6 @@ class Site:
     def asset(self, name: str) -> str:
         """Return a static file's path, with a mark of its content so that no browser keeps a stale copy."""
         return f"static/{name}?{sha256(self.static_files()[name].read_bytes())[:8]}"
-
-    def proof(self, vendor: str, sighting: Sighting) -> Proof:
-        archive, key = self.edition.archive, (vendor, sighting.snapshot, sighting.evidence)
-        if key not in self._links:
-            files = archive.snapshot_path(vendor, sighting.snapshot), archive.evidence_path(vendor, sighting.evidence)
-            self._links[key] = [self.stored(file) for file in files]
-        return Proof(sighting, *self._links[key])
-
-    def stored(self, file: Path) -> str:
-        """Return a link to a file of the archive: in the repository, or else as a path of the site, to a copy."""
-        path = "/".join(file.parts[len(self.edition.archive.root.parts) :])
-        if repository := self.settings.repository:
-            return f"{repository.rstrip('/')}/raw/{quote(self.settings.branch)}/data/{path}"
-        try:
-            self.output.copy(f"data/{path}", file)
-        except FileNotFoundError:
-            raise DamageError(f"{file} is missing; restore it from git") from None
-        return f"data/{path}"
 
     @property
     def base_path(self) -> str:

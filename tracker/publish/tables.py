@@ -11,18 +11,23 @@ from tracker.publish.wording import iso
 
 # Spreadsheets set to Japanese or Chinese also start a formula at the full-width forms.
 FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+NUMBERS = (int, float, Decimal)
 BOM = "\ufeff"  # without it, Excel reads a file as the local code page
 
 
 def cell(value: object) -> object:
     """Return a value fit for a cell. Numbers stay numbers, so -25 is not mistaken for text."""
+    if isinstance(value, str):
+        return text_cell(value)
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, datetime):
         return iso(value)
-    if value is None or isinstance(value, int | float | Decimal):
-        return value
-    text = tidy(str(value))
+    return value if value is None or isinstance(value, NUMBERS) else text_cell(str(value))
+
+
+def text_cell(value: str) -> str:
+    text = tidy(value)
     return f"'{text}" if text.startswith(FORMULA_STARTS) else text
 
 

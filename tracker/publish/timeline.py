@@ -6,7 +6,7 @@ from datetime import date
 from itertools import groupby
 
 from tracker.model.changes import Change
-from tracker.model.news import Sale, gravity, split_sale
+from tracker.model.news import Sale, gravity, split_sales
 from tracker.model.value import Value
 from tracker.publish.wording import utc
 
@@ -15,7 +15,7 @@ class Story(Value, frozen=True):
     """One vendor's changes of one day, gravest first."""
 
     vendor: str
-    sale: Sale | None  # stands for its changes, where there is no room for all
+    sales: list[Sale]  # each stands for its changes, where there is no room for all
     changes: list[Change]
     left_out: int
     rest: str  # where all of them are listed
@@ -40,13 +40,13 @@ def by_day(changes: Iterable[Change], *, each: int | None = None, most: int | No
             by_vendor[change.vendor].append(change)
         days.append(Day(day, []))
         for vendor, story in by_vendor.items():
-            sale = split_sale([change for change in story if change.status == "confirmed"])[0] if each else None
-            on_sale = {change.id for change in sale.changes} if sale else set()
+            sales = split_sales([change for change in story if change.status == "confirmed"])[0] if each else []
+            on_sale = {change.id for sale in sales for change in sale.changes}
             others = [change for change in story if change.id not in on_sale]
             kept = others[:each]
             rest = f"archive/{day:%Y-%m}/?vendor={vendor}&from={day}&to={day}"
-            days[-1].stories.append(Story(vendor, sale, kept, len(others) - len(kept), rest))
-            shown += len(kept) + bool(sale)
+            days[-1].stories.append(Story(vendor, sales, kept, len(others) - len(kept), rest))
+            shown += len(kept) + len(sales)
             if most and shown >= most:
                 return days
     return days

@@ -13,7 +13,7 @@ from tracker.model.changes import Change
 from tracker.model.findings import ChangeType
 from tracker.model.items import Limit
 from tracker.model.money import Price, format_amount, format_percent, format_price, format_term
-from tracker.model.runs import Source
+from tracker.model.runs import HANDED_IN, Source
 from tracker.model.text import count, slug, tidy
 from tracker.model.value import sha256
 from tracker.publish.plans import card_lines, ordered_plans, ordered_prices
@@ -106,6 +106,8 @@ def web_url(url: str | None) -> str:
 
 
 def short_url(url: str) -> str:
+    if url.startswith(HANDED_IN):
+        return "Handed in by the operator's own program"
     return url.partition("://")[2].removeprefix("www.").rstrip("/") if web_url(url) else url
 
 

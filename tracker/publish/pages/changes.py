@@ -8,6 +8,7 @@ from tracker.model.changes import Change
 from tracker.model.findings import PRICE_MOVES
 from tracker.model.items import Plan
 from tracker.model.news import sentence
+from tracker.model.runs import Source
 from tracker.publish.edition import Edition, Vendor
 from tracker.publish.history import keys_of
 from tracker.publish.pages.documents import Version
@@ -22,17 +23,17 @@ def write_changes(site: Site, vendor: Vendor, versions: Sequence[Version], chart
     neighbour = site.macro("parts/news.html", "neighbour")
     lines = [neighbour(change, vendor) for change in vendor.changes]
     for position, change in enumerate(vendor.changes):
-        path = f"changes/{change.id}/"
+        path, source = f"changes/{change.id}/", site.edition.state.sources[change.source].source
         start = max(position - NEIGHBOURS // 2, 0)
         values = {
             "change": change,
             "vendor": vendor,
             "title": sentence(vendor.name, change),
             "canonical": path,
-            "plans": plans_around(site.edition, change),
+            "plans": plans_around(site.edition, source, change),
             "chart": chart_of.get(change.id) if change.type in (*PRICE_MOVES, "price_test") else None,
             "version": version_of.get(change.id),
-            "proofs": (site.proof(vendor.id, change.before), site.proof(vendor.id, change.after)),
+            "proofs": (site.proofs.of(source, change.before), site.proofs.of(source, change.after)),
             "report": report_link(site.settings, change, site.url + path),
             "neighbours": lines[start:position] + lines[position + 1 : start + NEIGHBOURS + 1],
         }
@@ -41,11 +42,10 @@ def write_changes(site: Site, vendor: Vendor, versions: Sequence[Version], chart
             site.page(f"changes/{alias}/", "change.html", listed=False, **values)
 
 
-def plans_around(edition: Edition, change: Change) -> tuple[Plan | None, Plan | None]:
+def plans_around(edition: Edition, source: Source, change: Change) -> tuple[Plan | None, Plan | None]:
     """Return the plan that a change concerns, as the page showed it before and after."""
     if change.kind != "plans":
         return None, None
-    source = edition.state.sources[change.source].source
     before, after = (edition.snapshot(source, seen.snapshot) for seen in (change.before, change.after))
     old, new = keys_of(change, after)
     return before.get(old), after.get(new)

@@ -58,5 +58,5 @@ def write_versions(site: Site, vendor: Vendor, documents: dict[Source, list[Vers
             version=version,
             versions=documents[version.source],
             document=site.edition.snapshot(version.source, version.sighting.snapshot)["document"],
-            proof=site.proof(vendor.id, version.sighting),
+            proof=site.proofs.of(version.source, version.sighting),
         )

@@ -1,6 +1,5 @@
 """The list of vendors, and for each one its page, its plans on past dates, its documents and its changes."""
 
-from functools import cache
 from heapq import nsmallest
 
 from tracker.model.text import fold
@@ -45,8 +44,7 @@ def write_vendor(site: Site, vendor: Vendor) -> None:
         offer_count=len(offers),
     )
     if priced:
-        card = cache(site.macro("parts/plans.html", "plan_card"))  # most plans stay the same from one era to the next
-        site.page(f"{vendor.path}history/", "vendors/history.html", vendor=vendor, sources=priced, plan_card=card)
+        site.page(f"{vendor.path}history/", "vendors/history.html", vendor=vendor, sources=priced)
     documents.write_versions(site, vendor, versions)
     chart_of = {change.id: chart for drawn in charts.values() for lineage, chart in drawn for change in lineage.changes}
     changes.write_changes(site, vendor, [version for found in versions.values() for version in found], chart_of)

@@ -37,7 +37,7 @@ class Shelf:
         self.edition = edition
         self.products, self.merged = load_products(edition.archive, edition.time) if edition.time else ([], {})
         self.mine = own_shops(edition.archive, edition.settings) if self.products else set()
-        self.affiliates = {w.source.vendor: w.vendor.affiliate for w in edition.watched.values() if w.vendor.affiliate}
+        self.affiliates = {w.source.vendor: w.vendor.affiliate for w in edition.listed if w.vendor.affiliate}
         # A comparison deserves a page most. The ids' order is fixed, so the same products keep theirs.
         ranked = sorted(self.products, key=lambda product: (-min(product.shops, 2), product.id))
         self.paged = {product.id: product for product in ranked[:MOST_PAGES]}
