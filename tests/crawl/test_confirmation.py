@@ -151,3 +151,15 @@ def test_a_translation_is_never_news_and_a_mended_lang_hides_none(market):
     assert "another language (de, not en)" in market.crawl(40, german(48))[0]["reason"]
     market.crawl(*[german(48)] * 7, *[german(52).replace("lang=de", "lang=fr")] * 2)
     assert market.story() == [(UP, "confirmed", "48", "52", 9)]
+
+
+def test_a_translation_that_declares_no_language_is_doubted_too(market):
+    english = pricing(features=("Audit log", "Custom domains", "Daily backups", "Phone support"))
+    words = "Free Gratis|Starter Inicial|>Pro< >Profesional<|Business Empresa|projects proyectos|support ayuda"
+    spanish = (
+        english.replace("Audit log", "Auditoría").replace("Custom domains", "Dominios").replace("Daily b", "Copias")
+    )
+    for pair in words.split("|"):
+        spanish = spanish.replace(*pair.split())
+    assert "same prices under other words" in market.crawl(english, spanish, spanish)[0]["reason"]
+    assert market.story() == []

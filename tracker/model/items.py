@@ -43,7 +43,7 @@ class Plan(Value, frozen=True, omit_defaults=False):
     starts_at: bool = False  # "from $29"
     inherits: str | None = None  # the plan named by "Everything in Pro, plus"
     group: str | None = None  # the tab or product, where names repeat on the page
-    language: str | None = None  # as its page declares, so that a translation is not taken for news
+    language: str | None = None  # of its page, so that a translation is not taken for news
     usage: tuple[str, ...] = ()  # usage rates as written; stored and never compared
 
     def __post_init__(self) -> None:

@@ -13,6 +13,7 @@ from tracker.model.text import count
 # A page looks half rendered where this share of its plans, or more than this share of its lines, is simply gone.
 DOUBTFUL_LOSS = 0.5
 TRANSLATION_KEEPS = 0.7  # at most this share of the names and lines stays the same in another language
+REWORDED_LINES, REWORDED_KEEPS = 12, 0.2  # and at most this, of more lines than these, where no language is known
 DOUBTFUL_LINES = 4  # fewer lost lines than this never raise a doubt
 
 
@@ -85,14 +86,21 @@ def plan_removed(key: str, plan: Plan, plans: Plans) -> Finding:
 
 
 def translated(old: Plans, new: Plans) -> str | None:
-    """Both the declared language and the words must differ, since a page may merely mend its `lang`."""
-    was, now = ({plan.language for plan in plans.values() if plan.language} for plans in (old, new))
-    if not (was and now and was.isdisjoint(now)):
-        return None
+    """A page's language is a guess, so its lines must differ too. The same prices under all new words also tell."""
     before, after = ({line for plan in plans.values() for line in (plan.name, *plan.features)} for plans in (old, new))
-    if len(before & after) > len(before) * TRANSLATION_KEEPS:
-        return None
-    return f"the page came in another language ({min(now)}, not {min(was)}); set `language`"
+    kept = len(before & after) / max(len(before), 1)
+    was, now = ({plan.language for plan in plans.values() if plan.language} for plans in (old, new))
+    if was and now and was.isdisjoint(now) and kept <= TRANSLATION_KEEPS:
+        return f"the page came in another language ({min(now)}, not {min(was)}); set `language`"
+    prices = [{price for plan in plans.values() for price in plan.prices} for plans in (old, new)]
+    if (
+        len(before) > REWORDED_LINES
+        and kept <= REWORDED_KEEPS
+        and prices[0] == prices[1]
+        and old.keys().isdisjoint(new)
+    ):
+        return "the page has the same prices under other words, as in another language; set `language`"
+    return None
 
 
 def missing_plans(old: Plans, added: list[str], removed: list[str]) -> str | None:

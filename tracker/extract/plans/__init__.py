@@ -3,9 +3,12 @@
 outline → prices → cards or grids → rows → costs and features → drafts → finish. The vocabulary is in `words`.
 """
 
+from itertools import islice
+
 from lxml.html import HtmlElement
 from msgspec.structs import replace
 
+from tracker.extract.language import language_of
 from tracker.extract.page import narrow, parse
 from tracker.extract.plans.cards import find_cards
 from tracker.extract.plans.declared import combine, declared_in
@@ -21,12 +24,15 @@ from tracker.model.items import Items
 from tracker.model.reading import Options, Page, Reading, Refusal, UnreadableError
 from tracker.model.text import count
 
+SAMPLED_LINES = 25  # that tell the page's language
+
 
 def read(page: Page, options: Options) -> Reading | Refusal:
     whole = parse(page)
     try:
         root = narrow(whole, options)
-        strategy, drafts = _shown(root, options, whole.get("lang", ""))
+        sheet = Sheet(Outline(root), options.currency, whole.get("lang", ""))
+        strategy, drafts = _shown(sheet, root, options)
     except UnreadableError as error:
         return Refusal(wall(whole) or str(error))
     if not options.fields:
@@ -34,7 +40,8 @@ def read(page: Page, options: Options) -> Reading | Refusal:
         if declared:
             strategy = f"{strategy}, checked against {syntax}" if len(drafts) >= 2 else syntax
             drafts = combine(declared, drafts)
-    language = whole.get("lang", "")[:2].lower() or None
+    sentences = islice((line.text for line in sheet.lines if len(line.text) > 24), SAMPLED_LINES)
+    language = language_of(" ".join(sentences)) or whole.get("lang", "")[:2].lower() or None  # `lang` is often wrong
     items = {key: replace(plan, language=language) for key, plan in finish(drafts, options).items()}
     if fault := _fault(drafts, items):
         return Refusal(wall(whole) or fault, items if not any(draft.blank for draft in drafts) else {})
@@ -44,9 +51,8 @@ def read(page: Page, options: Options) -> Reading | Refusal:
     return Reading(items, complete, notes=tuple(notes), explanation=(f"strategy: {strategy}", *sources))
 
 
-def _shown(root: HtmlElement, options: Options, language: str) -> tuple[str, list[Draft]]:
+def _shown(sheet: Sheet, root: HtmlElement, options: Options) -> tuple[str, list[Draft]]:
     """Read the visible page. Tables are slow to read, so they are left alone where cards say everything."""
-    sheet = Sheet(Outline(root), options.currency, language)
     rows = rows_of(find_cards(sheet))
     for row in rows:
         for card in row if row[0].box.element.tag == "tr" and len(row) <= MAX_COLUMNS else ():

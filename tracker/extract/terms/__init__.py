@@ -9,10 +9,10 @@ from typing import Literal
 
 from lxml.html import builder
 
+from tracker.extract.language import language_of
 from tracker.extract.page import decode, narrow, parse
 from tracker.extract.terms.blocks import Block, to_blocks
 from tracker.extract.terms.furniture import document_blocks, is_title
-from tracker.extract.terms.language import language_of
 from tracker.extract.terms.phrases import LEGAL
 from tracker.extract.walls import wall
 from tracker.model.items import Clause, Document

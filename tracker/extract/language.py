@@ -1,4 +1,4 @@
-"""Which language a document is in, told by its script or its commonest words."""
+"""Which language a text is in, told by its script or its commonest words."""
 
 import re
 from collections import Counter
@@ -36,7 +36,7 @@ LEAST_SHARE = 0.08
 def language_of(text: str) -> str | None:
     """Return an ISO 639-1 code, or None where the text does not say clearly."""
     sample = text[:SAMPLE].lower()
-    if len(re.findall("[a-z]", sample)) < len(sample) / 3:
+    if len(sample.encode("ascii", "ignore")) < len(sample) * 2 / 3:
         for language, script in SCRIPTS.items():
             if len(re.findall(script, sample)) > len(sample) / 50:
                 return language
