@@ -185,3 +185,9 @@ def test_a_changed_record_shows_its_fields(folder):
 def test_the_news_gives_a_percentage_once(showcase):
     [line] = html.fromstring(showcase.read("archive/2026-01/")).xpath("//li[contains(., 'Pro from $12 to $15')]")
     assert line.text_content().count("+25%") == 1
+
+
+def test_a_change_to_an_offer_leads_to_its_product(showcase):
+    change = showcase.change("price_decreased", "shop")
+    [link] = html.fromstring(showcase.read(f"changes/{change.id}/")).xpath("//main//a[contains(., 'product')]/@href")
+    assert f">{change.subject}</h1>" in showcase.read(link.removeprefix("../../"))
