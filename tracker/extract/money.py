@@ -32,12 +32,13 @@ EITHER_SIDE = {
 BEFORE = EITHER_SIDE | {"Rp": "IDR", "RM": "MYR", "Fr.": "CHF", "S/": "PEN"}
 AFTER = EITHER_SIDE | {
     "zł": "PLN", "Kč": "CZK", "Ft": "HUF", "lei": "RON", "TL": "TRY", "руб": "RUB", "грн": "UAH", "円": "JPY",
-    "원": "KRW", "usd": "USD", "eur": "EUR", "euro": "EUR", "euros": "EUR", "Euro": "EUR",
-    "Euros": "EUR", "reais": "BRL", "$CA": "CAD",
+    "원": "KRW", "đ": "VND", "лв": "BGN", "р.": "RUB", "usd": "USD", "eur": "EUR", "euro": "EUR", "euros": "EUR",
+    "Euro": "EUR", "Euros": "EUR", "reais": "BRL", "$CA": "CAD",
 }  # fmt: skip
 ONLY_AFTER = frozenset({"元", "dollars", "¢"})
 MAGNITUDES = {
     "k": 10**3, "K": 10**3, "万": 10**4, "m": 10**6, "M": 10**6, "million": 10**6,
+    "rb": 10**3, "jt": 10**6, "Lakh": 10**5, "lakh": 10**5, "만": 10**4,
     "B": 10**9, "bn": 10**9, "billion": 10**9,
 }  # fmt: skip
 # In these currencies `1.480` has three decimal places, as usage rates often do. Elsewhere it is 1480.
@@ -52,10 +53,10 @@ SIGN_BEFORE = re.compile(
 )
 SIGN_AFTER = re.compile(
     r"(?:[.,][-–—]{1,2})?\s?"  # the dash in `49,- €`
-    rf"(\$ ?(?:US|CA)\b|[A-Z]{{1,2}}\$|{SIGN}|[¢円元원]|[A-Za-złčрубгн]{{2,7}}(?![^\W\d]))"
+    rf"(\$ ?(?:US|CA)\b|[A-Z]{{1,2}}\$|{SIGN}|[¢円元원]|đ\b|р\.|[A-Za-złčрубгнлв]{{2,7}}(?![^\W\d]))"
 )
 CODE_AFTER = re.compile(r"\s?\(?([A-Z]{3})\b\)?")
-MAGNITUDE = re.compile(r"万|(?:[kKmMB]|bn| [mb]illion)\b")
+MAGNITUDE = re.compile(r"[万만]|(?:[kKmMB]|bn| [mb]illion| ?rb| ?jt| [Ll]akh)\b")
 CENTS_AFTER_SIGN = re.compile(r"€(\d\d)(?![\d.,€])")  # 37€90
 OWN_NUMBER = re.compile(rf"\d|\s\d[\d.,]{{0,12}}+(?!\s?{SIGN})")
 GROUPED = re.compile(r"\d{1,3}(?:(?:\D\d\d)*|(?:\D\d{3})*)\D\d{3}")  # thousands, or lakhs and crores

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 
 from tracker.extract.plans import words
 from tracker.extract.plans.markup import CLICKABLE, HEADING
-from tracker.extract.plans.names import Name, name_like, style_of
+from tracker.extract.plans.names import Name, merit, name_like, style_of
 from tracker.extract.plans.outline import Box, Line
 from tracker.extract.plans.sheet import AMOUNT, NAME_WITHIN, RECURRING, STATED, Sheet
+from tracker.model.text import fold
 
 MAX_CARD_LINES = 160
 MAX_PEERS = 40
@@ -56,6 +57,8 @@ def card_in(sheet: Sheet, box: Box, banned: str = "", name: Name | None = None) 
     links = sum(1 for line in lines if line.marks & CLICKABLE)
     cost = max(costs)
     score = cost + name.planlike + name.titled + 0.5 * bool(links) + (len(lines) >= 5)
+    if box.element.tag == "tr" and name.line is lines[0] and name.planlike < 2 and is_listed_plan(box):
+        score += 2.5
     if cost < AMOUNT and (links > 0.6 * len(lines) or name.line.marks & (CLICKABLE | HEADING) == CLICKABLE):
         score -= 3  # a menu
     amounts = len({mention.amount for mention in sheet.mentions_on(lines[:40])})
@@ -68,6 +71,13 @@ def card_in(sheet: Sheet, box: Box, banned: str = "", name: Name | None = None) 
     ):
         score -= 2  # options to choose from, some free and some not
     return Card(name, box, lines, cost, score)
+
+
+def is_listed_plan(row: Box) -> bool:
+    """Say whether this is a row of a table whose first column is headed "Plan"."""
+    table = next(row.element.iterancestors("table"), None)
+    corner = None if table is None else next(table.iter("th", "td"), None)
+    return corner is not None and words.PLAN_COLUMN.fills(fold(corner.text_content()[:80]))
 
 
 def _absorbs(sheet: Sheet, outer: Card, inner: list[Card]) -> bool:
@@ -137,7 +147,9 @@ def _with_peers(sheet: Sheet, box: Box, cards: list[Card]) -> list[Card]:
             held = [card for card in cards if child.start <= card.box.start < child.end]
             if not any(_are_peers(model, card) for card in held) and (peer := _peer(sheet, child, model, held)):
                 cards = [*(card for card in cards if card not in held), peer]
-    return _renamed(sheet, sorted(cards, key=lambda card: card.box.start)) if direct else cards
+    return (
+        _named_alike(sheet, _renamed(sheet, sorted(cards, key=lambda card: card.box.start)), box) if direct else cards
+    )
 
 
 def _peer(sheet: Sheet, box: Box, model: Card, held: list[Card]) -> Card | None:
@@ -165,3 +177,30 @@ def _renamed(sheet: Sheet, cards: list[Card]) -> list[Card]:
         return cards
     again = [other for card in cards if (other := card_in(sheet, card.box, card.name.key))]
     return again if len({card.name.key for card in again}) == len(cards) else cards
+
+
+def _named_alike(sheet: Sheet, cards: list[Card], box: Box) -> list[Card]:
+    """Cards that stand side by side set their names in one type: that which gives the best names in all."""
+    row = [card for card in cards if card.box.parent is box and len(card.lines) > 2]
+    models = {card.name.style: card.name for card in row if card.name.titled or card.name.style[1]}
+    if len({card.name.style for card in row}) < 2 or len(models) > 4:
+        return cards
+    options = (
+        {card: name for card in row if (name := _name_set_like(sheet, model, card))} for model in models.values()
+    )
+    distinct = [names for names in options if len({name.key for name in names.values()}) == len(names) > 1]
+    best = max(distinct, key=lambda names: sum(map(_standing, names, names.values())), default={})
+    return [
+        (card_in(sheet, card.box, name=best[card]) or card) if best.get(card, card.name) is not card.name else card
+        for card in cards
+    ]
+
+
+def _name_set_like(sheet: Sheet, model: Name, card: Card) -> Name | None:
+    if card.name.style == model.style:
+        return card.name
+    return next(filter(None, (sheet.name_on(line) for line in card.lines[:4] if style_of(line) == model.style)), None)
+
+
+def _standing(card: Card, name: Name) -> float:
+    return 2 + merit(name) - min(2, name.line.index - card.box.start) / 2

@@ -5,12 +5,20 @@ from decimal import Decimal
 from itertools import pairwise
 
 from tracker.extract.plans import words
-from tracker.extract.plans.billing import Toggle, both_sides, side_in, side_of
+from tracker.extract.plans.billing import Toggle, both_sides, side_of
 from tracker.extract.plans.cards import Card
 from tracker.extract.plans.markup import CLICKABLE, HIDDEN
 from tracker.extract.plans.names import tier_of
 from tracker.extract.plans.outline import Line
-from tracker.extract.plans.prices import BARE_NUMBER, Mention, billing_in, names_a_meter, period_in
+from tracker.extract.plans.prices import (
+    BARE_NUMBER,
+    Mention,
+    billing_in,
+    is_terms,
+    names_a_meter,
+    period_in,
+    spare_words,
+)
 from tracker.extract.plans.sheet import PLACEHOLDER, Sheet, says_price_in_words
 from tracker.model.items import Pricing
 from tracker.model.money import MONTHS, Billing, Period, Price
@@ -35,12 +43,23 @@ def asked_in(sheet: Sheet, card: Card) -> list[Mention]:
     if not (found := [m for m in found if m.sense == "price"]):
         top = [line for line in card.lines[:HEAD] if not _is_bullet(line)]
         return [replace(m) for m in mentions if m.sense == "prose" and m.per and m.line in top][:1]
+    if _is_stray(card, found[0]):
+        return []
     if len({m.amount for m in found}) < len({m.per for m in found if m.amount} & MONTHS.keys()):
         return []  # a month and a year cannot cost the same: a script replaces both
     if not any(not m.former for m in found) and not any(says_price_in_words(line) for line in card.lines[1:HEAD]):
         return [replace(m, former=False) for m in found[:1]]  # a "regular price" with no other beside it
     first = next((m for m in found if not m.intro and not _is_bullet(m.line)), found[0])
     return [m for m in found if not _is_bullet(m.line) or (_is_bullet(first.line) and m.line.index <= first.last + 2)]
+
+
+def _is_stray(card: Card, mention: Mention) -> bool:
+    """Say whether a bare amount, far down or in a phrase, is on a card that says to ask for its price."""
+    head = card.lines[:HEAD]
+    line = mention.line
+    headline = line in head and (line is card.name.line or line.marks & CLICKABLE or spare_words(line.folded) < 2)
+    bare = not (mention.per or mention.starts_at or card.column or headline)
+    return bare and any(words.QUOTE.within(line.folded) or words.DEMO.within(line.folded) for line in head)
 
 
 def pricing_of(sheet: Sheet, card: Card, asked: list[Mention]) -> Pricing | None:
@@ -54,7 +73,7 @@ def pricing_of(sheet: Sheet, card: Card, asked: list[Mention]) -> Pricing | None
     if any(mention.later and mention.amount for mention in asked):  # "Free for 30 days, then $20"
         return "fixed"
     first = next((m for m in asked if not m.former and not m.intro), next((m for m in asked if not m.former), None))
-    if first and not (worded and worded.index < first.line.index - 1 and (free or _is_bullet(first.line))):
+    if first and not (worded and _overrules(worded, first, free=free)):
         climbs = first.starts_at and tier_of(card.name.text, {}) not in ("free", "starter")  # "Growth, from $0"
         climbs = climbs or any(m.amount and "minimum" in m.line.folded for m in asked)
         return "fixed" if first.amount else "usage" if metered or climbs else "free"
@@ -72,6 +91,14 @@ def pricing_of(sheet: Sheet, card: Card, asked: list[Mention]) -> Pricing | None
         if any(words.FREE_OF_CHARGE.opens(line.folded) and not line.marks & CLICKABLE for line in lines[:4])
         else None
     )
+
+
+def _overrules(worded: Line, first: Mention, *, free: bool) -> bool:
+    """Say whether "Free" or "Custom" is the price, and the amount below it a detail."""
+    gap = first.line.index - worded.index
+    if free or _is_bullet(first.line):
+        return gap > 1
+    return gap > 0 and not first.starts_at and first.line.text[0].isalpha() and spare_words(first.line.folded) > 0
 
 
 def implied_pricing(sheet: Sheet, card: Card, *, beside_prices: bool) -> Pricing | None:
@@ -94,7 +121,13 @@ def implied_pricing(sheet: Sheet, card: Card, *, beside_prices: bool) -> Pricing
 def is_blank(card: Card) -> bool:
     """Say whether the card has a place for a price, and no price in it."""
     head = [line.folded for line in card.lines[:HEAD] if not _is_bullet(line)]
-    return any(PLACEHOLDER.match(text) or BARE_NUMBER.match(text) or text.startswith("/") for text in head)
+    return any(
+        PLACEHOLDER.match(text)
+        or BARE_NUMBER.match(text)
+        or text.startswith("/")
+        or (text.startswith("per ") and is_terms(text) and period_in(text) and not card.cost)
+        for text in head
+    )
 
 
 def prices_from(mentions: list[Mention], toggle: Toggle) -> Priced:
@@ -144,12 +177,14 @@ def _labelled(mention: Mention, label: str, term: Period | None = None) -> Menti
     """Return a copy of a mention, with what its table's label and its plan's name say of it."""
     if not label:
         return replace(mention, per=mention.per or term)
-    per = mention.per or period_in(label)
+    per = mention.per or ("month" if words.BY_THE_MONTH.within(label) else period_in(label))
     if words.ASIDE_BEFORE.within(label):
         return replace(mention, sense="aside")
     if names_a_meter(label) or not (per or words.PRICE_LABEL.within(label)):
         return replace(mention, sense="rate")
-    billed = mention.billed or billing_in(label) or ("annually" if side_in(label) == "annually" else None)
+    billed = (
+        mention.billed or billing_in(label) or ("annually" if dict(words.SIDES)["annually"].within(label) else None)
+    )
     return replace(mention, per=per, billed=billed, per_seat=mention.per_seat or words.SEAT.within(label))
 
 

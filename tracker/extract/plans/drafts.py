@@ -7,6 +7,7 @@ from tracker.extract.plans.billing import Toggle, find_toggle
 from tracker.extract.plans.cards import Card
 from tracker.extract.plans.costs import Priced, asked_in, implied_pricing, is_blank, prices_from, pricing_of
 from tracker.extract.plans.features import features_of
+from tracker.extract.plans.names import tier_of
 from tracker.extract.plans.outline import Line
 from tracker.extract.plans.rows import Row, heading_above
 from tracker.extract.plans.sheet import AMOUNT, Sheet
@@ -59,9 +60,20 @@ def drafts_from(sheet: Sheet, rows: list[Row]) -> list[Draft]:
                 draft.group = label or None
     priced = any(draft.prices for draft in drafts)
     for draft, card in drafts.items():
+        if _awaits_its_price(draft, card, drafts):
+            draft.pricing, draft.blank = None, True
+            continue
         draft.pricing = draft.pricing or implied_pricing(sheet, card, beside_prices=priced)
         draft.blank = not draft.pricing and (is_blank(card) or (not priced and card.name.planlike == 2))
     return list(drafts)
+
+
+def _awaits_its_price(draft: Draft, card: Card, drafts: dict[Draft, Card]) -> bool:
+    """A zero on a higher tier, between two plans that cost money, is a placeholder."""
+    if draft.pricing != "free" or card.cost < AMOUNT or tier_of(draft.name, {}) in (None, "free", "starter"):
+        return False
+    paid = [other.box.start for known, other in drafts.items() if known.prices and other.box.parent is card.box.parent]
+    return bool(paid) and min(paid) < card.box.start < max(paid)
 
 
 def _products(sheet: Sheet, rows: list[Row], toggle: Toggle) -> dict[str, list[Card]]:

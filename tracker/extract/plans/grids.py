@@ -6,13 +6,13 @@ from itertools import islice
 from lxml.html import HtmlElement
 
 from tracker.extract.plans import words
-from tracker.extract.plans.cards import Card
+from tracker.extract.plans.cards import Card, is_listed_plan
 from tracker.extract.plans.costs import asked_in
 from tracker.extract.plans.markup import HEADING, verdict
 from tracker.extract.plans.names import Name
 from tracker.extract.plans.outline import Box, Line
 from tracker.extract.plans.prices import names_a_meter, spare_words
-from tracker.extract.plans.sheet import AMOUNT, STATED, Sheet
+from tracker.extract.plans.sheet import AMOUNT, RECURRING, STATED, Sheet
 from tracker.model.text import fold
 
 MAX_COLUMNS = 10
@@ -46,7 +46,10 @@ def label_cells(sheet: Sheet, card: Card) -> None:
             card.labels |= dict.fromkeys(lines, fold(label))
         elif label and card.name.line not in lines:
             card.listed += _feature(label, cell, lines)
-    if not asked_in(sheet, card) and not any(words.PRICE_LABEL.within(fold(text)) for text in top.itertext()):
+    asked = asked_in(sheet, card)
+    if is_listed_plan(card.box) and any(mention.per for mention in asked):
+        card.cost = RECURRING
+    if not asked and not any(words.PRICE_LABEL.within(fold(text)) for text in top.itertext()):
         card.cost = 0  # a table of rates
 
 
@@ -88,6 +91,8 @@ def _columns(sheet: Sheet, header: Box, names: list[tuple[Box, Name]]) -> list[C
     rows = list(islice(_rows(sheet, header, [cell.element for cell, _ in names]), MAX_ROWS))
     for number, (label, cells) in enumerate(rows):
         texts = [sheet.outline.lines_in(cell) for cell in cells]
+        if all(_is_a_card(sheet, lines) for lines in texts):
+            break  # the next section of the page
         if label is None and any(card.cells for card in cards) and not any(sheet.mentions_on(lines) for lines in texts):
             continue  # buttons, or something else that follows the table
         if all(lines and lines[0].folded == card.name.line.folded for lines, card in zip(texts, cards, strict=True)):
@@ -108,6 +113,13 @@ def _columns(sheet: Sheet, header: Box, names: list[tuple[Box, Name]]) -> list[C
         card.cost = max(sheet.costs[line.index] for line in card.lines)
         card.score = card.cost + card.name.planlike + 1 + (len(card.lines) + len(card.cells) >= 5)
     return cards if rows else []
+
+
+def _is_a_card(sheet: Sheet, lines: list[Line]) -> bool:
+    if len(lines) < 5 or sheet.costs[lines[0].index] or not any(sheet.costs[line.index] for line in lines[:4]):
+        return False
+    name = sheet.name_on(lines[0])
+    return bool(name and name.titled)
 
 
 def _is_price_row(sheet: Sheet, label: str, cells: list[list[Line]], number: int, *, priced: bool) -> bool:

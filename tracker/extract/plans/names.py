@@ -8,16 +8,20 @@ from tracker.extract.plans.markup import CLICKABLE, HEADING, STRUCK
 from tracker.extract.plans.outline import Line
 from tracker.extract.plans.prices import DIGIT, spare_words
 from tracker.model.items import Tier
-from tracker.model.text import fold
+from tracker.model.text import fold, tidy
 
 MAX_WORDS = 5
 MAX_LENGTH = 44
+HEADING_SIZES = {"h1": 0.9, "h2": 0.9, "h3": 0.6, "h4": 0.3}
 
 TOKEN = re.compile(r"open[ -]source|pay.as.you.go|[^\W\d_]+(?:-[^\W\d_]+)?")
 TAGLINE = re.compile(r" [-–—|·] |: | ?\((?=[^)]{14})")
+PLAN_LABEL = re.compile(r"^(?:plano?|tier|package|tarif)(?::| [-–—|]) ", re.I)
 SEPARATOR = re.compile(r"[-–—|·:(/\d]")
 DECORATION = re.compile(r"^[^\w(]+|[^\w)+!?.:]+$")
-TITLED = re.compile(r"name|title|head(?:ing|line|er)|\bh[1-4]\b", re.I)
+TITLED = re.compile(r"name|(?<!sub)(?<!sub-)(?:title|head(?:ing|line|er))|\bh[1-4]\b", re.I)
+LESSER = re.compile(r"sub-?(?:title|head)|desc|tagline|eyebrow|overline|kicker|badge|ribbon|caption|text-xs", re.I)
+LARGE = re.compile(r"text-\d?xl|text-lg|font-(?:semi|extra)?bold")
 GENERIC = re.compile(r"^(?:plano?|tarif|forfait|formule) | plan$|プラン$")
 
 
@@ -66,6 +70,22 @@ def name_on(line: Line) -> Name | None:
     return Name(text, line, planlike, bool(titled))
 
 
+def merit(name: Name) -> float:
+    """Return how much a line looks like a name, rather than the badge or the tagline next to one."""
+    line = name.line
+    tag, classes = name.style
+    later = name.text.split()[1:]
+    phrase = any(word.islower() and word not in words.NAME_NOUNS for word in later) and name.text[0].isupper()
+    size = HEADING_SIZES.get(tag) or HEADING_SIZES.get(str(line.box.element.tag)) or 0.6 * bool(LARGE.search(classes))
+    return (
+        (name.planlike if not phrase or name.key in words.PLAN_WORDS else name.planlike / 2 - 1.1)
+        + 1.5 * name.titled
+        + size
+        - 0.7 * bool(LESSER.search(classes))
+        - bool(line.marks & CLICKABLE)
+    )
+
+
 def name_like(model: Name, lines: list[Line]) -> Name | None:
     """Return the line that is set just as another card's name is. It is a name too, whatever it says."""
     for line in lines:
@@ -99,18 +119,30 @@ def _bare(line: Line) -> str:
     text = line.text
     if text.isalpha():
         return text
+    text = _before_label(line) or text
     if DIGIT.search(text) and (money := find_money(text)):
         text = text[: money[0].start]
         while (
             (parts := text.rsplit(None, 1))[1:] and not spare_words(last := fold(parts[1])) and not _is_plan_word(last)
         ):
             text = parts[0]
-    text = TAGLINE.split(text, 1)[0]
+    text = TAGLINE.split(PLAN_LABEL.sub("", text), 1)[0]
     if badge := words.BADGE.pattern.search(text.lower()):
         before, after = text[: badge.start()].strip("( "), text[badge.end() :].strip(")! ")
         if not after or not (before or badge[0] == "new"):  # "New Business" has no badge
             text = before or after
     return DECORATION.sub("", text)
+
+
+def _before_label(line: Line) -> str | None:
+    """Return `Pro` for `Pro<span>Our pick</span>`. One word set apart, as in `Pro <b>Max</b>`, is part of the name."""
+    element = line.element
+    own = tidy(element.text or "")
+    if not own or not len(element) or not line.text.startswith(own) or not (label := line.text[len(own) :].strip()):
+        return None
+    tokens = TOKEN.findall(fold(label))
+    wordy = "%" in label or (len(tokens) > 1 and not (label.istitle() and all(map(_is_plan_word, tokens))))
+    return own if wordy and label == tidy(element[0].text or "") and own[-1].isalnum() else None
 
 
 def _is_something_else(folded: str, line: Line, planlike: int) -> bool:
@@ -124,6 +156,7 @@ def _is_something_else(folded: str, line: Line, planlike: int) -> bool:
         or folded == "plan"
         or ("plans" in folded and folded != "enterprise plans")
         or "%" in folded
+        or words.BARGAIN.within(folded)
         or not (planlike or spare_words(folded))
         or (words.ACTION.opens(folded) and (" " in folded or not title))
     )

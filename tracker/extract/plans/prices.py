@@ -21,7 +21,7 @@ SPARE_WORDS = 3  # with more words than these besides its terms, an amount is pa
 LARGEST_PRICE = 10**8
 
 MAYBE_MONEY = re.compile(
-    r"[$＄€£￡¥￥₹₩₽₺₪₴₫₱₦฿¢円元원łč]|\d ?(?:[A-Z]{3}\b|kr|[Ee]uro|usd|eur|Ft|lei|TL|руб|грн)"
+    r"[$＄€£￡¥￥₹₩₽₺₪₴₫₱₦฿¢円元원łč]|\d ?(?:[A-Z]{3}\b|kr|[Ee]uro|usd|eur|Ft|lei|TL|руб|р\.|грн|đ|лв)"
     r"|(?:\b[A-Z]{3}|kr|R[spM])\.? ?\d"
 )
 PER = ("/", "per ")
@@ -35,6 +35,8 @@ CLAUSE_END = re.compile(r"[;|•·]|\. |\+| or | oder | ou | then ")
 RUN = re.compile(r"(?:/ ?|per |every |\b)(?!1 )(\d+)[ -]?(?:months?|mo\b|years?|monate|mois|meses|jahre|ans\b)")
 RANGE = ("-", "–", "—", "to", "bis", "~", "〜")
 BRACKETED = re.compile(r"\((\w{3,12})\)")
+AFTER_MONTH = re.compile(r"\bmo(?:nth)?,? (annual(?:ly)?|yearly)$")
+RATE_LEADS = ("% +", "%+", "input", "output")
 RUNS = {"3": " quarter ", "12": " year "}
 
 T = TypeVar("T")
@@ -118,13 +120,14 @@ def spare_words(text: str) -> int:
 
 @lru_cache(maxsize=1024)
 def billing_in(text: str) -> Billing | None:
-    return _first(words.BILLINGS, text)
+    billing = _first(words.BILLINGS, text)
+    return None if billing and words.ON_OFFER.within(text) else billing
 
 
 @lru_cache(maxsize=1024)
 def period_in(text: str) -> Period | None:
     """Return the first period named, leaving aside how often one is billed."""
-    plain = text
+    plain = words.OTHER_SPAN.strip(text)
     for _, phrases in words.BILLINGS:
         plain = phrases.strip(plain)
     plain = RUN.sub(lambda run: RUNS.get(run[1], " ") if run[0][0] in "/pe" else " ", plain)
@@ -141,10 +144,11 @@ def _mentions(lines: list[Line], position: int, monies: list[Money]) -> list[Men
     found: list[Mention] = []
     edges = [0, *(edge for money in monies for edge in (money.start, money.end)), len(line.text)]
     gaps = [fold(line.text[edges[n] : edges[n + 1]]).replace("permo", "per mo") for n in range(0, len(edges), 2)]
+    leads = _leads(gaps)
     lead = _lead(lines, position)
     for n, money in enumerate(monies):
-        before = gaps[n] if n == 0 else _lead_in(gaps[n])
-        after = gaps[n + 1].removesuffix(_lead_in(gaps[n + 1])) if n + 1 < len(monies) else gaps[n + 1]
+        before = leads[n]
+        after = gaps[n + 1].removesuffix(leads[n + 1]) if n + 1 < len(monies) else gaps[n + 1]
         terms = _term_lines(lines, position) if n + 1 == len(monies) else []
         after = " ".join([after, *(term.folded for term in terms)]).strip()
         mention = _mention(line, money, before, after, "" if n else lead)
@@ -154,6 +158,15 @@ def _mentions(lines: list[Line], position: int, monies: list[Money]) -> list[Men
         else:
             found.append(mention)
     return found
+
+
+def _leads(gaps: list[str]) -> list[str]:
+    """Return the words that lead up to each amount on a line."""
+    first, *between, _ = gaps
+    if between and all(words.TERM_NAME.fills(gap.strip(" :/|")) for gap in gaps[:-1]):  # "Monthly $9 Yearly $90"
+        return gaps[:-1]
+    # In "billed annually, $10 monthly" the first words belong to the line above.
+    return [(billing_in(first) and _lead_in(first)) or first, *map(_lead_in, between)]
 
 
 def _lead_in(gap: str) -> str:
@@ -173,7 +186,11 @@ def _term_lines(lines: list[Line], position: int) -> list[Line]:
     terms: list[Line] = []
     following = lines[position + 1 : position + 1 + MAX_TERM_LINES]
     for line, after in zip_longest(following, following[1:]):
-        if line.folded in words.PLAN_WORDS or line.folded.endswith(":") or _labels_the_next(line, lines[position]):
+        if (
+            line.folded in words.PLAN_WORDS
+            or line.folded.endswith(":")
+            or _labels_the_next(lines, line, lines[position])
+        ):
             break
         if is_terms(line.folded):
             terms.append(line)
@@ -197,15 +214,18 @@ def _lead(lines: list[Line], position: int) -> str:
     return "" if taken else lead.folded
 
 
-def _labels_the_next(line: Line, price: Line) -> bool:
-    """A "Yearly" that opens a box of its own belongs to the price in that box."""
+def _labels_the_next(lines: list[Line], line: Line, price: Line) -> bool:
+    """A "Yearly" belongs to the price after it, if it opens that price's box, or if labels come first here."""
     home = line.box.parent
-    return (
-        home is not None
-        and home is not price.box.parent
-        and home.start == line.index
-        and words.TERM_NAME.fills(line.folded)
-    )
+    opens = home is not None and home is not price.box.parent and home.start == line.index
+    priced = any(MAYBE_MONEY.search(after.text) for after in lines[line.index + 1 : line.index + 2])
+    if opens and home and (home.element.tag == "tr" or (priced and not line.folded.startswith(PER))):
+        return True
+    if not words.TERM_NAME.fills(line.folded):
+        return False
+    around = lines[max(0, price.index - 2) : price.index]
+    labelled = len(around) == 2 and words.TERM_NAME.fills(around[1].folded) and not MAYBE_MONEY.search(around[0].text)
+    return opens or (labelled and priced)
 
 
 def _mention(line: Line, money: Money, before: str, after: str, lead: str) -> Mention:
@@ -221,25 +241,25 @@ def _mention(line: Line, money: Money, before: str, after: str, lead: str) -> Me
     if not mention.per and not mention.odd_term:
         mention.per = period_in(label) or period_in(after[:60])
     if mention.per and not mention.billed:  # "Yearly: $8/mo", "$8/mo (yearly)"
-        tags = (label.strip(" :"), *BRACKETED.findall(clause))
+        tags = (label.strip(" :"), *BRACKETED.findall(clause), *AFTER_MONTH.findall(clause))
         mention.billed = next((side for tag in tags if tag for side, said in words.SIDES if said.fills(tag)), None)
     mention.per_seat = words.PER_SEAT.within(after)
     mention.starts_at = words.FROM.within(before or lead) or after.startswith(("~", "〜", "から"))
     mention.former = bool(line.marks & STRUCK) or words.REGULAR.within(before)
     mention.intro = words.INTRO.within(clause) or words.INTRO.within(before)
-    mention.later = words.THEN.within(before or lead)
+    mention.later = words.THEN.within(before or lead) or words.THEN.within(clause[-20:])
     return mention
 
 
 def _sense(money: Money, before: str, clause: str, after: str, lead: str) -> Sense:
-    if _is_rate(money, clause) or before.endswith(("% +", "%+")):
+    if _is_rate(money, clause) or before.rstrip(" :").endswith(RATE_LEADS):
         return "rate"
     near = " ".join(DIGIT.split(before)[-1].split()[-4:])
     if not before and len(lead.split()) <= 2 and (lead == "+" or lead.endswith((":", "fee", "save"))):
         near = lead
     if (
         not 0 <= money.amount < LARGEST_PRICE
-        or near.endswith("+")
+        or near.endswith(("+", "≈"))
         or words.ASIDE_BEFORE.within(near)
         or words.ASIDE_AFTER.opens(clause)
         or words.EXTRA.within(clause[:40])

@@ -78,11 +78,17 @@ def _is_plausible(sheet: Sheet, row: Row) -> bool:
     metered = any(m.sense == "rate" for card in row if card.cost < STATED for m in sheet.mentions_on(card.lines[:3]))
     recurring = sum(card.cost == RECURRING and card.score >= 4 for card in row) > metered  # one fee among rates is none
     priced = [card for card in row if card.cost and card.score >= (4 if recurring else 4.5)]
+    if recurring and not metered:  # a full card that says to ask counts too
+        priced += [card for card in row if card not in priced and _says_to_ask(card)]
     if len(_keys(row)) > MAX_UNUSUAL or len(priced) < max(min(2, len(row)), len(row) / 2):
         return False
     if max(len(card.lines) for card in priced) > 4 * min(len(card.lines) for card in priced):
         return False  # sections of a form or an article
     return recurring or (any(card.cost == AMOUNT for card in priced) and _is_about_pricing(sheet, row))
+
+
+def _says_to_ask(card: Card) -> bool:
+    return len(card.lines) >= 6 and any(words.QUOTE.opens(line.folded) for line in card.lines)
 
 
 def _is_rate_card(sheet: Sheet, row: Row) -> bool:
@@ -109,6 +115,12 @@ def _is_sideline(sheet: Sheet, row: Row) -> bool:
     start = row[0].box.start
     if sum(card.name.planlike == 2 for card in row) >= 2 and start < len(sheet.lines) / 3:
         return False
+    if 2 * sum(
+        any(words.ON_TOP.within(line.folded) for line in card.lines[:8]) for card in row if card.name.planlike < 2
+    ) > len(row):
+        return True
+    if any(words.RIVAL.fills(card.name.key) for card in row):
+        return True
     labels = [
         line.folded
         for line in sheet.lines[max(0, start - 2) : start]

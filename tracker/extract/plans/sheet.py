@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from tracker.extract.money import SHARED
 from tracker.extract.plans import words
-from tracker.extract.plans.markup import CLICKABLE, HEADING
-from tracker.extract.plans.names import Name, name_on
+from tracker.extract.plans.markup import HEADING
+from tracker.extract.plans.names import Name, merit, name_on
 from tracker.extract.plans.outline import Box, Line, Outline
 from tracker.extract.plans.prices import Mention, find_mentions
 
@@ -41,8 +41,17 @@ class Sheet:
 
     def name_on(self, line: Line) -> Name | None:
         if line not in self._names:
-            self._names[line] = name_on(line)
+            runs_on = line.index and line.text[0].islower() and self.lines[line.index - 1].element is line.element
+            name = self._names[line] = None if runs_on else name_on(line)
+            if name and name.planlike < 2 and name.key in self._spoken_of:
+                name.planlike = 2
         return self._names[line]
+
+    @cached_property
+    def _spoken_of(self) -> set[str]:
+        """Return the names that the page itself uses as those of plans, as in "Everything in Oak, plus"."""
+        said = (words.NAMES_A_PLAN.match(line.folded) for line in self.lines if 9 < len(line.folded) < 70)
+        return {match[match.lastindex or 0] for match in said if match}
 
     def name_in(self, lines: list[Line], banned: str = "") -> Name | None:
         """Return the likeliest name among the first lines of a card: early, set as a title, and a usual name."""
@@ -57,11 +66,11 @@ class Sheet:
                 and name.key != banned
                 and not (best and (cost == STATED or name.key == "free") and self._is_price_of(best, name, lines))
             ):
-                score = name.planlike + 1.5 * name.titled - passed - bool(line.marks & CLICKABLE)
+                score = merit(name) - passed
                 if score > best_score and (not priced or name.titled or name.planlike == 2):
                     best, best_score = name, score
                 passed += 1
-                if best_score >= 3.5 - passed:  # no later line could do better
+                if best_score >= 4.4 - passed:  # no later line could do better
                     break
             if cost >= AMOUNT:
                 if best:

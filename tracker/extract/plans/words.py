@@ -43,19 +43,21 @@ def listed(text: str) -> frozenset[str]:
 TIERS: dict[Tier, frozenset[str]] = {
     "free": listed(
         "free no-cost community oss gratis gratuit gratuito gratuita grátis kostenlos フリー 無料 免费 免费版 社区版 "
-        "бесплатный darmowy 무료"
+        "бесплатный darmowy 무료 ücretsiz zdarma miễn_phí безкоштовний 免費 免費版"
     ),
     "starter": listed(
         "starter start hobby hobbyist basic basics lite light personal individual essential essentials solo indie "
         "developer build launch entry mini bronze basis einsteiger privat basique essentiel personnel "
         "découverte básico "
         "basico básica inicial esencial essencial pessoal iniciante スターター ベーシック ライト パーソナル 個人 "
-        "基本 基础版 个人版 入门版 базовый старт podstawowy"
+        "基本 基础版 个人版 入门版 базовый старт podstawowy "
+        "베이직 스타터 başlangıç temel базовий 基礎版 標準版 standart"
     ),
     "pro": listed(
         "pro professional plus premium standard growth grow silver profi professionell professionnel profesional "
         "profissional estándar padrão プロ プロフェッショナル スタンダード プレミアム プラス 专业版 标准版 高级版 "
-        "стандарт про премиум professionale"
+        "стандарт про премиум professionale "
+        "профессиональный 프로 스탠다드 프리미엄 profesyonel 專業版"
     ),
     "team": listed("team teams startup start-up studio équipe equipo equipe チーム 团队版"),
     "business": listed(
@@ -64,7 +66,7 @@ TIERS: dict[Tier, frozenset[str]] = {
     ),
     "enterprise": listed(
         "enterprise enterprises corporate ultimate platinum unternehmen entreprise empresa empresas empresarial "
-        "corporativo エンタープライズ 企业版 旗舰版 корпоративный"
+        "corporativo エンタープライズ 企业版 旗舰版 корпоративный 엔터프라이즈 kurumsal 企業版"
     ),
 }
 TIER_NAMES = frozenset().union(*TIERS.values())
@@ -72,16 +74,30 @@ TIER_NAMES = frozenset().union(*TIERS.values())
 PLAN_WORDS = TIER_NAMES | listed(
     "plan edition tier tarif paket forfait formule plano プラン core max ultra elite premier expert unlimited family "
     "student creator small medium large dedicated self-hosted open-source open_source pay-as-you-go pay_as_you_go "
-    "base flat flex lifetime trial sandbox builder maker power diamond vip freelancer custom"
+    "base flat flex lifetime trial sandbox builder maker power diamond vip freelancer custom "
+    "cloud hosted self-managed on-premise on-premises on-prem education nonprofit non-profit supporter founder "
+    "prime super mega micro nano explorer performance complete"
 )
+# What may be in lower case in a name. Any other such word makes it a phrase: "Small teams".
+NAME_NOUNS = listed("plan edition tier license licence package pack version membership subscription access plus pro")
+_NAME = r"([^\W\d][\w+-]*(?: [\w+-]+)??)"
+NAMES_A_PLAN = re.compile(
+    r"(?:includes )?(?:everything|all(?: the)? features|alles|tout|todo|tudo) (?:in|from|of|aus|dans|en"
+    rf"|do) (?:the )?{_NAME}"
+    rf"(?: plan| tier)?(?: ?[,:+&]| plus| and|$)|all {_NAME}(?: plan)? features"
+    rf"|(?:choose|select|upgrade to|start with) {_NAME}(?: plan)?$"
+)
+BARGAIN = Phrases(r"\d+ (?:months?|days?|weeks?) free|free for \d+|money[- ]back|\d+[ -]days? (?:free )?trial")
 BADGE = Phrases(
     r"(?:our |the |le |el |o )?(?:(?:most|más|mas|mais|plus) )?(?:popular|populaire|popul[aä]r)(?: plan| choice)?"
     r"|(?:highly )?recommended(?: plan)?|best[ -]?(?:value|deal|seller|choice|offer|price)|great value"
     r"|top pick|new|beta"
+    r"|(?:our|staff|editor'?s|customers?'?|crowd|fan) (?:pick|choice|favou?rite)|most (?:chosen|loved|flexible|picked)"
+    r"|\d+ months? free|meistgewählt|preis-?tipp|più (?:popolare|scelto)|consigliato|meest gekozen"
     r"|featured|hot|sale|current plan|limited[ -]time(?: offer)?|early (?:bird|access)|coming soon|(?:am )?beliebt\w*"
     r"|empfohlen|(?:unsere )?empfehlung|neu|recommandé|nouveau|meilleure offre|recomendad[oa]|nuevo|novo"
     r"|(?:más|mais) (?:vendido|elegido|escolhido)|mejor (?:valor|opción)|save(?: up to)? \d+ ?%|(?:up to )?\d+ ?% off",
-    r"(?:一番)?人気(?:no\.1)?|おすすめ|オススメ|推荐",
+    r"(?:一番)?人気(?:no\.1)?|おすすめ|オススメ|推荐|最受欢迎",
 )
 # Headings of other things, which stand where a name might.
 NO_NAME = Phrases(
@@ -97,7 +113,8 @@ NO_NAME = Phrases(
 # Plans may be named by their term or their size, though elsewhere such words only qualify a price.
 TERM_NAME = Phrases(
     r"(?:monthly|yearly|annual(?:ly)?|quarterly|one[ -]time)(?: subscription| membership| billing| payment)?"
-    r"|monatlich|jährlich|mensuel|annuel|mensual|mensal|anual|trimestral|\d+[ -]\w+|\w+ (?:user|licen[sc]e)|perpetual",
+    r"|(?:pay|billed) (?:monthly|yearly|annually)|monatlich|jährlich|mensuel|annuel|mensual|mensal|anual|trimestral"
+    r"|\d+[ -]\w+|\w+ (?:user|licen[sc]e)|perpetual",
     r"[月年][額間]",
 )
 AUDIENCE = Phrases(r"(?:best |ideal |perfect |great |built |designed )?(?:for|für|pour|para)")
@@ -113,19 +130,34 @@ SIDELINE = Phrases(
     r"|estimate|examples?|teams like|scenarios?|use cases|competitors?|competition|alternatives?|versus|vs"
     r"|testimonials?|faqs?|frequently asked"
     r"|^support$|(?:support|success) (?:plans|packages|options|tiers)|professional services|zusatz\w*|erweiterungen"
+    r"|power[- ]?ups?|boost(?:ers?| your)|enhance|extend your|need (?:more|extra)|stacks? up|elsewhere"
+    r"|other tools|replaces?"
+    r"|pay more|compared (?:to|with)|^services$|modules"
     r"|options|complementos|adicionales|adicionais",
     r"オプション|他社",
+)
+RIVAL = Phrases(r"us|them|others?|(?:other|typical|traditional) \w+|competitors?(?: \w)?|the competition|diy|in-house")
+PLAN_COLUMN = Phrases(
+    r"(?:plano?|tier|package|edition|tarif|paket|forfait|formule|offre|subscription)s?(?: name)?",
+    r"プラン名?|套餐|тариф",
+)
+# What a card says when it is bought on top of a plan.
+ON_TOP = Phrases(
+    r"add[- ]?on$|add to (?:your |my |any )?(?:plan|subscription)"
+    r"|(?:available|works) (?:on|for|with) (?:any|all)(?: \w+)? plans?"
+    r"|requires (?:an? |any )(?:\w+ ){0,2}(?:plan|subscription)"
 )
 
 # Kinds of pricing
 
 FREE = Phrases(
     r"(?:(?:always|forever|totally|completely|100 ?%|it's|immer|dauerhaft|siempre|sempre) )?"
-    r"(?:free|gratis|grátis|gratuit[eoa]?|kostenlos|kostenfrei|frei|no[ -]cost|бесплатно|bezpłatnie|za darmo)"
+    r"(?:free|gratis|grátis|gratuit[eoa]?|kostenlos|kostenfrei|frei|no[ -]cost|бесплатно|bezpłatnie|za darmo"
+    r"|ücretsiz|zdarma|miễn phí|безкоштовно|무료)"
     r"(?:\W+(?:forever|for ?ever|for life|always|of charge|to use|for (?:everyone|all|individuals)|(?:and "
     r"|& )?open[ -]source"
     r"|für immer|pour toujours|à vie|para siempre|para sempre|(?:per )?mo(?:nth)?))?",
-    r"(?:ずっと|永久)?無料|免费",
+    r"(?:ずっと|永久)?無料|免[费費]",
 )
 QUOTE = Phrases(
     r"custom(?:i[sz]ed)?(?: \w+)? (?:pricing|prices?|quotes?|rates?)"
@@ -140,8 +172,8 @@ QUOTE = Phrases(
     r"|(?:sur|un) devis|sur demande|contacte[rz]|nous consulter|cont[aá]ct(?:[aeo]|ar|[ae]nos)|a consultar"
     r"|cotiza\w+|hablemos"
     r"|habl(?:a|e|ar) con|sob consulta|fal(?:e|ar) co\w+|entre em contato|contatta\w*|su richiesta|op aanvraag"
-    r"|neem contact|свя[жз]\w+|по запросу|orçamento",
-    r"問い?合わ?せ|見積|要相談|ご相談|联系",
+    r"|neem contact|свя[жз]\w+|по запросу|orçamento|kontakta|skontaktuj|wycen\w+|teklif|bize ulaşın|liên hệ|hubungi",
+    r"問い?合わ?せ|見積|要相談|ご相談|联系|咨询|聯絡|문의",
 )
 # A whole line that stands where the price would.
 UNPRICED = Phrases(
@@ -152,8 +184,9 @@ UNPRICED = Phrases(
 )
 WORDED_PRICE = Phrases(f"{FREE.spaced}|{UNPRICED.spaced}", f"{FREE.unspaced}|{UNPRICED.unspaced}")
 FREE_NAME = Phrases(
-    r"free|no[ -]cost|gratis|grátis|gratuit[eoa]?|kostenlos|kostenfrei|frei|бесплатн\w+|bezpłatn\w+|darmo\w*",
-    r"無料|フリー(?!ランス)|免费",
+    r"free|no[ -]cost|gratis|grátis|gratuit[eoa]?|kostenlos|kostenfrei|frei|бесплатн\w+|bezpłatn\w+|darmo\w*"
+    r"|ücretsiz|zdarma|miễn phí|безкоштовн\w+",
+    r"無料|フリー(?!ランス)|免[费費]|무료",
 )
 FREE_OF_CHARGE = Phrases(
     r"(?:always |forever )?(?:free|kostenlos|gratuit[eoa]?|gr[aá]tis)(?!\W+(?:\d|trial|test|for \d|(?:por|pendant"
@@ -185,7 +218,8 @@ PERIODS: tuple[tuple[Period, Phrases], ...] = (
         Phrases(
             r"months?|monthly|mo|mon|mth|mnth|p[/.]?m|pcm|monat(?:lich)?|mtl|mois|mensuel(?:le)?|m[eê]s"
             r"|mensual(?:es)?|mensa(?:l|is)"
-            r"|mese|maand|mnd|мес|месяц|miesi[aą]c|miesięcznie|mies|mc|m[aå]n|måned|md|ay|bulan",
+            r"|mese|maand|mnd|мес|месяц|miesi[aą]c|miesięcznie|mies|mc|m[aå]n|måned|md|ay|bulan"
+            r"|aylık|bln|tháng|měsíc|měsíčně|mesiac|міс|місяць|månad|mdr|kk|hó|lună|mensile|maandelijks",
             r"/ ?m\b(?! \w)|(?<![2-9]ヶ)(?<![2-9][か个])(?<!\d)月|월",
         ),
     ),
@@ -193,8 +227,8 @@ PERIODS: tuple[tuple[Period, Phrases], ...] = (
         "year",
         Phrases(
             r"year(?:ly)?|yr|annum|annual(?:ly)?|p\.a|jahr|jährlich|année|annuel(?:le)?|año|ano|anual(?:es)?|anuais"
-            r"|anno|jaar|год|rok|rocznie|år",
-            r"(?:/ ?|\bpar )(?:an|y)\b|(?<![02-9])年",
+            r"|anno|jaar|год|rok|rocznie|år|yıl|yıllık|tahun|thn|năm|ročně|рік|vuosi|év|jaarlijks",
+            r"(?:/ ?|\bpar )(?:an|y)\b|(?<![02-9])年|년",
         ),
     ),
     (
@@ -207,8 +241,17 @@ PERIODS: tuple[tuple[Period, Phrases], ...] = (
         ),
     ),
 )
+BY_THE_MONTH = Phrases(r"(?:per|pro|par|por|al) (?:month|monat|mois|m[eê]s)", r"/ ?mo")
 # Terms that a price cannot state: days, weeks and runs of months or years.
-ODD_PERIOD = Phrases(rf"daily|weekly|{PER}(?:day|week|wk|tag|woche|jour|semaine|día|dia|semana|\d+ (?:months|years))")
+SPLIT_TERM = r"(?:semi|bi|half|tri)[ -]?(?:annual|year|month)(?:ly)?"
+# Periods that are not what a price buys.
+OTHER_SPAN = Phrases(
+    rf"{SPLIT_TERM}|(?:1|one|a)[ -]year (?:of )?(?:free )?(?:updates|support|upgrades|maintenance|warranty)"
+)
+ODD_PERIOD = Phrases(
+    rf"daily|weekly|{SPLIT_TERM}",
+    rf"{PER}(?:day|week|wk|tag|woche|jour|semaine|día|dia|semana|\d+ ?(?:days|weeks|months|years|yrs))\b",
+)
 PAID = (
     r"(?:bill(?:ed|ing)|paid|pay(?:ing|able)?|charged|invoiced|factur\w+|pay[ée]\w*|paiement|pag\w+|cobra\w+"
     r"|faturad[oa]"
@@ -219,7 +262,8 @@ PAYING = (
     r"|abrechnung|zahlung|zahlweise|abgerechnet|оплата|подписка)"
 )
 YEARLY = (
-    r"(?:annual\w*|yearly|(?:per|a|each|every|once a|for 1|for one) year|jährlich\w*|annuel\w*|à l'année|anual\w*"
+    r"(?:annual\w*|yearly|(?:per|a|each|every|once a|for 1|for one) year|jährlich\w*|annuel\w*|à l'année"
+    r"|anual\w*|jaarlijks"
     r"|ежегодн\w+)"
 )
 MONTHLY = r"(?:monthly|(?:per|each|every) month|monatlich\w*|mensuel\w*|mensu?al\w*|mensil\w+|ежемесячн\w+)"
@@ -228,7 +272,8 @@ BILLINGS: tuple[tuple[Billing, Phrases], ...] = (
         "annually",
         Phrases(
             rf"{PAID}:? (?:\w+ )?{YEARLY}|{YEARLY} {PAYING}|jahres(?:abo|vertrag|zahlung|abrechnung)\w*"
-            rf"|(?:plano?|abonnement) {YEARLY}",
+            rf"|(?:plano?|abonnement) {YEARLY}|(?:12[ -]months?|(?:1|one)[ -]year) (?:commitment|contract)"
+            rf"|{PAID} every 12 months",
             r"年払い?|年間?契約|年付",
         ),
     ),
@@ -239,6 +284,12 @@ BILLINGS: tuple[tuple[Billing, Phrases], ...] = (
             r"月払い?|月間?契約|月付|(?:月額|毎月)請求(?:されます)?",
         ),
     ),
+)
+# Billing that is on offer, and is not that of the price beside it.
+ON_OFFER = Phrases(
+    r"or (?:pay|save|get|switch|choose)|available|switch to"
+    r"|(?:monthly or (?:annual|year)|(?:annual|year)(?:ly)? or month)(?:ly)?$"
+    r"|save(?: up to)?(?: \d+ ?%)? (?:with|by|when|if|on)"
 )
 # How a toggle's sides are labelled, and named in attributes.
 SIDES: tuple[tuple[Billing, Phrases], ...] = (
@@ -251,6 +302,7 @@ SEATS = (
     r"|collaborators?|contributors?|admins?|makers?|hosts?|(?:be)?nutzer\w*|mitarbeiter\w*|lizenz(?:en)?"
     r"|utilisateurs?|membres?"
     r"|postes?|usu[aá]rios?|miembros?|membros?|personas?|pessoas?|assentos?|asientos?|sièges?|plätze|platz"
+    r"|utent[ei]|gebruikers?|użytkownik\w*|пользовател\w+|användare|kullanıcı"
 )
 SEAT = Phrases(SEATS, r"ユーザー?|[人名席]|アカウント")
 PER_SEAT = Phrases(
@@ -292,14 +344,16 @@ FROM = Phrases(r"from|start(?:s|ing)?(?: at)?|as low as|ab|[àa] partir de|dès|
 ASIDE_BEFORE = Phrases(
     r"sav(?:e|es|ed|ings?)|extra|additional|add|add-ons?|overages?|worth|valued?|includ(?:es|ed|ing)|up to"
     r"|under|over|above"
-    r"|than|set-?up|onboarding|implementation|credits?|spend\w*|making|earning|managing|revenue|budget|discount"
+    r"|approx\w*|guests?|viewers?|than|set-?up|onboarding|implementation|credits?|spend\w*|making|earning|managing"
+    r"|revenue|budget|discount"
     r"|spar\w+|zusätzlich\w*|weitere\w*|einrichtung\w*"
     r"|économi\w+|supplémentaires?|ahorr\w+|economi[zs]\w+|adicional\w*",
     r"初期|追加|割引",
 )
 ASIDE_AFTER = Phrases(
     r"off|sav(?:ed|ings?)|discount|value|worth|(?:in|of) \w+|(?:\w+ ){0,2}credits?|set-?up|onboarding|implementation"
-    r"|revenue|arr|mrr|mtr|raised|gespart|sparen|rabatt|guthaben|einrichtung\w*|d'économies?"
+    r"|less|cheaper|more|(?:due )?today|revenue|arr|mrr|mtr|raised|gespart|sparen|rabatt|guthaben|einrichtung\w*"
+    r"|d'économies?"
     r"|de (?:descuento|desconto|ahorro)",
     r"お得|割引|分",
 )
@@ -307,12 +361,13 @@ ASIDE_NOUN = Phrases(r"value|savings?|set-?up|onboarding|implementation|activati
 GIFT = Phrases(r"save|free|off|get|switch|gratis|sparen")
 EXTRA = Phrases(r"extra|additional|add-on|zusätzlich\w*|weitere\w*|supplémentaires?|adicional\w*", r"追加")
 INTRO = Phrases(
-    r"(?:first|1st) (?:\w+ )?(?:months?|year)|for \d+ months|intro(?:ductory)?|ersten? (?:\w+ )?(?:monate?|jahr)"
+    r"(?:first|1st) (?:\w+ )?(?:months?|year)|for \d+ (?:months|days|weeks)|intro(?:ductory)?"
+    r"|ersten? (?:\w+ )?(?:monate?|jahr)"
     r"|premi[eè]re?s? (?:mois|année)|primer[oa]?s? (?:\w+ )?(?:mes|meses|año)|primeiros? (?:\w+ )?(?:mês|meses|ano)",
     r"初月|初年度",
 )
 REGULAR = Phrases(r"was|normally|regular(?:ly)?|usually|instead of|renews? at|statt|au lieu de|antes", r"通常")
-THEN = Phrases(r"then|thereafter|danach|puis|luego|después|depois")
+THEN = Phrases(r"then|thereafter|afterwards?|after (?:the |your )?trial|danach|puis|luego|después|depois")
 SALE = Phrases(r"off|sale|offer|promo\w*|deal|launch|limited|discount|rabatt|aktion|oferta|offre", r"キャンペーン")
 
 # Features and limits
