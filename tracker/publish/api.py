@@ -39,11 +39,12 @@ def write_api(site: Site) -> None:
     vendors = [vendor_info(edition, vendor) for vendor in edition.vendors.values()]
     write_json(site, "vendors.json", schema.VendorList(edition.time, vendors))
     write_json(site, "plans.json", schema.PlanList(edition.time, list(plans_today(edition))))
+    changes = {change.id: change_info(edition, change) for change in edition.changes}
     for vendor in edition.vendors.values():
-        write_json(site, f"vendors/{vendor.id}.json", vendor_record(edition, vendor))
+        write_json(site, f"vendors/{vendor.id}.json", vendor_record(edition, vendor, changes))
     for name, shape in schema.DOCUMENTS.items():
         write_schema(site, name, shape)
-    log = list(change_log(edition))
+    log = [schema.LogEntry(cursor, move, changes[id]) for cursor, move, id in change_log(edition)]
     pages = write_log(site, log)
     index = schema.Index(
         version=schema.VERSION,
@@ -53,14 +54,14 @@ def write_api(site: Site) -> None:
         plans=f"{ROOT}plans.json",
         page_size=PAGE_SIZE,
         change_pages=pages,
-        cursor=log[-1][0] if log else None,
+        cursor=log[-1].cursor if log else None,
         schemas=site.schemas,
     )
     write_json(site, "index.json", index)
 
 
-def change_log(edition: Edition) -> Iterator[tuple[str, Move, Change]]:
-    """Yield every move of every change with its cursor, in the order of the runs.
+def change_log(edition: Edition) -> Iterator[tuple[str, Move, str]]:
+    """Yield every move of every change with its cursor and the change's id, in the order of the runs.
 
     New runs only append. A git merge can put runs in the middle; the cursors after them then differ, which is how a
     client knows to read again.
@@ -72,19 +73,15 @@ def change_log(edition: Edition) -> Iterator[tuple[str, Move, Change]]:
     for position, (_, id, step, change) in enumerate(sorted(moves, key=lambda entry: entry[:3]), 1):
         move = change.history[step]
         chain = sha256(f"{chain} {id} {move.status} {move.run}".encode())[:12]
-        yield f"{position}-{chain}", move, change
+        yield f"{position}-{chain}", move, id
 
 
-def write_log(site: Site, log: list[tuple[str, Move, Change]]) -> list[str]:
+def write_log(site: Site, log: list[schema.LogEntry]) -> list[str]:
     """Write the log in pages, numbered from the oldest so that an entry stays on its page. Return their paths."""
     starts = range(0, len(log) or 1, PAGE_SIZE)
     names = [f"changes/{number}.json" for number in range(1, len(starts) + 1)]
     for start, name, following in zip(starts, names, [*names[1:], None], strict=True):
-        entries = [
-            schema.LogEntry(cursor, move, change_info(site.edition, change))
-            for cursor, move, change in log[start : start + PAGE_SIZE]
-        ]
-        write_json(site, name, schema.ChangePage(entries, following and ROOT + following))
+        write_json(site, name, schema.ChangePage(log[start : start + PAGE_SIZE], following and ROOT + following))
     return [ROOT + name for name in names]
 
 
@@ -107,13 +104,13 @@ def plans_today(edition: Edition) -> Iterator[schema.PlanInfo]:
                 yield schema.PlanInfo(lineage.id, vendor.id, source.id, edition.last_read(source), lineage.current)
 
 
-def vendor_record(edition: Edition, vendor: Vendor) -> schema.VendorRecord:
+def vendor_record(edition: Edition, vendor: Vendor, changes: dict[str, schema.ChangeInfo]) -> schema.VendorRecord:
     return schema.VendorRecord(
         edition.time,
         vendor_info(edition, vendor),
         [source_info(edition, state) for state in vendor.sources],
         [plan_history(source.id, lineage) for source, lineage in edition.lineages(vendor)],
-        [change_info(edition, change) for change in vendor.changes if change.kind in ("plans", "terms")],
+        [changes[change.id] for change in vendor.changes if change.kind in ("plans", "terms")],
     )
 
 
@@ -142,6 +139,7 @@ def plan_history(source: str, lineage: Lineage) -> schema.PlanHistory:
         name=lineage.latest.name,
         group=lineage.latest.group,
         today=cost(lineage.current) if lineage.current else None,
+        shown=cost(lineage.shown) if lineage.shown else None,
         removed=lineage.removed,
         disputed=lineage.disputed,
         periods=[schema.PricePeriod(one.first, one.last, one.standing, cost(one.plan)) for one in lineage.stretches],

@@ -95,6 +95,7 @@ class Edition:
         self.corrections: dict[str, dict[str, str | None]] = defaultdict(dict)  # source → misread snapshot → right one
         self.spans = spans_of(self._read_runs())
         self.snapshot = lru_cache(SNAPSHOTS_KEPT)(self.archive.snapshot)
+        self.coverage = cache(self._coverage)
         self.history = cache(self._history)
 
     def _gather_vendors(self) -> dict[str, Vendor]:
@@ -182,7 +183,7 @@ class Edition:
         ids = (source.id, source.id + BACKFILL)
         return [change for change in reversed(self.vendors[source.vendor].changes) if change.source in ids]
 
-    def coverage(self, source: Source) -> Coverage:
+    def _coverage(self, source: Source) -> Coverage:
         views = [
             view
             for id in (source.id + BACKFILL, source.id)

@@ -17,7 +17,7 @@ from tracker.model.value import Value
 from tracker.publish.chart import Standing
 from tracker.publish.coverage import View
 from tracker.publish.plans import cheapest_first
-from tracker.publish.standing import RENAMES, REPRICINGS, Judge, cost_of
+from tracker.publish.standing import RENAMES, REPRICINGS, Judge, cost_of, jumps
 
 
 class Stretch(Value, frozen=True):
@@ -48,6 +48,12 @@ class Lineage:
     @property
     def latest(self) -> Plan:
         return self.current or self.stretches[-1].plan
+
+    @property
+    def shown(self) -> Plan | None:
+        """Return today's cost as the page last showed it, with any move that is too small to report."""
+        last = next((one.plan for one in reversed(self.stretches) if one.standing == "settled"), None)
+        return last if last and self.current and not jumps(self.current, last) else self.current
 
     @property
     def last_move(self) -> Change | None:

@@ -120,6 +120,7 @@ class PlanHistory(Shape, frozen=True):
     name: str
     group: str | None
     today: Annotated[Cost | None, told("As last confirmed; null if it is removed, or its page was never read live.")]
+    shown: Annotated[Cost | None, told("The same, with any later move that is too small to report.")]
     removed: bool
     disputed: Annotated[bool, told("The report that led to today's cost, or of the plan's removal, was retracted.")]
     periods: list[PricePeriod]

@@ -45,9 +45,9 @@ export function currencyAt(plan, { signed, term }) {
   return [...had.filter((one) => now.includes(one)), ...had, ...now, ...anyTerm(plan.today), null][0];
 }
 
-/** Return today's rate. A move too small to be news is in the periods and not in `today`, and a bill must count it. */
+/** Return today's rate. A move too small to be news is in `shown` and not in `today`, and a bill must count it. */
 function rateToday(plan, term, currency) {
-  const [reported, shown] = [plan.today, periodAt(plan, "9999")?.cost].map((cost) => rate(cost, term, currency));
+  const [reported, shown] = [plan.today, plan.shown].map((cost) => rate(cost, term, currency));
   return { yearly: reported && shown ? shown : reported, crept: Boolean(reported && shown) && shown !== reported };
 }
 
