@@ -8,7 +8,8 @@ CODES = frozenset(
     re.findall(
         "[A-Z]+",
         "AED ARS AUD BDT BGN BRL BYN CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HUF IDR ILS INR ISK JPY KES KRW MXN "
-        "MYR NGN NOK NZD PEN PHP PKR PLN RON RUB SAR SEK SGD THB TRY TWD UAH USD UYU VND ZAR",
+        "MYR NGN NOK NZD PEN PHP PKR PLN RON RUB SAR SEK SGD THB TRY TWD UAH USD UYU VND ZAR "
+        "DZD GHS KWD KZT LKR MAD QAR RSD TND XAF XOF",
     )
 )
 # Codes that are also words, as in "PHP 8" and "TRY 30 DAYS". They count only where they are the expected currency.
@@ -32,7 +33,8 @@ EITHER_SIDE = {
 BEFORE = EITHER_SIDE | {"Rp": "IDR", "RM": "MYR", "Fr.": "CHF", "S/": "PEN"}
 AFTER = EITHER_SIDE | {
     "zł": "PLN", "Kč": "CZK", "Ft": "HUF", "lei": "RON", "TL": "TRY", "руб": "RUB", "грн": "UAH", "円": "JPY",
-    "원": "KRW", "đ": "VND", "лв": "BGN", "р.": "RUB", "usd": "USD", "eur": "EUR", "euro": "EUR", "euros": "EUR",
+    "원": "KRW", "đ": "VND", "DH": "MAD", "FCFA": "XOF", "тг": "KZT",
+    "лв": "BGN", "р.": "RUB", "usd": "USD", "eur": "EUR", "euro": "EUR", "euros": "EUR",
     "Euro": "EUR", "Euros": "EUR", "reais": "BRL", "$CA": "CAD",
 }  # fmt: skip
 ONLY_AFTER = frozenset({"元", "dollars", "¢"})
@@ -53,7 +55,7 @@ SIGN_BEFORE = re.compile(
 )
 SIGN_AFTER = re.compile(
     r"(?:[.,][-–—]{1,2})?\s?"  # the dash in `49,- €`
-    rf"(\$ ?(?:US|CA)\b|[A-Z]{{1,2}}\$|{SIGN}|[¢円元원]|đ\b|р\.|[A-Za-złčрубгнлв]{{2,7}}(?![^\W\d]))"
+    rf"(\$ ?(?:US|CA)\b|[A-Z]{{1,2}}\$|{SIGN}|[¢円元원]|đ\b|р\.|[A-Za-złčрубгнлвт]{{2,7}}(?![^\W\d]))"
 )
 CODE_AFTER = re.compile(r"\s?\(?([A-Z]{3})\b\)?")
 MAGNITUDE = re.compile(r"[万만]|(?:[kKmMB]|bn| [mb]illion| ?rb| ?jt| [Ll]akh)\b")

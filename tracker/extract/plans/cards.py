@@ -59,7 +59,8 @@ def card_in(sheet: Sheet, box: Box, banned: str = "", name: Name | None = None) 
     score = cost + name.planlike + name.titled + 0.5 * bool(links) + (len(lines) >= 5)
     if box.element.tag == "tr" and name.line is lines[0] and name.planlike < 2 and is_listed_plan(box):
         score += 2.5
-    if cost < AMOUNT and (links > 0.6 * len(lines) or name.line.marks & (CLICKABLE | HEADING) == CLICKABLE):
+    linked = links > 0.6 * len(lines) or name.line.marks & (CLICKABLE | HEADING) == CLICKABLE
+    if cost < AMOUNT and linked and not (box.element.tag == "a" and len(lines) >= 5):
         score -= 3  # a menu
     amounts = len({mention.amount for mention in sheet.mentions_on(lines[:40])})
     if cost == AMOUNT and amounts >= MANY_AMOUNTS[0]:

@@ -38,18 +38,23 @@ def asked_in(sheet: Sheet, card: Card) -> list[Mention]:
     mentions = [
         m for m in sheet.mentions_on(card.lines) if m.amount or not m.line.marks & ~card.name.line.marks & HIDDEN
     ]
-    term = period_in(card.name.key) if words.TERM_NAME.fills(card.name.key) or card.name.key == "lifetime" else None
+    term = (
+        period_in(card.name.key)
+        if words.TERM_NAME.fills(card.name.key) or words.FOR_LIFE.within(card.name.key)
+        else None
+    )
     found = [_labelled(m, card.labels.get(m.line, ""), term) for m in mentions if m.sense == "price"][:MAX_ASKED]
     if not (found := [m for m in found if m.sense == "price"]):
         top = [line for line in card.lines[:HEAD] if not _is_bullet(line)]
         return [replace(m) for m in mentions if m.sense == "prose" and m.per and m.line in top][:1]
-    if _is_stray(card, found[0]):
+    if _is_stray(card, found[0]) or _follows_a_blank(card, found[0]):
         return []
     if len({m.amount for m in found}) < len({m.per for m in found if m.amount} & MONTHS.keys()):
         return []  # a month and a year cannot cost the same: a script replaces both
     if not any(not m.former for m in found) and not any(says_price_in_words(line) for line in card.lines[1:HEAD]):
         return [replace(m, former=False) for m in found[:1]]  # a "regular price" with no other beside it
     first = next((m for m in found if not m.intro and not _is_bullet(m.line)), found[0])
+    found = [m for m in found if not m.labelled or first.labelled]
     return [m for m in found if not _is_bullet(m.line) or (_is_bullet(first.line) and m.line.index <= first.last + 2)]
 
 
@@ -60,6 +65,11 @@ def _is_stray(card: Card, mention: Mention) -> bool:
     headline = line in head and (line is card.name.line or line.marks & CLICKABLE or spare_words(line.folded) < 2)
     bare = not (mention.per or mention.starts_at or card.column or headline)
     return bare and any(words.QUOTE.within(line.folded) or words.DEMO.within(line.folded) for line in head)
+
+
+def _follows_a_blank(card: Card, mention: Mention) -> bool:
+    """Where the price itself is left to a script, the next amount down the card must not stand in for it."""
+    return any(PLACEHOLDER.match(line.folded) for line in card.lines[:HEAD] if line.index < mention.line.index - 4)
 
 
 def pricing_of(sheet: Sheet, card: Card, asked: list[Mention]) -> Pricing | None:
@@ -192,14 +202,21 @@ def _share_terms(mentions: list[Mention]) -> None:
     """In `$12 $10 /month` the period is that of both amounts. In `$10, $120 billed annually` it follows."""
     for mention, following in reversed(list(pairwise(mentions))):
         bare = not (mention.per or mention.billed or mention.odd_term)
-        if (
-            bare
-            and following.line.index - mention.line.index <= 1
-            and 1 / SPREAD < mention.amount / following.amount < 5
-        ):
+        gap = following.line.index - mention.line.index
+        low, high = sorted((mention, following), key=lambda m: m.amount)
+        if bare and 0 <= gap <= 2 and 1 / SPREAD < mention.amount / following.amount < 5 and not following.labelled:
             mention.per, mention.per_seat = following.per, following.per_seat
         elif bare and (following.billed == "annually" or following.per == "year") and _is_twelfth(mention, following):
             mention.per, mention.billed = "month", "annually"
+        elif (
+            bare
+            and 0 <= gap <= 1
+            and following.per in MONTHS
+            and 7 <= high.amount / low.amount <= 12
+            and not mention.former
+        ):
+            low.per, high.per, mention.per_seat = "month", "year", following.per_seat  # a toggle's two sides
+            low.billed = high.billed = None
 
 
 def _is_twelfth(month: Mention, year: Mention) -> bool:
@@ -232,13 +249,16 @@ def _settle_billing(mentions: list[Mention], toggle: Toggle) -> None:
     if len(amounts) == 2 and (stated or (toggle.exists and _alternate(months[0], months[-1]))):
         sides = {amounts[0]: "annually", amounts[1]: "monthly"}
     elif len(amounts) == 1:
-        year = next((m for m in mentions if m.per == "year"), None)
+        year = min((m for m in mentions if m.per == "year"), key=lambda m: m.amount, default=None)
         rounded = year is not None and _is_twelfth(first, year)
         discounted = year is not None and year.amount < 12 * first.amount
         sides = {first.amount: stated or ("annually" if rounded else "monthly" if discounted else toggle.side)}
     if sides and all(m.billed in (None, sides[m.amount]) or len(amounts) == 1 for m in months):
         for mention in months:
             mention.billed = mention.billed or sides[mention.amount]
+    elif sides:  # paying for a year is never the dearer way, so the terms were matched to the wrong amounts
+        for mention in months:
+            mention.billed = None
 
 
 def _alternate(a: Mention, b: Mention) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from itertools import islice
 
+from tracker.extract.plans import words
 from tracker.extract.plans.billing import Toggle, find_toggle
 from tracker.extract.plans.cards import Card
 from tracker.extract.plans.costs import Priced, asked_in, implied_pricing, is_blank, prices_from, pricing_of
@@ -34,6 +35,7 @@ class Draft:
     per_seat: bool = False
     starts_at: bool = False
     blank: bool = False  # its price is missing, most likely because a script fills it in
+    zero: bool = False  # every amount on its card is 0
     group: str | None = None
     sources: list[str] = field(default_factory=list)  # where each value came from
 
@@ -69,11 +71,11 @@ def drafts_from(sheet: Sheet, rows: list[Row]) -> list[Draft]:
 
 
 def _awaits_its_price(draft: Draft, card: Card, drafts: dict[Draft, Card]) -> bool:
-    """A zero on a higher tier, between two plans that cost money, is a placeholder."""
-    if draft.pricing != "free" or card.cost < AMOUNT or tier_of(draft.name, {}) in (None, "free", "starter"):
+    """A zero on a higher tier is a placeholder, where no plan has a price or those on both sides have."""
+    if not draft.zero or tier_of(draft.name, {}) in (None, "free", "starter") or words.FREE_NAME.within(card.name.key):
         return False
-    paid = [other.box.start for known, other in drafts.items() if known.prices and other.box.parent is card.box.parent]
-    return bool(paid) and min(paid) < card.box.start < max(paid)
+    paid = [other.box.start for known, other in drafts.items() if known.prices]
+    return not paid or (min(paid) < card.box.start < max(paid) and draft.pricing == "free")
 
 
 def _products(sheet: Sheet, rows: list[Row], toggle: Toggle) -> dict[str, list[Card]]:
@@ -144,6 +146,7 @@ def _draft(sheet: Sheet, copies: list[Card], toggle: Toggle, *, cards_first: boo
     telling = sorted(copies, key=lambda card: (card.column and cards_first, not asked[card]))
     kinds = ((card, pricing_of(sheet, card, asked[card])) for card in telling)
     teller, draft.pricing = next(((card, kind) for card, kind in kinds if kind), (copies[0], None))
+    draft.zero = bool(asked[teller]) and not any(mention.amount for mention in asked[teller])
     if draft.pricing == "fixed":
         peers = [card for card in copies if card.column == teller.column]
         _set_prices(draft, prices_from([mention for card in peers for mention in asked[card]], toggle))

@@ -51,7 +51,7 @@ def _may_be_feature(line: Line, card: Card) -> bool:
     if not text or len(text) > LONGEST_FEATURE:
         return False
     if line.marks & ~card.name.line.marks & CLICKABLE and (words.ACTION.opens(text) or words.QUOTE.opens(text)):
-        return False
+        return line.box.bulleted and verdict(line.box.element) is True
     if text.endswith(":"):  # a label for the value beside it, or else the heading of a list
         pair = line.box.parent is not None and line.box.parent.end - line.box.parent.start == 2
         return pair and text[:-1] not in words.YES

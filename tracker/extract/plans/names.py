@@ -44,7 +44,7 @@ def name_key(text: str) -> str:
     return GENERIC.sub("", fold(text))
 
 
-def name_on(line: Line) -> Name | None:
+def name_on(line: Line, *, above_price: bool = False) -> Name | None:
     """Return the name that a line could be, without its badge, tagline or price."""
     if line.marks & STRUCK or len(line.text) > 3 * MAX_LENGTH:
         return None
@@ -60,7 +60,8 @@ def name_on(line: Line) -> Name | None:
         return None
     known = sum(_is_plan_word(token) for token in tokens)
     planlike = 2 if known == len(tokens) and tokens != ["plan"] else min(known, 1)
-    if (planlike < 2 and _is_something_else(folded, line, planlike)) or words.QUOTE.within(folded):
+    sized = above_price and folded[0].isdigit() and words.TERM_NAME.fills(folded)  # "3 Agents"
+    if (planlike < 2 and not sized and _is_something_else(folded, line, planlike)) or words.QUOTE.within(folded):
         return None
     if line.marks & CLICKABLE and not line.marks & HEADING and len(tokens) > 1 and words.ACTION.opens(folded):
         return None
@@ -76,12 +77,14 @@ def merit(name: Name) -> float:
     tag, classes = name.style
     later = name.text.split()[1:]
     phrase = any(word.islower() and word not in words.NAME_NOUNS for word in later) and name.text[0].isupper()
+    phrase = phrase or (not later and len(name.text) > 10 and name.text[-1] > "\u3040")  # a script without spaces
     size = HEADING_SIZES.get(tag) or HEADING_SIZES.get(str(line.box.element.tag)) or 0.6 * bool(LARGE.search(classes))
     return (
         (name.planlike if not phrase or name.key in words.PLAN_WORDS else name.planlike / 2 - 1.1)
         + 1.5 * name.titled
         + size
-        - 0.7 * bool(LESSER.search(classes))
+        - 0.7 * bool(name.key not in words.TIER_NAMES and LESSER.search(classes))
+        - 1.5 * words.ORDINAL.fills(name.key)
         - bool(line.marks & CLICKABLE)
     )
 
@@ -121,6 +124,9 @@ def _bare(line: Line) -> str:
         return text
     text = _before_label(line) or text
     if DIGIT.search(text) and (money := find_money(text)):
+        after = text[money[0].end :].strip()
+        if not money[0].start and after and all(map(_is_plan_word, fold(after).split())) and " " in after:
+            return after  # "$0 Free Trial"
         text = text[: money[0].start]
         while (
             (parts := text.rsplit(None, 1))[1:] and not spare_words(last := fold(parts[1])) and not _is_plan_word(last)

@@ -16,7 +16,9 @@ REACH = 20  # characters at the end of a line in which an amount is looked for
 
 
 def is_other_price(before: str, text: str, changed_marks: int) -> bool:
-    """Say whether this is a second amount, struck out or on a toggle's other side, that follows the first."""
+    """Say whether this is a second amount or period, struck out or on a toggle's other side, after the first."""
+    if changed_marks & (HIDDEN | SIDE) and text.startswith(("/", "per ", "billed ")):
+        return True
     return bool(changed_marks & (STRUCK | HIDDEN | SIDE) and NUMERIC.match(text) and NUMERIC.search(before))
 
 

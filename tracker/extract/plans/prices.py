@@ -9,7 +9,7 @@ from typing import Literal, TypeVar
 
 from tracker.extract.money import Money, find_money, parse_amount
 from tracker.extract.plans import words
-from tracker.extract.plans.markup import STRUCK
+from tracker.extract.plans.markup import HIDDEN, SIDE, STRUCK
 from tracker.extract.plans.outline import Line
 from tracker.model.money import Billing, Period
 from tracker.model.reading import UnreadableError
@@ -18,10 +18,12 @@ from tracker.model.text import fold
 MAX_MENTIONS = 5_000
 MAX_TERM_LINES = 4  # that follow an amount: "USD", "per user", "per month", "billed annually"
 SPARE_WORDS = 3  # with more words than these besides its terms, an amount is part of a sentence
+LONGEST_LEAD = 44  # characters before an amount
+DEAREST_UNIT = 20
 LARGEST_PRICE = 10**8
 
 MAYBE_MONEY = re.compile(
-    r"[$＄€£￡¥￥₹₩₽₺₪₴₫₱₦฿¢円元원łč]|\d ?(?:[A-Z]{3}\b|kr|[Ee]uro|usd|eur|Ft|lei|TL|руб|р\.|грн|đ|лв)"
+    r"[$＄€£￡¥￥₹₩₽₺₪₴₫₱₦฿¢円元원łč]|\d ?(?:[A-Z]{3}\b|kr|[Ee]uro|usd|eur|Ft|lei|TL|DH|FCFA|тг|руб|р\.|грн|đ|лв)"
     r"|(?:\b[A-Z]{3}|kr|R[spM])\.? ?\d"
 )
 PER = ("/", "per ")
@@ -37,6 +39,7 @@ RANGE = ("-", "–", "—", "to", "bis", "~", "〜")
 BRACKETED = re.compile(r"\((\w{3,12})\)")
 AFTER_MONTH = re.compile(r"\bmo(?:nth)?,? (annual(?:ly)?|yearly)$")
 RATE_LEADS = ("% +", "%+", "input", "output")
+DOLLAR_CODE = re.compile(r"\b(?:cad|aud|nzd|sgd|hkd|twd|mxn|ars|clp)\b")
 RUNS = {"3": " quarter ", "12": " year "}
 
 T = TypeVar("T")
@@ -59,6 +62,7 @@ class Mention:
     intro: bool = False  # "for the first 3 months"
     later: bool = False  # "then $20"
     odd_term: bool = False  # by the day or week
+    labelled: bool = False  # "Students: $5", "$49 for updates": perhaps the price of something else
     last: int = 0  # the last line of its terms
 
 
@@ -78,7 +82,20 @@ def find_mentions(lines: list[Line], currency: str | None, *, signless: bool) ->
             mentions = _mentions(lines, line.index, [bare])
             if mentions[0].per:
                 found[line] = mentions
+    _settle_dollars([mention for mentions in found.values() for mention in mentions])
     return found
+
+
+def _settle_dollars(mentions: list[Mention]) -> None:
+    """Where the first price is `$9 (AUD)`, a bare `$` further down means the same."""
+    first = next((mention for mention in mentions if mention.amount), None)
+    if (
+        first
+        and DOLLAR_CODE.fullmatch((first.currency or "").lower())
+        and not any("US" in m.line.text for m in mentions)
+    ):
+        for mention in mentions:
+            mention.currency = first.currency if mention.currency == "USD" else mention.currency
 
 
 def _bare_number(line: Line, currency: str | None, signless: bool) -> Money | None:
@@ -150,11 +167,26 @@ def _mentions(lines: list[Line], position: int, monies: list[Money]) -> list[Men
         before = leads[n]
         after = gaps[n + 1].removesuffix(leads[n + 1]) if n + 1 < len(monies) else gaps[n + 1]
         terms = _term_lines(lines, position) if n + 1 == len(monies) else []
-        after = " ".join([after, *(term.folded for term in terms)]).strip()
+        after = " ".join([after, *(term.folded for term in _own_terms(line, terms))]).strip()
         mention = _mention(line, money, before, after, "" if n else lead)
+        if money.currency == "USD" and "US" not in line.text and (code := DOLLAR_CODE.search(after)):
+            mention.currency = code[0].upper()
         mention.last = (terms or [line])[-1].index
         if n and gaps[n] in RANGE:  # "$20 - $200 a month" starts at $20
             found[-1] = replace(mention, amount=found[-1].amount, starts_at=True)
+        elif (
+            n == 1
+            and before.strip() == "+"
+            and found[0].per in (None, "once")
+            and mention.per == "month"
+            and not mention.per_seat
+            and mention.sense == "aside"
+            and not words.EXTRA.within(after)
+        ):
+            found = [
+                replace(found[0], sense="aside"),
+                replace(mention, sense="price"),
+            ]  # "$500 + $90/mo": a fee, then the price
         else:
             found.append(mention)
     return found
@@ -205,6 +237,23 @@ def _term_lines(lines: list[Line], position: int) -> list[Line]:
     return terms
 
 
+def _own_terms(price: Line, terms: list[Line]) -> list[Line]:
+    """Leave out the terms of a toggle's other side, and those that contradict each other."""
+    if not terms:
+        return terms
+    other = [
+        term
+        for term in terms
+        if term.marks & ~price.marks & HIDDEN or (term.marks | price.marks) & SIDE == SIDE != price.marks & SIDE != 0
+    ]
+    own = [term for term in terms if term not in other]
+    if not any(period_in(term.folded) for term in own):  # "/month" may be hidden on small screens only
+        own = [term for term in terms if term in own or not billing_in(term.folded)]
+    if len({billing_in(term.folded) for term in own} - {None}) > 1:
+        return [term for term in own if not billing_in(term.folded)]
+    return own
+
+
 def _lead(lines: list[Line], position: int) -> str:
     """Return the short line above an amount, unless it belongs to another amount or to a toggle."""
     if not position or len((lead := lines[position - 1]).folded) >= 44 or not _adjoin(lead, lines[position]):
@@ -225,7 +274,7 @@ def _labels_the_next(lines: list[Line], line: Line, price: Line) -> bool:
         return False
     around = lines[max(0, price.index - 2) : price.index]
     labelled = len(around) == 2 and words.TERM_NAME.fills(around[1].folded) and not MAYBE_MONEY.search(around[0].text)
-    return opens or (labelled and priced)
+    return (opens and not billing_in(line.folded)) or (labelled and priced)
 
 
 def _mention(line: Line, money: Money, before: str, after: str, lead: str) -> Mention:
@@ -248,6 +297,8 @@ def _mention(line: Line, money: Money, before: str, after: str, lead: str) -> Me
     mention.former = bool(line.marks & STRUCK) or words.REGULAR.within(before)
     mention.intro = words.INTRO.within(clause) or words.INTRO.within(before)
     mention.later = words.THEN.within(before or lead) or words.THEN.within(clause[-20:])
+    if not (mention.former or mention.intro or mention.later):
+        mention.labelled = bool(before and spare_words(words.RESTATING.strip(before))) or words.MEANT_FOR.within(clause)
     return mention
 
 
@@ -268,7 +319,9 @@ def _sense(money: Money, before: str, clause: str, after: str, lead: str) -> Sen
         return "aside"
     return (
         "price"
-        if spare_words(before) <= SPARE_WORDS and spare_words(before) + spare_words(clause) <= 2 * SPARE_WORDS
+        if len(before) <= LONGEST_LEAD
+        and spare_words(before) <= SPARE_WORDS
+        and spare_words(before) + spare_words(clause) <= 2 * SPARE_WORDS
         else "prose"
     )
 
@@ -277,6 +330,8 @@ def _is_rate(money: Money, clause: str) -> bool:
     """`$2 per GB` and `$0.99 per resolution` are rates; `$9 per robot per month` is a price."""
     if money.amount * 100 % 1 or (0 < money.amount < 1 and not period_in(clause)):
         return True
+    if money.amount >= DEAREST_UNIT and not DIGIT.search(clause) and not words.METER.within(clause):
+        return False  # "$99 per event" buys a whole thing
     return names_a_meter(clause) and money.amount != 0
 
 

@@ -7,6 +7,7 @@ from tracker.extract.plans import words
 from tracker.extract.plans.cards import Card
 from tracker.extract.plans.markup import CLICKABLE, HEADING
 from tracker.extract.plans.names import tier_of
+from tracker.extract.plans.outline import BULLETS
 from tracker.extract.plans.sheet import AMOUNT, RECURRING, STATED, Sheet
 from tracker.model.text import fold
 
@@ -33,7 +34,17 @@ def rows_of(cards: list[Card]) -> list[Row]:
             rows[-1].append(card)
         else:
             rows.append([card])
-    return rows
+    return [[card for card in row if not _is_bystander(card, row[0])] for row in rows]
+
+
+def _is_bystander(card: Card, first: Card) -> bool:
+    """A note may follow the cards in their own container. It is boxed otherwise, and has no price and no button."""
+    unlike = card.box.element.get("class") != first.box.element.get("class")
+    return unlike and card.cost < STATED and card.name.planlike < 2 and _acts(first) and not _acts(card)
+
+
+def _acts(card: Card) -> bool:
+    return any(line.marks & CLICKABLE for line in card.lines)
 
 
 def _are_neighbours(a: Card, b: Card) -> bool:
@@ -84,7 +95,16 @@ def _is_plausible(sheet: Sheet, row: Row) -> bool:
         return False
     if max(len(card.lines) for card in priced) > 4 * min(len(card.lines) for card in priced):
         return False  # sections of a form or an article
-    return recurring or (any(card.cost == AMOUNT for card in priced) and _is_about_pricing(sheet, row))
+    return recurring or (
+        any(card.cost == AMOUNT for card in priced) and (_is_about_pricing(sheet, row) or _are_packages(priced))
+    )
+
+
+def _are_packages(cards: list[Card]) -> bool:
+    """Unlike goods in a shop, each has a list and a button."""
+    return len(cards) > 1 and all(
+        _acts(card) and sum(line.box.bulleted or line.text[0] in BULLETS for line in card.lines) >= 3 for card in cards
+    )
 
 
 def _says_to_ask(card: Card) -> bool:
@@ -105,9 +125,9 @@ def _is_about_pricing(sheet: Sheet, row: Row) -> bool:
 def _strength(sheet: Sheet, row: Row) -> float:
     scores = sorted({card.name.key: card.score for card in row}.values(), reverse=True)[:4]
     usual = len({card.name.key for card in row if card.name.planlike == 2}) >= 2
-    return (
-        _mean(scores) + USUAL_BONUS * usual + SIZE_BONUS[len(scores)] - LATENESS * row[0].box.start / len(sheet.lines)
-    )
+    minor = _is_support(row) or all(len(card.lines) + len(card.cells) < 3 for card in row)
+    late = row[0].box.start / len(sheet.lines)
+    return _mean(scores) + USUAL_BONUS * (usual - minor) + SIZE_BONUS[len(scores)] - LATENESS * late
 
 
 def _is_sideline(sheet: Sheet, row: Row) -> bool:
@@ -140,6 +160,8 @@ def _carries_on(row: Row, main: Row) -> bool:
         return shared >= 2 and (2 * shared >= len(_keys(row)) or alike)
     if shared == len(_keys(row)):
         return near
+    if _is_support(row):
+        return False
     mean, usual = _mean(card.score for card in row), all(card.name.planlike == 2 for card in row)
     as_full = max(len(card.lines) for card in row) >= 0.7 * min(len(card.lines) for card in main)
     titled = all(card.name.titled or card.name.planlike == 2 for card in row) or (near and not main[0].name.titled)
@@ -153,14 +175,32 @@ def _carries_on(row: Row, main: Row) -> bool:
         return True
     if len(row) == 1:
         return usual and _is_banner(row[0], main, near=near)
-    return usual and mean >= 6
+    return usual and mean >= 6 and all(map(_sells, row))
+
+
+def _sells(card: Card) -> bool:
+    """Unlike a worked example or a customer's story, a plan has a button that buys it or asks for it."""
+    buttons = (line.folded for line in card.lines if line.marks & CLICKABLE)
+    return any(not words.READ_ON.opens(text) for text in buttons)
+
+
+def _is_support(row: Row) -> bool:
+    """Support is sold in tiers too, and their lists speak of little else."""
+    lists = [[line.folded for line in card.lines[1:] if line.box.bulleted] for card in row]
+    return all(texts and 2 * sum(map(words.SUPPORT.within, texts)) > len(texts) > 2 for texts in lists)
 
 
 def _vouched(row: Row, main: Row) -> Row:
     """Where a table repeats the plans, a name that only it has must come with a cost."""
     known = _keys(main)
     return (
-        [card for card in row if card.name.key in known or card.cost >= STATED] if len(_keys(row) & known) >= 2 else row
+        [
+            card
+            for card in row
+            if card.name.key in known or card.cost >= STATED or (card.cost and card.name.planlike == 2)
+        ]
+        if len(_keys(row) & known) >= 2
+        else row
     )
 
 

@@ -42,10 +42,13 @@ class Sheet:
     def name_on(self, line: Line) -> Name | None:
         if line not in self._names:
             runs_on = line.index and line.text[0].islower() and self.lines[line.index - 1].element is line.element
-            name = self._names[line] = None if runs_on else name_on(line)
+            name = self._names[line] = None if runs_on else name_on(line, above_price=self._is_above_price(line))
             if name and name.planlike < 2 and name.key in self._spoken_of:
                 name.planlike = 2
         return self._names[line]
+
+    def _is_above_price(self, line: Line) -> bool:
+        return not line.box.bulleted and max(self.costs[line.index + 1 : line.index + 2], default=0) >= STATED
 
     @cached_property
     def _spoken_of(self) -> set[str]:
@@ -102,11 +105,14 @@ def _weight_of_words(text: str) -> float:
 
 def _currency(lines: list[Line], language: str) -> str | None:
     """Return what the page itself says that its sign means: by a note, or else by its language."""
-    notes = (line for line in lines if len(line.text) < 200 and words.OTHER_DOLLAR.search(line.text))
-    for line in notes:
-        codes = {code for code in SHARED["$"] if code and code in line.text}
-        if len(codes) == 1 and words.ALL_PRICES.within(line.folded):
-            return codes.pop()
+    for line in lines:
+        if 12 < len(line.text) < 200 and (note := words.OTHER_DOLLAR.search(line.text)):
+            codes = {
+                words.DOLLAR_NAMES.get(note[1], note[1]),
+                *(code for code in SHARED["$"] if code and code in line.text),
+            }
+            if len(codes) == 1 and words.ALL_PRICES.within(line.folded):
+                return codes.pop()
     return words.LANGUAGE_CURRENCIES.get(language.lower()) or words.LANGUAGE_CURRENCIES.get(language[:2].lower())
 
 

@@ -87,6 +87,7 @@ NAMES_A_PLAN = re.compile(
     rf"(?: plan| tier)?(?: ?[,:+&]| plus| and|$)|all {_NAME}(?: plan)? features"
     rf"|(?:choose|select|upgrade to|start with) {_NAME}(?: plan)?$"
 )
+ORDINAL = Phrases(r"(?:pos|no|nr|step|option|choice)\W{0,2}\d*")
 BARGAIN = Phrases(r"\d+ (?:months?|days?|weeks?) free|free for \d+|money[- ]back|\d+[ -]days? (?:free )?trial")
 BADGE = Phrases(
     r"(?:our |the |le |el |o )?(?:(?:most|más|mas|mais|plus) )?(?:popular|populaire|popul[aä]r)(?: plan| choice)?"
@@ -96,7 +97,8 @@ BADGE = Phrases(
     r"|\d+ months? free|meistgewählt|preis-?tipp|più (?:popolare|scelto)|consigliato|meest gekozen"
     r"|featured|hot|sale|current plan|limited[ -]time(?: offer)?|early (?:bird|access)|coming soon|(?:am )?beliebt\w*"
     r"|empfohlen|(?:unsere )?empfehlung|neu|recommandé|nouveau|meilleure offre|recomendad[oa]|nuevo|novo"
-    r"|(?:más|mais) (?:vendido|elegido|escolhido)|mejor (?:valor|opción)|save(?: up to)? \d+ ?%|(?:up to )?\d+ ?% off",
+    r"|(?:más|mais) (?:vendido|elegido|escolhido)|mejor (?:valor|opción)|save(?: up to)? \d+ ?%"
+    r"|(?:up to )?\d+ ?% (?:off|cheaper|günstiger|sparen|rabatt)",
     r"(?:一番)?人気(?:no\.1)?|おすすめ|オススメ|推荐|最受欢迎",
 )
 # Headings of other things, which stand where a name might.
@@ -114,7 +116,7 @@ NO_NAME = Phrases(
 TERM_NAME = Phrases(
     r"(?:monthly|yearly|annual(?:ly)?|quarterly|one[ -]time)(?: subscription| membership| billing| payment)?"
     r"|(?:pay|billed) (?:monthly|yearly|annually)|monatlich|jährlich|mensuel|annuel|mensual|mensal|anual|trimestral"
-    r"|\d+[ -]\w+|\w+ (?:user|licen[sc]e)|perpetual",
+    r"|\d+\+?[ -]\w+|\w+ (?:user|licen[sc]e)|perpetual",
     r"[月年][額間]",
 )
 AUDIENCE = Phrases(r"(?:best |ideal |perfect |great |built |designed )?(?:for|für|pour|para)")
@@ -132,10 +134,12 @@ SIDELINE = Phrases(
     r"|^support$|(?:support|success) (?:plans|packages|options|tiers)|professional services|zusatz\w*|erweiterungen"
     r"|power[- ]?ups?|boost(?:ers?| your)|enhance|extend your|need (?:more|extra)|stacks? up|elsewhere"
     r"|other tools|replaces?"
-    r"|pay more|compared (?:to|with)|^services$|modules"
+    r"|pay more|will it cost|loved by|customers? (?:say|stories)|compared (?:to|with)|^services$|modules"
     r"|options|complementos|adicionales|adicionais",
     r"オプション|他社",
 )
+SUPPORT = Phrases(r"support|response|slas?|tickets?|business hours|24/7|24x7|engineers?|onboarding|success|training")
+READ_ON = Phrases(r"read|watch|case study|(?:see|view) (?:the )?(?:story|case|example)")
 RIVAL = Phrases(r"us|them|others?|(?:other|typical|traditional) \w+|competitors?(?: \w)?|the competition|diy|in-house")
 PLAN_COLUMN = Phrases(
     r"(?:plano?|tier|package|edition|tarif|paket|forfait|formule|offre|subscription)s?(?: name)?",
@@ -228,20 +232,22 @@ PERIODS: tuple[tuple[Period, Phrases], ...] = (
         Phrases(
             r"year(?:ly)?|yr|annum|annual(?:ly)?|p\.a|jahr|jährlich|année|annuel(?:le)?|año|ano|anual(?:es)?|anuais"
             r"|anno|jaar|год|rok|rocznie|år|yıl|yıllık|tahun|thn|năm|ročně|рік|vuosi|év|jaarlijks",
-            r"(?:/ ?|\bpar )(?:an|y)\b|(?<![02-9])年|년",
+            r"(?:/ ?|\bpar )(?:an|y)\b|(?<![02-9])年|년|\b연\b|연간",
         ),
     ),
     (
         "once",
         Phrases(
-            r"one[ -]?(?:time|off)|once|lifetime|perpetual|single payment|einmal\w*|unique|une fois|à vie"
+            r"one[ -]?(?:time|off)|once|lifetime|perpetual|single payment|einmal\w*|unique|une (?:seule )?fois"
+            r"|una tantum|eenmalig|jednorazow\w+|разов\w+|навсегда|tek seferlik|(?:un solo|una sola) (?:pago|vez)|à vie"
             r"|únic[oa]|vitalício"
             r"|de por vida",
-            r"買い?切り?",
+            r"買い?切り?|一次性?|[买買][断斷]|终身|永久(?!免|無)|평생|1회(?= 결제)",
         ),
     ),
 )
 BY_THE_MONTH = Phrases(r"(?:per|pro|par|por|al) (?:month|monat|mois|m[eê]s)", r"/ ?mo")
+FOR_LIFE = Phrases(r"lifetime|à vie|vitalício|de por vida", r"買い?切り|终身|평생")
 # Terms that a price cannot state: days, weeks and runs of months or years.
 SPLIT_TERM = r"(?:semi|bi|half|tri)[ -]?(?:annual|year|month)(?:ly)?"
 # Periods that are not what a price buys.
@@ -323,7 +329,8 @@ METER = Phrases(
 FILLER = Phrases(
     r"в|za|per|an?|each|every|for|the|of|or|and|at|if|when|with|only|just|from|start(?:s|ing)?|as|low|now|price|total"
     r"|(?:flat|base|plus|pro|solo)(?= \w)|rate|fee"
-    r"|ex|excl?|excluding|inc|incl|including|vat|tax(?:es)?|gst|usd|eur|gbp|cad|aud|billed|paid|payment|pay|forever"
+    r"|ex|excl?|excluding|inc|incl|including|vat|tax(?:es)?|gst|usd|eur|gbp|cad|aud|nzd|sgd|hkd|mxn|chf|billed|paid"
+    r"|payment|pay|forever"
     r"|im|je|ab|nur|bei|zzgl|inkl|mwst|ust|netto|par|à|partir|de|dès|ht|ttc|tva|ou|por|al|ao|o|desde|iva|apenas",
     r"税[込抜別]み?|[額間]|あたり|から",
 )
@@ -335,10 +342,13 @@ TERMS = Phrases(
     "|".join(table.spaced for table in (*dict(BILLINGS).values(), *dict(PERIODS).values(), SEAT, FILLER)),
     "|".join(table.unspaced for table in (*dict(BILLINGS).values(), *dict(PERIODS).values(), SEAT, FILLER)),
 )
-OTHER_DOLLAR = re.compile(r"\b(?:in|en) (?:CAD|AUD|NZD|SGD|HKD|TWD|MXN|ARS|CLP|COP)\b")
+DOLLAR_NAMES = {"Canadian": "CAD", "Australian": "AUD", "New Zealand": "NZD", "Singapore": "SGD", "mexicanos": "MXN"}
+OTHER_DOLLAR = re.compile(
+    rf"\b(?:in|en|are) (?:pesos |\$ ?)?(CAD|AUD|NZD|SGD|HKD|TWD|MXN|ARS|CLP|COP|{'|'.join(DOLLAR_NAMES)})\b"
+)
 # What `kr` and `¥` mean on a page in each language.
 LANGUAGE_CURRENCIES = {"sv": "SEK", "da": "DKK", "no": "NOK", "nb": "NOK", "is": "ISK", "zh": "CNY", "zh-tw": "TWD"}
-ALL_PRICES = Phrases(r"prices|preise|prix|tarifs|precios|preços")
+ALL_PRICES = Phrases(r"prices|preise|prix|tarifs|precios|preços|pricing is|all (?:pricing|amounts|fees)")
 FROM = Phrases(r"from|start(?:s|ing)?(?: at)?|as low as|ab|[àa] partir de|dès|desde", r"から|[~〜]")
 # Words just before, and just after, money that is no plan's price.
 ASIDE_BEFORE = Phrases(
@@ -357,7 +367,7 @@ ASIDE_AFTER = Phrases(
     r"|de (?:descuento|desconto|ahorro)",
     r"お得|割引|分",
 )
-ASIDE_NOUN = Phrases(r"value|savings?|set-?up|onboarding|implementation|activation|einrichtung\w*")
+ASIDE_NOUN = Phrases(r"value|savings?|set-?up|onboarding|implementation|activation|einrichtung\w*|alta")
 GIFT = Phrases(r"save|free|off|get|switch|gratis|sparen")
 EXTRA = Phrases(r"extra|additional|add-on|zusätzlich\w*|weitere\w*|supplémentaires?|adicional\w*", r"追加")
 INTRO = Phrases(
@@ -367,6 +377,14 @@ INTRO = Phrases(
     r"初月|初年度",
 )
 REGULAR = Phrases(r"was|normally|regular(?:ly)?|usually|instead of|renews? at|statt|au lieu de|antes", r"通常")
+# What may lead up to the same price on other terms.
+RESTATING = Phrases(
+    r"equivalent|equals?|to|that'?s|works out|about|around|effective(?:ly)?|is|in|on|you|one|upfront|up front|x"
+    r"|oder|entspricht"
+    r"|soit|équivalent|equivale\w*|no|em|ou|или|約",
+    r"または|換算|或|约",
+)
+MEANT_FOR = Phrases(r"for (?:updates|support|maintenance|students|non-?profits|education|guests|viewers)")
 THEN = Phrases(r"then|thereafter|afterwards?|after (?:the |your )?trial|danach|puis|luego|después|depois")
 SALE = Phrases(r"off|sale|offer|promo\w*|deal|launch|limited|discount|rabatt|aktion|oferta|offre", r"キャンペーン")
 
@@ -402,16 +420,18 @@ NO = listed(
     "non não なし"
 )
 UNLIMITED = Phrases(
-    r"unlimited|unmetered|infinite|no(?= (?:\w+ ){0,2}limits?\b)|unbegrenzt\w*|unlimitiert\w*"
-    r"|illimitée?s?|illimitat[aeio]|onbeperkt\w*|неограниченн\w+|безлимит\w*|ilimitad[oa]s?|sin límites?|sem limites?",
-    r"∞|無制限|无限|不限",
+    r"unlimited|limitless|uncapped|unmetered|infinite|no(?= (?:\w+ ){0,2}limits?\b)|unbegrenzt\w*|unlimitiert\w*"
+    r"|illimitée?s?|illimitat[aeio]|onbeperkt\w*|неограниченн\w+|безлимит\w*|ilimitad[oa]s?|sin límites?|sem limites?"
+    r"|sınırsız|nielimitowan\w+|nieograniczon\w+|bez limitu|neomezen\w+|obegränsa\w+|без (?:ограничений|лимита)"
+    r"|không giới hạn",
+    r"∞|無制限|[无無]限|不限|무제한",
 )
 UNITS = {
     spelling: unit
     for unit, spellings in {
         "KB": "kb ko",
-        "MB": "mb mo mib megabytes",
-        "GB": "gb go gib gigabytes",
+        "MB": "mb mo mib megabytes мб",
+        "GB": "gb go gib gigabytes гб",
         "TB": "tb tib terabytes",
         "PB": "pb",
         "Mbps": "mbps",
@@ -426,10 +446,16 @@ UNITS = {
     }.items()
     for spelling in spellings.split()
 }
-MULTIPLES = {"k": 10**3, "thousand": 10**3, "万": 10**4, "b": 10**9, "billion": 10**9} | dict.fromkeys(
-    listed("m mm million millions mio millionen millones millón milhões milhão"), 10**6
-)
-NUMERALS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "ten": 10}
+MULTIPLES = {
+    "k": 10**3,
+    "thousand": 10**3,
+    "mil": 10**3,
+    "lakh": 10**5,
+    "万": 10**4,
+    "b": 10**9,
+    "billion": 10**9,
+} | dict.fromkeys(listed("m mm million millions mio millionen millones millón milhões milhão"), 10**6)
+NUMERALS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "ten": 10, "twenty": 20}
 # Words around a quantity that are no part of what is counted.
 QUALIFIER = Phrases(
     r"up ?to|max(?:imum)?|first|includ(?:es?|ed|ing)|limit(?:ed|s)?|for|of|to|with|the|an?|only|bis(?: zu)?"
