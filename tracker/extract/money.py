@@ -152,12 +152,7 @@ def _sign_last(text: str, number: re.Match[str], expected: str | None) -> Money 
         return None
     if number[0].isdecimal() and (cents := CENTS_AFTER_SIGN.match(text, end)):
         return Money(Decimal(f"{number[0]}.{cents[1]}"), "EUR", number.start(), cents.end())
-    if (
-        after[1] not in CODES
-        and after[1] not in "円元원"
-        and after.start(1) > end
-        and OWN_NUMBER.match(text, after.end())
-    ):
+    if not after[1].isalpha() and after.start(1) > end and OWN_NUMBER.match(text, after.end()):
         return None  # "Plan 3 $20": the sign belongs to the next number
     currency, end = _code_after(text, after.end(), meanings)
     if (amount := _decimal(number[0], currency)) is None:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.extract.plans.reading import card, cost, pro, read, row, summary
+from tests.extract.plans.reading import LIST, TOGGLE, card, cost, pro, read, row, summary
 from tracker.model.reading import Refusal
 
 CARDS = row(card("Starter", "$9/mo"), card("Pro", "$19/mo"))
@@ -32,6 +32,15 @@ def table(*rows):
         ("<p>$30 / 30 days</p>", "30 USD"),
         ("<p>Custom</p><p>Minimum $500/mo spend</p>", "contact"),
         ("<p>Contact us</p><p>Liability cover $1M</p>", "contact"),
+        ("<p>$199 one-time</p><p>$49/yr for updates</p>", "199 USD once"),
+        ("<p>$10/mo</p><p>Custom domain for $60/year</p>", "10 USD month"),
+        ("<p>$500 setup + $90/mo</p>", "90 USD month"),
+        ("<p>$392/mo</p><p>per onboarding program</p>", "392 USD month"),
+        ("<p>$0.99</p><p>billed per month</p>", "0.99 USD month monthly"),
+        ("<p>$99 per course</p>", "99 USD"),
+        ("<p>$7</p><p>All that a small site needs</p><p>Monthly plan</p>", "7 USD month"),
+        ("<p>199 DH une seule fois</p>", "199 MAD once"),
+        ("<p>$9</p><p>per month (AUD)</p>", "9 AUD month"),
         ("<p>Rp 99rb/bulan</p>", "99000 IDR month"),
         ("<p>199.000đ/tháng</p>", "199000 VND month"),
         ("<p>490 Kč / měsíc</p>", "490 CZK month"),
@@ -77,3 +86,72 @@ def test_a_price_does_not_take_the_label_of_the_next_row():
         "|Oak|Elm", "Users|3|9", "SSO|✓|✓", "API|✓|✓", "Monthly price|$10|$20", "Annual price (per month)|$8|$16"
     )
     assert summary(page).endswith("Elm: 16 USD month annually, 20 USD month monthly")
+
+
+@pytest.mark.parametrize(
+    ("price", "expected"),
+    [
+        ("<span>$10</span><span hidden>$100</span><span>/mo</span>", "10 USD month monthly, 100 USD year annually"),
+        ("<p>$100</p><p>$10</p><p>/year</p><p>/month</p>", "10 USD month monthly, 100 USD year annually"),
+        (
+            "<p>$10</p><p>$8</p><p>/month</p><p>billed monthly</p><p>billed annually</p>",
+            "8 USD month annually, 10 USD month monthly",
+        ),
+        ("<p>$10/month</p><p hidden>billed annually</p>", "10 USD month"),
+        ("<p>$10<span hidden>/year</span><span>/month</span></p>", "10 USD month"),
+        ("<p>$10</p><p>$96/year</p>", "10 USD month monthly, 96 USD year annually"),
+    ],
+)
+def test_the_sides_of_a_toggle_keep_their_own_terms(price, expected):
+    assert cost(pro(price, above=TOGGLE)) == expected
+
+
+def test_a_note_names_the_dollar_in_words():
+    assert cost(pro("$9/mo", above="<p>Prices in NZ dollars.</p>")) == "9 NZD month"
+
+
+def test_a_paid_tier_from_zero_waits_for_a_script():
+    assert "JavaScript" in read(row(card("Free", "$0"), card("Pro", "From $0/mo"), card("Enterprise", "Custom"))).reason
+
+
+def test_a_later_amount_does_not_stand_in_for_a_blank_price():
+    blank = card("Pro", "$<span id=price></span>/mo", LIST + LIST + "<p>Seats</p><p>$5/mo</p>")
+    assert isinstance(read(row(card("Free", "$0"), blank)), Refusal)
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "<ul><li>Response in a day</li><li>Email support</li><li>Named engineer</li></ul><a href=/s>Contact us</a>",
+        "<p>5 people</p><p>2 projects</p><p>10 GB</p>",
+        LIST + "<a href=/s>Read the story</a>",
+    ],
+    ids=["support", "examples", "customers"],
+)
+def test_later_cards_with_the_names_of_tiers_are_not_always_plans(rest):
+    others = row(*(f"<div><h4>{name}</h4><p>$500/mo</p>{rest}</div>" for name in ("Silver", "Gold", "Platinum")))
+    assert summary(f"{CARDS}<h2>And then</h2>{others}") == TWO
+
+
+FEATURES = ("Users|3|9", "SSO|✗|✓", "API|✓|✓", "Disk|1 GB|2 GB")
+
+
+def grid(*rows):
+    return row(*("<div><div>" + text.replace("|", "</div><div>") + "</div></div>" for text in rows))
+
+
+@pytest.mark.parametrize("layout", [table, grid])
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        (("|Oak|Elm", "|$5/mo|$9/mo", *FEATURES), "Oak: 5 USD month; Elm: 9 USD month"),
+        (("|Oak|Elm", *FEATURES, "Price|Free|$9/mo"), "Oak: free; Elm: 9 USD month"),
+        (("||Most popular", "|Oak|Elm", "Per month|$5|$9", *FEATURES), "Oak: 5 USD month; Elm: 9 USD month"),
+        (("|Oak|Elm", "Billed monthly|$5|$9", *FEATURES), "Oak: 5 USD month monthly; Elm: 9 USD month monthly"),
+        (("Oak|Elm", "$5/mo|$9/mo", "3 users|9 users", "Email|Chat"), "Oak: 5 USD month; Elm: 9 USD month"),
+        (("|Oak|Elm", "Best for|Solo|Teams", *FEATURES, "Price|$5/mo|$9/mo"), "Oak: 5 USD month; Elm: 9 USD month"),
+        (("|Basic|Pro", "License|$99|$299", *FEATURES), "Basic: 99 USD; Pro: 299 USD"),
+    ],
+)
+def test_columns_are_plans_whatever_their_names(layout, rows, expected):
+    assert summary(layout(*rows)) == expected

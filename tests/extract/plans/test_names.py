@@ -43,3 +43,35 @@ def test_the_page_says_which_words_name_its_plans():
     oak = f"<div><p>Popular Kit</p><p>Oak</p><p>$9/mo</p>{LIST}<a href=/go>Choose Oak</a></div>"
     elm = f"<div><p>Bigger Kit</p><p>Elm</p><p>$19/mo</p>{LIST}<a href=/go>Choose Elm</a></div>"
     assert list(plans(row(oak, elm))) == ["oak", "elm"]
+
+
+@pytest.mark.parametrize(
+    ("tag", "names"),
+    [
+        ("p", ("1 Agent", "3 Agents")),
+        ("h3", ("User 1 year support", "Company 1 year support")),
+        ("h3", ("Essai gratuit", "Licence à vie")),
+        ("h3", ("월간", "연간")),
+    ],
+)
+def test_what_stands_directly_above_a_price_names_it(tag, names):
+    page = row(*(f"<div><{tag}>{name}</{tag}><p>$9/mo</p>{LIST}<a href=/go>Buy</a></div>" for name in names))
+    assert tuple(plan.name for plan in plans(page).values()) == names
+
+
+@pytest.mark.parametrize(("title", "name"), [("Personal - Free", "Personal"), ("$0 Free Trial", "Free Trial")])
+def test_a_free_plan_may_be_named_and_priced_on_one_line(title, name):
+    assert summary(row(card(title, ""), card("Team", "$9/mo"))) == f"{name}: free; Team: 9 USD month"
+
+
+def test_a_slogan_or_a_number_does_not_outrank_the_name():
+    tops = (
+        "<p>FREE</p><h2>見る・整理する・切り抜く</h2><p>¥0</p>",
+        "<p>PRO</p><h2>字幕・翻訳を制作へつなげる</h2><p>¥980/月</p>",
+    )
+    assert list(plans(row(*(f"<div>{top}{LIST}</div>" for top in tops)))) == ["free", "pro"]
+    numbered = (
+        f"<div><p class=title>No. {n}</p><h3>{name}</h3><p>$9/mo</p>{LIST}</div>"
+        for n, name in enumerate(("Oak", "Elm"))
+    )
+    assert list(plans(row(*numbered))) == ["oak", "elm"]

@@ -12,7 +12,8 @@ from tracker.extract.money import parse_amount
 from tracker.extract.plans import words
 from tracker.extract.plans.markup import spelled
 from tracker.extract.plans.outline import Line
-from tracker.extract.plans.prices import Mention, period_in, spare_words
+from tracker.extract.plans.prices import Mention
+from tracker.extract.plans.terms import period_in, spare_words
 from tracker.model.money import Billing, Period
 
 LOOK_UP = 12  # ancestors of a price that may name its side
@@ -73,13 +74,13 @@ def _is_label(line: Line) -> bool:
     )
 
 
-def both_sides(mention: Mention) -> list[Mention]:
+def both_sides(mention: Mention, toggle: Toggle) -> list[Mention]:
     """Return both sides of a price that keeps them in attributes: `data-monthly="10" data-annual="8"`."""
     outer = mention.line.box.element
     holders = (*islice(outer.iter(), 12), *islice(outer.iterancestors(), 3))
     for element in holders:
         amounts = {side: amount for side, text in _stored(element) if (amount := parse_amount(text, mention.currency))}
-        if len(amounts) == 1 and mention.amount not in amounts.values():
+        if toggle.exists and len(amounts) == 1 and mention.amount not in amounts.values():
             amounts["monthly" if "annually" in amounts else "annually"] = mention.amount
         if len(amounts) == 2 and mention.amount in amounts.values():
             total = amounts["annually"] > 5 * amounts["monthly"]

@@ -49,10 +49,10 @@ def card_in(sheet: Sheet, box: Box, banned: str = "", name: Name | None = None) 
     if box.end - box.start > MAX_CARD_LINES:
         return None
     lines = sheet.lines_of(box)
-    if not (name := name or sheet.name_in(lines, banned)):
+    if not (name := name or sheet.name_in(lines, banned)) or _heads_a_column(name, box):
         return None
     costs = sheet.costs[box.start : box.end]
-    if costs[name.line.index - box.start] == STATED and len(lines) < 4:
+    if costs[name.line.index - box.start] == STATED and len(lines) < 4 and name.text == name.line.text:
         costs[name.line.index - box.start] = 0  # a lone "Free" is a name or a price, not both
     links = sum(1 for line in lines if line.marks & CLICKABLE)
     cost = max(costs)
@@ -72,6 +72,16 @@ def card_in(sheet: Sheet, box: Box, banned: str = "", name: Name | None = None) 
     ):
         score -= 2  # options to choose from, some free and some not
     return Card(name, box, lines, cost, score)
+
+
+def _heads_a_column(name: Name, box: Box) -> bool:
+    """Say whether the name is one cell of a wide row. The box then holds a table of several things, and is no card."""
+    for outer in name.line.box.ancestors():
+        if outer.end - outer.start >= box.end - box.start:
+            break
+        if len(outer.children) >= 3 and outer.children[1].element.tag in ("th", "td"):
+            return True
+    return False
 
 
 def is_listed_plan(row: Box) -> bool:
@@ -154,7 +164,8 @@ def _with_peers(sheet: Sheet, box: Box, cards: list[Card]) -> list[Card]:
 
 
 def _peer(sheet: Sheet, box: Box, model: Card, held: list[Card]) -> Card | None:
-    if len(held) > 1 and sum(card.name.planlike == 2 for card in held) > 1:
+    full = [card for card in held if card.cost >= AMOUNT and len(card.lines) >= 5]
+    if sum(card.name.planlike == 2 for card in held) > 1 or len({card.name.key for card in full}) > 1:
         return None
     styled = model.name.titled or model.name.style[1]
     usual = any(card.name.planlike == 2 and card.name.titled and card.box is box for card in held)

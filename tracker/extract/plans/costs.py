@@ -10,16 +10,9 @@ from tracker.extract.plans.cards import Card
 from tracker.extract.plans.markup import CLICKABLE, HIDDEN
 from tracker.extract.plans.names import tier_of
 from tracker.extract.plans.outline import Line
-from tracker.extract.plans.prices import (
-    BARE_NUMBER,
-    Mention,
-    billing_in,
-    is_terms,
-    names_a_meter,
-    period_in,
-    spare_words,
-)
+from tracker.extract.plans.prices import BARE_NUMBER, Mention, names_a_meter
 from tracker.extract.plans.sheet import PLACEHOLDER, Sheet, says_price_in_words
+from tracker.extract.plans.terms import billing_in, is_terms, period_in, spare_words
 from tracker.model.items import Pricing
 from tracker.model.money import MONTHS, Billing, Period, Price
 
@@ -38,11 +31,7 @@ def asked_in(sheet: Sheet, card: Card) -> list[Mention]:
     mentions = [
         m for m in sheet.mentions_on(card.lines) if m.amount or not m.line.marks & ~card.name.line.marks & HIDDEN
     ]
-    term = (
-        period_in(card.name.key)
-        if words.TERM_NAME.fills(card.name.key) or words.FOR_LIFE.within(card.name.key)
-        else None
-    )
+    term = _term_of(card, mentions)
     found = [_labelled(m, card.labels.get(m.line, ""), term) for m in mentions if m.sense == "price"][:MAX_ASKED]
     if not (found := [m for m in found if m.sense == "price"]):
         top = [line for line in card.lines[:HEAD] if not _is_bullet(line)]
@@ -56,6 +45,22 @@ def asked_in(sheet: Sheet, card: Card) -> list[Mention]:
     first = next((m for m in found if not m.intro and not _is_bullet(m.line)), found[0])
     found = [m for m in found if not m.labelled or first.labelled]
     return [m for m in found if not _is_bullet(m.line) or (_is_bullet(first.line) and m.line.index <= first.last + 2)]
+
+
+def _term_of(card: Card, mentions: list[Mention]) -> Period | None:
+    """Return the period that a card states away from its amount: in its name, or on a line of its own."""
+    key = card.name.key
+    if (words.TERM_NAME.fills(key) or words.FOR_LIFE.within(key)) and (period := period_in(key)):
+        return period
+    if len(mentions) != 1 or mentions[0].per or mentions[0].odd_term:
+        return None
+    texts = (line.folded for line in card.lines[:HEAD] if not (_is_bullet(line) or line.marks & (CLICKABLE | HIDDEN)))
+    said = {
+        period_in(text) or ("month" if billing_in(text) == "monthly" else None)
+        for text in texts
+        if not spare_words(text) and not text[:1].isdigit()
+    }
+    return said.pop() if len(said := said - {None}) == 1 else None
 
 
 def _is_stray(card: Card, mention: Mention) -> bool:
@@ -74,7 +79,7 @@ def _follows_a_blank(card: Card, mention: Mention) -> bool:
 
 def pricing_of(sheet: Sheet, card: Card, asked: list[Mention]) -> Pricing | None:
     """Return the kind of pricing that a card states."""
-    lines = [line for line in card.lines if line is not card.name.line]
+    lines = [line for line in card.lines if line is not card.name.line or line.text != card.name.text]
     worded = next(
         (line for line in lines if says_price_in_words(line) and (line in lines[:2] or not _is_bullet(line))), None
     )
@@ -117,7 +122,7 @@ def implied_pricing(sheet: Sheet, card: Card, *, beside_prices: bool) -> Pricing
     humble = tier in ("free", "starter") or card.name.key in words.OPEN_NAMES
     if humble and beside_prices and "0" in (text.partition("/")[0].strip() for text in texts[:HEAD]):
         return "free"
-    if is_blank(card):
+    if is_blank(card) or any(m.sense == "aside" and m.line.text[0] == "+" for m in sheet.mentions_on(card.lines[:3])):
         return None
     if any(len(text) < 90 and (words.QUOTE.within(text) or words.DEMO.within(text)) for text in texts) and not humble:
         return "contact"
@@ -142,7 +147,9 @@ def is_blank(card: Card) -> bool:
 
 def prices_from(mentions: list[Mention], toggle: Toggle) -> Priced:
     """Return prices with distinct keys, each with the mention that gave it."""
-    mentions = [side for m in mentions if m.amount for side in ([replace(m)] if m.former else both_sides(replace(m)))]
+    mentions = [
+        side for m in mentions if m.amount for side in ([replace(m)] if m.former else both_sides(replace(m), toggle))
+    ]
     _share_terms(mentions)
     sided = toggle.exists or len({m.amount for m in mentions if not m.odd_term}) > 1
     for mention in mentions:
@@ -190,7 +197,7 @@ def _labelled(mention: Mention, label: str, term: Period | None = None) -> Menti
     per = mention.per or ("month" if words.BY_THE_MONTH.within(label) else period_in(label))
     if words.ASIDE_BEFORE.within(label):
         return replace(mention, sense="aside")
-    if names_a_meter(label) or not (per or words.PRICE_LABEL.within(label)):
+    if names_a_meter(label) or not (per or billing_in(label) or words.PRICE_LABEL.within(label)):
         return replace(mention, sense="rate")
     billed = (
         mention.billed or billing_in(label) or ("annually" if dict(words.SIDES)["annually"].within(label) else None)

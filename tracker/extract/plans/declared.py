@@ -13,7 +13,7 @@ from tracker.extract.plans.billing import side_in
 from tracker.extract.plans.costs import SPREAD
 from tracker.extract.plans.drafts import Draft
 from tracker.extract.plans.names import MAX_LENGTH, name_key
-from tracker.extract.plans.prices import billing_in, period_in, spare_words
+from tracker.extract.plans.terms import billing_in, period_in, spare_words
 from tracker.extract.structured import Node, json_ld, listed, microdata, types, walk
 from tracker.model.money import Period, Price, format_term
 from tracker.model.text import fold

@@ -15,7 +15,7 @@ CROSSES = tuple("✗✘✕✖×❌🚫⛔")
 VALUE = re.compile(r"(?:up to )?\d[\d.,]* ?\w{0,7}\+?|unlimited")
 COUNTED = re.compile(
     r"(?:(?:up to|first|includes|for|over|more than|[<>]=?|bis zu|jusqu'à|hasta|até) ?)?"
-    r"(?:\d[\d.,]*[km+]{0,2} ?[^\W\d]|unlimited )"
+    r"(?:\d[\d.,]*[km+]{0,2} ?[^\W\d]|unlimited )|up to \d"
 )
 
 Shape = tuple[Box | None, str, str]
@@ -29,7 +29,11 @@ def features_of(card: Card, used: set[int]) -> list[str]:
     for line in card.lines:
         if line.index > card.name.line.index and line.index not in used and _may_be_feature(line, card):
             items.setdefault(_item(line, card), []).append(line)
-    marked = {item for item, lines in items.items() if item.bulleted or lines[0].text[0] in BULLETS}
+    marked = {
+        item
+        for item, lines in items.items()
+        if item.bulleted or lines[0].text[0] in BULLETS or (card.column and item.element.tag == "td")
+    }
     # Without list markup, bullets are known by their icons, or by standing in a run of their like.
     runs = Counter(_shape(item) for item in items) if len(marked) < 2 else Counter()
     bullets = {

@@ -11,8 +11,9 @@ from tracker.extract.plans.costs import asked_in
 from tracker.extract.plans.markup import HEADING, verdict
 from tracker.extract.plans.names import Name
 from tracker.extract.plans.outline import Box, Line
-from tracker.extract.plans.prices import names_a_meter, spare_words
+from tracker.extract.plans.prices import names_a_meter
 from tracker.extract.plans.sheet import AMOUNT, RECURRING, STATED, Sheet
+from tracker.extract.plans.terms import spare_words
 from tracker.model.text import fold
 
 MAX_COLUMNS = 10
@@ -28,8 +29,19 @@ Cells = list[HtmlElement]
 
 def find_grids(sheet: Sheet, known: set[str]) -> list[list[Card]]:
     """Return each grid's columns as cards. `known` holds the names that cards have already given."""
-    headers = ((box, names) for box in sheet.outline.boxes if (names := _header(sheet, box, known)))
-    return [grid for box, names in islice(headers, MAX_GRIDS) if (grid := _columns(sheet, box, names))]
+    headers: list[tuple[Box, list[tuple[Box, Name]]]] = []
+    for box in sheet.outline.boxes:
+        names = _header(sheet, box, known) if len(headers) < MAX_GRIDS else []
+        if names and not (headers and _is_row_under(box, names, *headers[-1])):
+            headers.append((box, names))
+    return [grid for box, names in headers if (grid := _columns(sheet, box, names))]
+
+
+def _is_row_under(box: Box, names: list[tuple[Box, Name]], header: Box, heads: list[tuple[Box, Name]]) -> bool:
+    """`Best for | Solo | Teams` looks like a header, and is one more row of the grid above it."""
+    labelled = names[0][0] is not box.children[0]
+    fresh = {name.key for _, name in names}.isdisjoint(name.key for _, name in heads)
+    return labelled and fresh and box.parent is header.parent and box.start - header.end <= MAX_COLUMNS
 
 
 def label_cells(sheet: Sheet, card: Card) -> None:
@@ -57,7 +69,8 @@ def _header(sheet: Sheet, box: Box, known: set[str]) -> list[tuple[Box, Name]]:
     """Return the cells of a row of plan names, if that is how this box begins."""
     children = box.children[: MAX_COLUMNS + 2]
     table = children[0].element.tag in ("th", "td")
-    top = table and box.element.getprevious() is None
+    opens = box.parent is not None and box.start - box.parent.start <= 1  # a badge may stand above it
+    top = (table and (opens or box.element.getprevious() is None)) or (opens and _opens_rows(sheet, box))
     titles = _are_titles(sheet, children)
     if not (top or titles) and sum(_may_name(sheet.lines_of(child)[:2], known) for child in children[:5]) < 2:
         return []
@@ -66,6 +79,7 @@ def _header(sheet: Sheet, box: Box, known: set[str]) -> list[tuple[Box, Name]]:
         name = sheet.name_in(sheet.lines_of(child)[:3]) if child.end - child.start <= HEADER_LINES else None
         usual = name and (name.planlike or name.key in known)
         corner = not (position or usual or titles) and child.element.getprevious() is None
+        corner = corner and not any(cost >= AMOUNT for cost in sheet.costs[box.end : box.end + 1])
         repeats = name and any(name.key == other.key for _, other in cells)
         if name and not corner and not repeats and (table or not cells or name.style[0] == cells[0][1].style[0]):
             cells.append((child, name))
@@ -73,6 +87,15 @@ def _header(sheet: Sheet, box: Box, known: set[str]) -> list[tuple[Box, Name]]:
             break
     usual_names = sum(name.planlike == 2 or name.key in known for _, name in cells)
     return cells if 2 <= len(cells) <= MAX_COLUMNS and (top or titles or usual_names >= max(2, len(cells) / 2)) else []
+
+
+def _opens_rows(sheet: Sheet, box: Box) -> bool:
+    """Say whether this is a row of bare words above rows that are as wide, some of which hold prices."""
+    width, parent = len(box.children), box.parent
+    if not parent or box.end - box.start != width or sheet.says_cost(box) or not sheet.says_cost(parent):
+        return False
+    below = [row for row in parent.children[:6] if row.start >= box.end and row.element.tag == box.element.tag]
+    return sum(width <= len(row.children) <= width + 1 and row.children[0].end == row.start + 1 for row in below) >= 3
 
 
 def _are_titles(sheet: Sheet, children: Sequence[Box]) -> bool:
@@ -89,14 +112,16 @@ def _may_name(lines: list[Line], known: set[str]) -> bool:
 def _columns(sheet: Sheet, header: Box, names: list[tuple[Box, Name]]) -> list[Card]:
     cards = [Card(name, cell, sheet.lines_of(cell), column=True) for cell, name in names]
     rows = list(islice(_rows(sheet, header, [cell.element for cell, _ in names]), MAX_ROWS))
+    # Cells that are whole cards have said what they cost. What follows them may be another section.
+    whole = header.children[0].element.tag not in ("th", "td") and any(len(card.lines) >= 7 for card in cards)
     for number, (label, cells) in enumerate(rows):
         texts = [sheet.outline.lines_in(cell) for cell in cells]
-        if all(_is_a_card(sheet, lines) for lines in texts):
-            break  # the next section of the page
         if label is None and any(card.cells for card in cards) and not any(sheet.mentions_on(lines) for lines in texts):
             continue  # buttons, or something else that follows the table
         if all(lines and lines[0].folded == card.name.line.folded for lines, card in zip(texts, cards, strict=True)):
             continue  # the names again, above the next section
+        if sum(_is_a_card(sheet, lines) for lines in texts) > (0 if whole else len(texts) / 2):
+            break  # the next section of the page
         prices = label is not None and _is_price_row(
             sheet, fold(label), texts, number, priced=any(sheet.mentions_on(card.lines) for card in cards)
         )
@@ -111,15 +136,19 @@ def _columns(sheet: Sheet, header: Box, names: list[tuple[Box, Name]]) -> list[C
     for card in cards:
         card.lines = list(dict.fromkeys(card.lines))  # a cell may span several columns
         card.cost = max(sheet.costs[line.index] for line in card.lines)
-        card.score = card.cost + card.name.planlike + 1 + (len(card.lines) + len(card.cells) >= 5)
+        if card.cost == AMOUNT and card.labels and any(mention.per for mention in asked_in(sheet, card)):
+            card.cost = RECURRING
+        card.score = (
+            card.cost + card.name.planlike + 1 + 0.5 * bool(card.labels) + (len(card.lines) + len(card.cells) >= 5)
+        )
     return cards if rows else []
 
 
 def _is_a_card(sheet: Sheet, lines: list[Line]) -> bool:
-    if len(lines) < 5 or sheet.costs[lines[0].index] or not any(sheet.costs[line.index] for line in lines[:4]):
+    if len(lines) < 3 or sheet.costs[lines[0].index] or not any(sheet.costs[line.index] for line in lines[:4]):
         return False
     name = sheet.name_on(lines[0])
-    return bool(name and name.titled)
+    return bool(name and name.titled and lines[0].marks & HEADING)
 
 
 def _is_price_row(sheet: Sheet, label: str, cells: list[list[Line]], number: int, *, priced: bool) -> bool:

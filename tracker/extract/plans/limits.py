@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from tracker.extract.money import NUMBER, find_money, parse_amount
 from tracker.extract.plans import words
-from tracker.extract.plans.prices import DIGIT, MAYBE_MONEY
+from tracker.extract.plans.terms import DIGIT, MAYBE_MONEY
 from tracker.model.items import Limit
 from tracker.model.text import fold
 
@@ -43,6 +43,8 @@ def limit_in(text: str) -> Limit | None:
 def _counted(text: str, folded: str, quantity: re.Match[str]) -> Limit | None:
     value, word, end = parse_amount(quantity[1]), quantity[3] or "", quantity.end()
     before = folded[: quantity.start()].split()[-1:]
+    if quantity[0] == "1日" and DIGIT.search(folded, end):  # "1日100回" is 100 a day
+        return None
     if value is None or not words.NUMBERED.isdisjoint(before) or PICTURE.match(folded, quantity.start()):
         return None
     if word in words.MULTIPLES:

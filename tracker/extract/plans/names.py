@@ -1,24 +1,26 @@
 """Which line names a plan, and which tier a name stands for."""
 
 import re
+from functools import lru_cache
 
 from tracker.extract.money import find_money
 from tracker.extract.plans import words
 from tracker.extract.plans.markup import CLICKABLE, HEADING, STRUCK
 from tracker.extract.plans.outline import Line
-from tracker.extract.plans.prices import DIGIT, spare_words
+from tracker.extract.plans.terms import DIGIT, spare_words
 from tracker.model.items import Tier
 from tracker.model.text import fold, tidy
 
 MAX_WORDS = 5
 MAX_LENGTH = 44
 HEADING_SIZES = {"h1": 0.9, "h2": 0.9, "h3": 0.6, "h4": 0.3}
+DURATIONS = {word for word, unit in words.UNITS.items() if unit in ("day", "week", "month", "year")}
 
 TOKEN = re.compile(r"open[ -]source|pay.as.you.go|[^\W\d_]+(?:-[^\W\d_]+)?")
 TAGLINE = re.compile(r" [-–—|·] |: | ?\((?=[^)]{14})")
 PLAN_LABEL = re.compile(r"^(?:plano?|tier|package|tarif)(?::| [-–—|]) ", re.I)
 SEPARATOR = re.compile(r"[-–—|·:(/\d]")
-DECORATION = re.compile(r"^[^\w(]+|[^\w)+!?.:]+$")
+DECORATION = re.compile(r"^[^\w(]+|[^\w)+!?.:。？！]+$")
 TITLED = re.compile(r"name|(?<!sub)(?<!sub-)(?:title|head(?:ing|line|er))|\bh[1-4]\b", re.I)
 LESSER = re.compile(r"sub-?(?:title|head)|desc|tagline|eyebrow|overline|kicker|badge|ribbon|caption|text-xs", re.I)
 LARGE = re.compile(r"text-\d?xl|text-lg|font-(?:semi|extra)?bold")
@@ -53,37 +55,51 @@ def name_on(line: Line, *, above_price: bool = False) -> Name | None:
     text = _bare(line)
     if text[:-1].lower() in words.PLAN_WORDS and text[-1] in ".:" and line.marks & HEADING:
         text = text[:-1]
-    folded = fold(text).replace("’", "'")
+    folded = line.folded if text == line.text else fold(text).replace("’", "'")
     folded = folded.partition(" (")[0]  # "Pro (for teams)" is as good a name as "Pro"
     tokens = TOKEN.findall(folded)
-    if not tokens or len(text) > MAX_LENGTH or len(folded.split()) > MAX_WORDS or text[-1] in ".!?:。":
+    if not tokens or len(text) > MAX_LENGTH or folded.count(" ") >= MAX_WORDS or text[-1] in ".!?:。？！":
         return None
     known = sum(_is_plan_word(token) for token in tokens)
-    planlike = 2 if known == len(tokens) and tokens != ["plan"] else min(known, 1)
-    sized = above_price and folded[0].isdigit() and words.TERM_NAME.fills(folded)  # "3 Agents"
-    if (planlike < 2 and not sized and _is_something_else(folded, line, planlike)) or words.QUOTE.within(folded):
+    planlike = 2 if known == len(tokens) and tokens not in (["plan"], ["start", "free"]) else min(known, 1)
+    planlike = 2 if folded.startswith(("pay per ", "pay-per-", "pay as you ")) else planlike
+    vouched = planlike == 2 or (above_price and _heads_a_price(folded, line))
+    if (not vouched and _is_something_else(folded, line, planlike)) or words.QUOTE.within(folded):
         return None
     if line.marks & CLICKABLE and not line.marks & HEADING and len(tokens) > 1 and words.ACTION.opens(folded):
         return None
     if planlike < 2 and words.AUDIENCE.opens(folded):
         return Name(text, line, 0, titled=False)  # "For teams" is the name only where there is no other
-    titled = line.marks & HEADING or any(TITLED.search(e.get("class", "")) for e in (line.element, line.box.element))
+    titled = (
+        line.marks & HEADING or _is_title(line.element.get("class", "")) or _is_title(line.box.element.get("class", ""))
+    )
     return Name(text, line, planlike, bool(titled))
+
+
+@lru_cache(maxsize=2048)
+def _is_title(classes: str) -> bool:
+    return TITLED.search(classes) is not None
+
+
+@lru_cache(maxsize=2048)
+def _emphasis(classes: str) -> tuple[bool, bool]:
+    return LARGE.search(classes) is not None, LESSER.search(classes) is not None
 
 
 def merit(name: Name) -> float:
     """Return how much a line looks like a name, rather than the badge or the tagline next to one."""
     line = name.line
     tag, classes = name.style
+    large, lesser = _emphasis(classes)
     later = name.text.split()[1:]
     phrase = any(word.islower() and word not in words.NAME_NOUNS for word in later) and name.text[0].isupper()
     phrase = phrase or (not later and len(name.text) > 10 and name.text[-1] > "\u3040")  # a script without spaces
-    size = HEADING_SIZES.get(tag) or HEADING_SIZES.get(str(line.box.element.tag)) or 0.6 * bool(LARGE.search(classes))
+    size = HEADING_SIZES.get(tag) or HEADING_SIZES.get(str(line.box.element.tag)) or 0.6 * large
     return (
         (name.planlike if not phrase or name.key in words.PLAN_WORDS else name.planlike / 2 - 1.1)
         + 1.5 * name.titled
         + size
-        - 0.7 * bool(name.key not in words.TIER_NAMES and LESSER.search(classes))
+        - 0.7 * (lesser and name.key not in words.TIER_NAMES)
         - 1.5 * words.ORDINAL.fills(name.key)
         - bool(line.marks & CLICKABLE)
     )
@@ -99,7 +115,9 @@ def name_like(model: Name, lines: list[Line]) -> Name | None:
         text = _bare(line) or (line.text if line.marks & HEADING else "")
         folded = fold(text)
         wordy = spare_words(folded) or words.TERM_NAME.fills(folded) or words.SEAT.fills(folded)
-        if wordy and len(text) <= MAX_LENGTH and text.count(" ") < 4 and text[-1] not in ".?:":
+        if words.SIDELINE.within(folded) or folded == "plans":
+            return None
+        if wordy and len(text) <= MAX_LENGTH and text.count(" ") < 4 and text[-1] not in ".?:。？":
             return Name(text, line, 0, model.titled)
     return None
 
@@ -151,9 +169,18 @@ def _before_label(line: Line) -> str | None:
     return own if wordy and label == tidy(element[0].text or "") and own[-1].isalnum() else None
 
 
+def _heads_a_price(folded: str, line: Line) -> bool:
+    """Directly above a price, `3 Agents` is a name, and so is any heading that does not call it something else."""
+    if line.marks & HEADING and not (words.NEVER_NAME.within(folded) or words.BADGE.fills(folded) or "%" in folded):
+        return not (
+            words.FROM.opens(folded) or folded.startswith(("per ", "only", "just")) or folded in ("plan", "plans")
+        )
+    return folded[0].isdigit() and words.TERM_NAME.fills(folded) and folded.split()[-1] not in DURATIONS
+
+
 def _is_something_else(folded: str, line: Line, planlike: int) -> bool:
     title = bool(line.marks & HEADING)
-    if title and (words.TERM_NAME.fills(folded) or words.SEAT.fills(folded)):
+    if title and (words.TERM_NAME.fills(folded) or words.SEAT.fills(folded) or words.FOR_LIFE.within(folded)):
         return False
     return (
         words.BADGE.fills(folded)

@@ -146,7 +146,8 @@ class Outline:
                 return True
             elif self._line and not (last.marks ^ marks) & STRUCK and not (loose and _stands_alone(last, text)):
                 glued = not space and not (
-                    last.text[-1].isalnum() and (text[0].isupper() or (opening and text[1:] and last.text[1:]))
+                    last.text[-1].isalnum()
+                    and (text[0].isupper() or (opening and (text[1:] or last.text[-1].isalpha()) and last.text[1:]))
                 )
                 last.write(last.text + text if glued else f"{last.text} {text}")
                 return True

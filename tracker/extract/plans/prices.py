@@ -4,45 +4,44 @@ import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
-from itertools import zip_longest
-from typing import Literal, TypeVar
+from typing import Literal
 
 from tracker.extract.money import Money, find_money, parse_amount
 from tracker.extract.plans import words
-from tracker.extract.plans.markup import HIDDEN, SIDE, STRUCK
+from tracker.extract.plans.markup import STRUCK
 from tracker.extract.plans.outline import Line
+from tracker.extract.plans.terms import (
+    DIGIT,
+    MAYBE_MONEY,
+    billing_in,
+    is_terms,
+    lead_above,
+    own_terms,
+    period_in,
+    spare_words,
+    term_lines,
+)
 from tracker.model.money import Billing, Period
 from tracker.model.reading import UnreadableError
 from tracker.model.text import fold
 
 MAX_MENTIONS = 5_000
-MAX_TERM_LINES = 4  # that follow an amount: "USD", "per user", "per month", "billed annually"
 SPARE_WORDS = 3  # with more words than these besides its terms, an amount is part of a sentence
 LONGEST_LEAD = 44  # characters before an amount
 DEAREST_UNIT = 20
 LARGEST_PRICE = 10**8
 
-MAYBE_MONEY = re.compile(
-    r"[$＄€£￡¥￥₹₩₽₺₪₴₫₱₦฿¢円元원łč]|\d ?(?:[A-Z]{3}\b|kr|[Ee]uro|usd|eur|Ft|lei|TL|DH|FCFA|тг|руб|р\.|грн|đ|лв)"
-    r"|(?:\b[A-Z]{3}|kr|R[spM])\.? ?\d"
-)
-PER = ("/", "per ")
-UNIT_AFTER = re.compile(r"/ ?(?:mo|month|yr|year|1[km] \w+)$")
-DIGIT = re.compile(r"\d")
 BARE_NUMBER = re.compile(r"\d[\d.,]{0,9}(?=$| ?/| per )")
-WORD = re.compile(r"[^\W\d_]{1,12}")
 RATE = re.compile(r"(?:/|\b(?:per|pro|par|por|je)\b) ?([^/]{1,30}?)(?=/|\bper\b|[,.(+]\D|$)")
 CLAUSE_END = re.compile(r"[;|•·]|\. |\+| or | oder | ou | then ")
 
-RUN = re.compile(r"(?:/ ?|per |every |\b)(?!1 )(\d+)[ -]?(?:months?|mo\b|years?|monate|mois|meses|jahre|ans\b)")
 RANGE = ("-", "–", "—", "to", "bis", "~", "〜")
 BRACKETED = re.compile(r"\((\w{3,12})\)")
 AFTER_MONTH = re.compile(r"\bmo(?:nth)?,? (annual(?:ly)?|yearly)$")
 RATE_LEADS = ("% +", "%+", "input", "output")
 DOLLAR_CODE = re.compile(r"\b(?:cad|aud|nzd|sgd|hkd|twd|mxn|ars|clp)\b")
-RUNS = {"3": " quarter ", "12": " year "}
+PER_THING = re.compile(r"\bper (?:onboarding|activation|implementation)")
 
-T = TypeVar("T")
 Sense = Literal["price", "prose", "rate", "aside"]
 
 
@@ -112,84 +111,35 @@ def _is_odometer(lines: list[Line], position: int) -> bool:
     return "0123456" in "".join(line.text for line in lines[position : position + 7]).replace(" ", "")
 
 
-@lru_cache(maxsize=1024)
-def is_terms(text: str) -> bool:
-    """Say whether a line only qualifies a price, as "per user, billed annually" does."""
-    text = text.partition(". ")[0] if len(text) > 70 else text
-    if len(text) > 70 or MAYBE_MONEY.search(text):
-        return False
-    if text[:1].isdigit() and not words.PER_SEAT.within(text):
-        return False
-    spare = spare_words(text)
-    if (
-        spare == 0
-        or words.OPENS_WITH_TERM.opens(text)
-        or (spare <= 3 and UNIT_AFTER.search(text) and not DIGIT.match(text))
-    ):
-        return True
-    return spare <= 3 and (text.startswith(PER) or (billing_in(text) is not None and not words.GIFT.within(text)))
-
-
-@lru_cache(maxsize=1024)
-def spare_words(text: str) -> int:
-    return len(WORD.findall(words.TERMS.strip(text)))
-
-
-@lru_cache(maxsize=1024)
-def billing_in(text: str) -> Billing | None:
-    billing = _first(words.BILLINGS, text)
-    return None if billing and words.ON_OFFER.within(text) else billing
-
-
-@lru_cache(maxsize=1024)
-def period_in(text: str) -> Period | None:
-    """Return the first period named, leaving aside how often one is billed."""
-    plain = words.OTHER_SPAN.strip(text)
-    for _, phrases in words.BILLINGS:
-        plain = phrases.strip(plain)
-    plain = RUN.sub(lambda run: RUNS.get(run[1], " ") if run[0][0] in "/pe" else " ", plain)
-    return _first(words.PERIODS, plain)
-
-
-def _first(table: tuple[tuple[T, words.Phrases], ...], text: str) -> T | None:
-    hits = [(match.start(), n) for n, (_, phrases) in enumerate(table) if (match := phrases.pattern.search(text))]
-    return table[min(hits)[1]][0] if hits else None
-
-
 def _mentions(lines: list[Line], position: int, monies: list[Money]) -> list[Mention]:
     line = lines[position]
     found: list[Mention] = []
     edges = [0, *(edge for money in monies for edge in (money.start, money.end)), len(line.text)]
     gaps = [fold(line.text[edges[n] : edges[n + 1]]).replace("permo", "per mo") for n in range(0, len(edges), 2)]
     leads = _leads(gaps)
-    lead = _lead(lines, position)
+    lead = lead_above(lines, position)
     for n, money in enumerate(monies):
         before = leads[n]
         after = gaps[n + 1].removesuffix(leads[n + 1]) if n + 1 < len(monies) else gaps[n + 1]
-        terms = _term_lines(lines, position) if n + 1 == len(monies) else []
-        after = " ".join([after, *(term.folded for term in _own_terms(line, terms))]).strip()
+        terms = term_lines(lines, position) if n + 1 == len(monies) else []
+        after = " ".join([after, *(term.folded for term in own_terms(line, terms))]).strip()
         mention = _mention(line, money, before, after, "" if n else lead)
         if money.currency == "USD" and "US" not in line.text and (code := DOLLAR_CODE.search(after)):
             mention.currency = code[0].upper()
         mention.last = (terms or [line])[-1].index
         if n and gaps[n] in RANGE:  # "$20 - $200 a month" starts at $20
             found[-1] = replace(mention, amount=found[-1].amount, starts_at=True)
-        elif (
-            n == 1
-            and before.strip() == "+"
-            and found[0].per in (None, "once")
-            and mention.per == "month"
-            and not mention.per_seat
-            and mention.sense == "aside"
-            and not words.EXTRA.within(after)
-        ):
-            found = [
-                replace(found[0], sense="aside"),
-                replace(mention, sense="price"),
-            ]  # "$500 + $90/mo": a fee, then the price
+        elif n == 1 and before.strip() == "+" and _follows_a_fee(mention, found[0], after):
+            found = [replace(found[0], sense="aside"), replace(mention, sense="price")]
         else:
             found.append(mention)
     return found
+
+
+def _follows_a_fee(mention: Mention, first: Mention, after: str) -> bool:
+    """In "$500 + $90/mo" the price comes second. In "$40 + $6/user/mo" it comes first."""
+    flat = mention.sense == "aside" and not mention.per_seat and not words.EXTRA.within(after)
+    return flat and mention.per == "month" and first.per in (None, "once")
 
 
 def _leads(gaps: list[str]) -> list[str]:
@@ -205,76 +155,6 @@ def _lead_in(gap: str) -> str:
     """Return the part of the text between two amounts that belongs to the second."""
     cuts = [match.start() for match in re.finditer(r"[;|•·(+,]|\. |\b(?:or|oder|ou|then|save|was|statt)\b", gap)]
     return gap[cuts[-1] :] if cuts else ""
-
-
-def _adjoin(first: Line, second: Line) -> bool:
-    """Say whether two lines are children of one box, or share a small one."""
-    shared = next((box for box in second.box.ancestors() if box.start <= first.index), None)
-    return shared is not None and (shared is first.box.parent is second.box.parent or shared.end - shared.start <= 6)
-
-
-def _term_lines(lines: list[Line], position: int) -> list[Line]:
-    """Return the lines after an amount that qualify it. A badge may stand between it and its period."""
-    terms: list[Line] = []
-    following = lines[position + 1 : position + 1 + MAX_TERM_LINES]
-    for line, after in zip_longest(following, following[1:]):
-        if (
-            line.folded in words.PLAN_WORDS
-            or line.folded.endswith(":")
-            or _labels_the_next(lines, line, lines[position])
-        ):
-            break
-        if is_terms(line.folded):
-            terms.append(line)
-        elif (
-            terms
-            or not after
-            or not after.folded.startswith(PER)
-            or len(line.text) > 24
-            or MAYBE_MONEY.search(line.text)
-        ):
-            break
-    return terms
-
-
-def _own_terms(price: Line, terms: list[Line]) -> list[Line]:
-    """Leave out the terms of a toggle's other side, and those that contradict each other."""
-    if not terms:
-        return terms
-    other = [
-        term
-        for term in terms
-        if term.marks & ~price.marks & HIDDEN or (term.marks | price.marks) & SIDE == SIDE != price.marks & SIDE != 0
-    ]
-    own = [term for term in terms if term not in other]
-    if not any(period_in(term.folded) for term in own):  # "/month" may be hidden on small screens only
-        own = [term for term in terms if term in own or not billing_in(term.folded)]
-    if len({billing_in(term.folded) for term in own} - {None}) > 1:
-        return [term for term in own if not billing_in(term.folded)]
-    return own
-
-
-def _lead(lines: list[Line], position: int) -> str:
-    """Return the short line above an amount, unless it belongs to another amount or to a toggle."""
-    if not position or len((lead := lines[position - 1]).folded) >= 44 or not _adjoin(lead, lines[position]):
-        return ""
-    earlier = lines[position - 2].text if position > 1 else ""
-    taken = MAYBE_MONEY.search(earlier) if lead.folded.startswith(PER) else words.TERM_NAME.fills(earlier.lower())
-    return "" if taken else lead.folded
-
-
-def _labels_the_next(lines: list[Line], line: Line, price: Line) -> bool:
-    """A "Yearly" belongs to the price after it, if it opens that price's box, or if labels come first here."""
-    home = line.box.parent
-    opens = home is not None and home is not price.box.parent and home.start == line.index
-    priced = any(MAYBE_MONEY.search(after.text) for after in lines[line.index + 1 : line.index + 2])
-    if opens and home and (home.element.tag == "tr" or (priced and not line.folded.startswith(PER))):
-        return True
-    if not words.TERM_NAME.fills(line.folded):
-        return False
-    around = lines[max(0, price.index - 2) : price.index]
-    labelled = len(around) == 2 and words.TERM_NAME.fills(around[1].folded) and not MAYBE_MONEY.search(around[0].text)
-    return (opens and not billing_in(line.folded)) or (labelled and priced)
 
 
 def _mention(line: Line, money: Money, before: str, after: str, lead: str) -> Mention:
@@ -314,7 +194,7 @@ def _sense(money: Money, before: str, clause: str, after: str, lead: str) -> Sen
         or words.ASIDE_BEFORE.within(near)
         or words.ASIDE_AFTER.opens(clause)
         or words.EXTRA.within(clause[:40])
-        or words.ASIDE_NOUN.opens(words.TERMS.strip(clause).strip(" /"))
+        or words.ASIDE_NOUN.opens(words.TERMS.strip(PER_THING.sub("", clause)).strip(" /"))
     ):
         return "aside"
     return (
@@ -328,7 +208,7 @@ def _sense(money: Money, before: str, clause: str, after: str, lead: str) -> Sen
 
 def _is_rate(money: Money, clause: str) -> bool:
     """`$2 per GB` and `$0.99 per resolution` are rates; `$9 per robot per month` is a price."""
-    if money.amount * 100 % 1 or (0 < money.amount < 1 and not period_in(clause)):
+    if money.amount * 100 % 1 or (0 < money.amount < 1 and not (period_in(clause) or billing_in(clause))):
         return True
     if money.amount >= DEAREST_UNIT and not DIGIT.search(clause) and not words.METER.within(clause):
         return False  # "$99 per event" buys a whole thing

@@ -21,6 +21,7 @@ MAX_ROWS = 24
 LOOK_BACK = 6  # lines above a row in which its heading may stand
 SIZE_BONUS = (0, 0, 2, 2.7, 3)  # by the number of plans in a row
 USUAL_BONUS = 1.5  # for two usual names
+FIRST_BONUS = 2  # for the first row of full cards: pages show their plans before anything else that has a price
 LATENESS = 3  # what a row loses by standing at the very end of the page
 
 
@@ -49,15 +50,21 @@ def _acts(card: Card) -> bool:
 
 def _are_neighbours(a: Card, b: Card) -> bool:
     gap, alike = b.box.start - a.box.end, a.name.style == b.name.style
-    return (gap <= 1 or (alike and gap <= 12)) if a.box.parent is b.box.parent else (alike and gap == 0)
+    if a.box.parent is b.box.parent:
+        return gap <= 1 or (alike and gap <= 12)
+    shorter, longer = sorted((len(a.lines), len(b.lines)))
+    return alike and gap == 0 and (shorter > 3 or longer < 2 * shorter)
 
 
 def choose(sheet: Sheet, rows: list[Row]) -> list[Row]:
     """Return the best row, and the rows that repeat it or carry it on, in page order."""
     rows = [row for row in rows if not _is_sideline(sheet, row)]
-    main = max((row for row in rows if _is_plausible(sheet, row)), key=lambda row: _strength(sheet, row), default=None)
-    if main is None:
+    plausible = [row for row in rows if _is_plausible(sheet, row)]
+    if not plausible:
         return []
+    full = (row for row in plausible if len(row) > 1 and all(len(card.lines) >= 5 for card in row))
+    first = min(full, key=lambda row: row[0].box.start, default=None)
+    main = max(plausible, key=lambda row: _strength(sheet, row) + FIRST_BONUS * (row is first))
     chosen = [row if row is main else _vouched(row, main) for row in rows if row is main or _carries_on(row, main)]
     return sorted(chosen, key=lambda row: (row[0].column != main[0].column, row[0].box.start))[:MAX_ROWS]
 
@@ -89,9 +96,11 @@ def _is_plausible(sheet: Sheet, row: Row) -> bool:
     metered = any(m.sense == "rate" for card in row if card.cost < STATED for m in sheet.mentions_on(card.lines[:3]))
     recurring = sum(card.cost == RECURRING and card.score >= 4 for card in row) > metered  # one fee among rates is none
     priced = [card for card in row if card.cost and card.score >= (4 if recurring else 4.5)]
-    if recurring and not metered:  # a full card that says to ask counts too
-        priced += [card for card in row if card not in priced and _says_to_ask(card)]
-    if len(_keys(row)) > MAX_UNUSUAL or len(priced) < max(min(2, len(row)), len(row) / 2):
+    if recurring and not metered:  # a full card that is free, or says to ask, counts too
+        priced += [card for card in row if card not in priced and _is_priced_in_words(card)]
+    if len(_keys(row)) > MAX_UNUSUAL or len(priced) < max(
+        min(2, len(row)), len(row) * (0.5 if len(row) <= FEW else 0.7)
+    ):
         return False
     if max(len(card.lines) for card in priced) > 4 * min(len(card.lines) for card in priced):
         return False  # sections of a form or an article
@@ -107,8 +116,10 @@ def _are_packages(cards: list[Card]) -> bool:
     )
 
 
-def _says_to_ask(card: Card) -> bool:
-    return len(card.lines) >= 6 and any(words.QUOTE.opens(line.folded) for line in card.lines)
+def _is_priced_in_words(card: Card) -> bool:
+    if card.cost == STATED and card.column:
+        return True
+    return len(card.lines) + len(card.cells) >= 6 and any(words.QUOTE.opens(line.folded) for line in card.lines)
 
 
 def _is_rate_card(sheet: Sheet, row: Row) -> bool:

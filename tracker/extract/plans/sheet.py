@@ -17,6 +17,7 @@ NAME_WITHIN = 8  # lines from the top of a card
 # How surely a line says what a plan costs: "$9 a month", "$9", "Free", "Contact sales".
 RECURRING, AMOUNT, STATED, HINTED = 3.0, 2.0, 1.5, 0.5
 
+NAME_AND_PRICE = re.compile(r"\w+(?: plan)?(?: [-–—|·]|:) (.+)")
 # What stands where a script will put the price.
 PLACEHOLDER = re.compile(r"[$€£¥₹] ?(?:[-–—_.x]{0,4}|nan|undefined) ?(?:$|/|per )|[$€£¥₹]? ?\{\{|loading\W*$")
 
@@ -48,12 +49,16 @@ class Sheet:
         return self._names[line]
 
     def _is_above_price(self, line: Line) -> bool:
-        return not line.box.bulleted and max(self.costs[line.index + 1 : line.index + 2], default=0) >= STATED
+        return not line.box.bulleted and max(self.costs[line.index + 1 : line.index + 2], default=0) >= (
+            AMOUNT if line.marks & HEADING else STATED
+        )
 
     @cached_property
     def _spoken_of(self) -> set[str]:
         """Return the names that the page itself uses as those of plans, as in "Everything in Oak, plus"."""
-        said = (words.NAMES_A_PLAN.match(line.folded) for line in self.lines if 9 < len(line.folded) < 70)
+        said = (
+            words.NAMES_A_PLAN.match(line.folded) for line in self.lines if line.folded.startswith(words.NAMING_STARTS)
+        )
         return {match[match.lastindex or 0] for match in said if match}
 
     def name_in(self, lines: list[Line], banned: str = "") -> Name | None:
@@ -73,7 +78,7 @@ class Sheet:
                 if score > best_score and (not priced or name.titled or name.planlike == 2):
                     best, best_score = name, score
                 passed += 1
-                if best_score >= 4.4 - passed:  # no later line could do better
+                if best_score >= 3.5 - passed:  # no later line would do much better
                     break
             if cost >= AMOUNT:
                 if best:
@@ -98,6 +103,10 @@ def says_price_in_words(line: Line) -> bool:
 @lru_cache(maxsize=2048)  # pages repeat their cards, and tables their values
 def _weight_of_words(text: str) -> float:
     said, _, remark = text.partition(" (")
+    if said.partition(" ")[0].rstrip(":") in words.PLAN_WORDS and (
+        named := NAME_AND_PRICE.fullmatch(said)
+    ):  # "Personal - Free"
+        said = named[1]
     if len(said) < 32 and words.WORDED_PRICE.fills(said.strip("!.*$€£ ")) and not words.TRIAL.within(remark):
         return STATED
     return HINTED if words.QUOTE.within(text) or text.endswith(" for free") or PLACEHOLDER.match(text) else 0.0
@@ -106,7 +115,11 @@ def _weight_of_words(text: str) -> float:
 def _currency(lines: list[Line], language: str) -> str | None:
     """Return what the page itself says that its sign means: by a note, or else by its language."""
     for line in lines:
-        if 12 < len(line.text) < 200 and (note := words.OTHER_DOLLAR.search(line.text)):
+        if (
+            ("pr" in line.folded or "all " in line.folded)
+            and len(line.text) < 200
+            and (note := words.OTHER_DOLLAR.search(line.text))
+        ):
             codes = {
                 words.DOLLAR_NAMES.get(note[1], note[1]),
                 *(code for code in SHARED["$"] if code and code in line.text),
@@ -118,5 +131,5 @@ def _currency(lines: list[Line], language: str) -> str | None:
 
 def _weight(mention: Mention) -> float:
     if mention.sense == "price":
-        return RECURRING if mention.per else AMOUNT
+        return RECURRING if mention.per or mention.billed else AMOUNT
     return 0.0 if mention.sense == "aside" else HINTED

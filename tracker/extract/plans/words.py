@@ -81,6 +81,7 @@ PLAN_WORDS = TIER_NAMES | listed(
 # What may be in lower case in a name. Any other such word makes it a phrase: "Small teams".
 NAME_NOUNS = listed("plan edition tier license licence package pack version membership subscription access plus pro")
 _NAME = r"([^\W\d][\w+-]*(?: [\w+-]+)??)"
+NAMING_STARTS = ("includes ", "every", "all", "tout", "todo", "tudo", "choose ", "select ", "upgrade ", "start with ")
 NAMES_A_PLAN = re.compile(
     r"(?:includes )?(?:everything|all(?: the)? features|alles|tout|todo|tudo) (?:in|from|of|aus|dans|en"
     rf"|do) (?:the )?{_NAME}"
@@ -101,23 +102,25 @@ BADGE = Phrases(
     r"|(?:up to )?\d+ ?% (?:off|cheaper|günstiger|sparen|rabatt)",
     r"(?:一番)?人気(?:no\.1)?|おすすめ|オススメ|推荐|最受欢迎",
 )
-# Headings of other things, which stand where a name might.
+# Headings of other things, which stand where a name might. The second kind may be a name, directly above a price.
+NEVER_NAME = Phrases(
+    r"pricing|prices?|rates|packages|faqs?|questions|compare|comparison|includes?|included|including|add[- ]?ons?"
+    r"|extras?|additional|overages?|total|subtotal|summary|estimated?|calculat\w+|savings?|discount|fees?|examples?"
+    r"|costs?|billing|billed|payment|(?:un)?available|trusted|what|why|how|you|your|our|we|need|vs|preise?|tarife"
+    r"|tarifs|prix"
+    r"|precios?|planes|preços?|planos",
+    r"料金|オプション|初期費用|よくある|常见问题",
+)
 NO_NAME = Phrases(
-    r"pricing|prices?|rates|packages|features?|faqs?|questions|compare|comparison|includes?|included"
-    r"|including|everything"
-    r"|add[- ]?ons?|extras?|additional|overages?|total|subtotal|summary|estimated?|calculator|savings?|discount|fees?"
-    r"|examples?|support"
-    r"|costs?|billing|billed|payment|(?:un)?available|up to|what|why|how|you|your|our|we|need|per|vs|preise?"
-    r"|funktionen|tarife|tarifs|prix"
-    r"|fonctionnalités|precios?|planes|preços?|planos|características|recursos",
-    r"料金|機能|オプション|初期費用",
+    f"{NEVER_NAME.spaced}|features?|everything|support|up to|per|funktionen|fonctionnalités|características|recursos",
+    f"{NEVER_NAME.unspaced}|機能",
 )
 # Plans may be named by their term or their size, though elsewhere such words only qualify a price.
 TERM_NAME = Phrases(
     r"(?:monthly|yearly|annual(?:ly)?|quarterly|one[ -]time)(?: subscription| membership| billing| payment)?"
     r"|(?:pay|billed) (?:monthly|yearly|annually)|monatlich|jährlich|mensuel|annuel|mensual|mensal|anual|trimestral"
     r"|\d+\+?[ -]\w+|\w+ (?:user|licen[sc]e)|perpetual",
-    r"[月年][額間]",
+    r"[月年][額間]|[월연]간",
 )
 AUDIENCE = Phrases(r"(?:best |ideal |perfect |great |built |designed )?(?:for|für|pour|para)")
 PRICING_PAGE = Phrases(
@@ -142,7 +145,7 @@ SUPPORT = Phrases(r"support|response|slas?|tickets?|business hours|24/7|24x7|eng
 READ_ON = Phrases(r"read|watch|case study|(?:see|view) (?:the )?(?:story|case|example)")
 RIVAL = Phrases(r"us|them|others?|(?:other|typical|traditional) \w+|competitors?(?: \w)?|the competition|diy|in-house")
 PLAN_COLUMN = Phrases(
-    r"(?:plano?|tier|package|edition|tarif|paket|forfait|formule|offre|subscription)s?(?: name)?",
+    r"(?:plano?|tier|package|edition|tarif|paket|forfait|formule|offre|subscription)s?(?: name)?|name",
     r"プラン名?|套餐|тариф",
 )
 # What a card says when it is bought on top of a plan.
@@ -342,7 +345,15 @@ TERMS = Phrases(
     "|".join(table.spaced for table in (*dict(BILLINGS).values(), *dict(PERIODS).values(), SEAT, FILLER)),
     "|".join(table.unspaced for table in (*dict(BILLINGS).values(), *dict(PERIODS).values(), SEAT, FILLER)),
 )
-DOLLAR_NAMES = {"Canadian": "CAD", "Australian": "AUD", "New Zealand": "NZD", "Singapore": "SGD", "mexicanos": "MXN"}
+DOLLAR_NAMES = {
+    "Canadian": "CAD",
+    "Australian": "AUD",
+    "New Zealand": "NZD",
+    "NZ": "NZD",
+    "AU": "AUD",
+    "Singapore": "SGD",
+    "mexicanos": "MXN",
+}
 OTHER_DOLLAR = re.compile(
     rf"\b(?:in|en|are) (?:pesos |\$ ?)?(CAD|AUD|NZD|SGD|HKD|TWD|MXN|ARS|CLP|COP|{'|'.join(DOLLAR_NAMES)})\b"
 )
@@ -469,7 +480,8 @@ NUMBERED = listed(
 )
 AT_LEAST = Phrases(r"min(?:imum|destens)?|at least|mínimo|au moins|start(?:s|ing) (?:at|from|with)", r"最低")
 PRICE_LABEL = Phrases(
-    r"(?:plan )?(?:prices?|pricing|costs?)|subscription|preise?|kosten|grundgebühr|prix|tarif|precio|preço|valor"
+    r"(?:plan )?(?:prices?|pricing|costs?)|subscription|licen[sc]e(?: fee)?$|preise?|kosten|grundgebühr|prix|tarif"
+    r"|precio|preço|valor"
     r"|mensalidade",
     r"(?:基本|利用)?(?:料金|費用|価格)",
 )

@@ -1,0 +1,134 @@
+"""Stage 2. The words that qualify a price: its period and its billing, and the lines on which they stand."""
+
+import re
+from functools import lru_cache
+from itertools import zip_longest
+from typing import TypeVar
+
+from tracker.extract.plans import words
+from tracker.extract.plans.markup import HIDDEN, SIDE
+from tracker.extract.plans.outline import Line
+from tracker.model.money import Billing, Period
+
+MAX_TERM_LINES = 4  # that follow an amount: "USD", "per user", "per month", "billed annually"
+MAYBE_MONEY = re.compile(
+    r"[$＄€£￡¥￥₹₩₽₺₪₴₫₱₦฿¢円元원łč]|\d ?(?:[A-Z]{3}\b|kr|[Ee]uro|usd|eur|Ft|lei|TL|DH|FCFA|тг|руб|р\.|грн|đ|лв)"
+    r"|(?:\b[A-Z]{3}|kr|R[spM])\.? ?\d"
+)
+PER = ("/", "per ")
+UNIT_AFTER = re.compile(r"/ ?(?:mo|month|yr|year|1[km] \w+)$")
+DIGIT = re.compile(r"\d")
+WORD = re.compile(r"[^\W\d_]{1,12}")
+RUN = re.compile(r"(?:/ ?|per |every |\b)(?!1 )(\d+)[ -]?(?:months?|mo\b|years?|monate|mois|meses|jahre|ans\b)")
+RUNS = {"3": " quarter ", "12": " year "}
+T = TypeVar("T")
+
+
+@lru_cache(maxsize=1024)
+def is_terms(text: str) -> bool:
+    """Say whether a line only qualifies a price, as "per user, billed annually" does."""
+    text = text.partition(". ")[0] if len(text) > 70 else text
+    if len(text) > 70 or MAYBE_MONEY.search(text):
+        return False
+    if text[:1].isdigit() and not words.PER_SEAT.within(text):
+        return False
+    spare = spare_words(text)
+    if (
+        spare == 0
+        or words.OPENS_WITH_TERM.opens(text)
+        or (spare <= 3 and UNIT_AFTER.search(text) and not DIGIT.match(text))
+    ):
+        return True
+    return spare <= 3 and (text.startswith(PER) or (billing_in(text) is not None and not words.GIFT.within(text)))
+
+
+@lru_cache(maxsize=1024)
+def spare_words(text: str) -> int:
+    return len(WORD.findall(words.TERMS.strip(text)))
+
+
+@lru_cache(maxsize=1024)
+def billing_in(text: str) -> Billing | None:
+    billing = _first(words.BILLINGS, text)
+    return None if billing and words.ON_OFFER.within(text) else billing
+
+
+@lru_cache(maxsize=1024)
+def period_in(text: str) -> Period | None:
+    """Return the first period named, leaving aside how often one is billed."""
+    plain = words.OTHER_SPAN.strip(text)
+    for _, phrases in words.BILLINGS:
+        plain = phrases.strip(plain)
+    plain = RUN.sub(lambda run: RUNS.get(run[1], " ") if run[0][0] in "/pe" else " ", plain)
+    return _first(words.PERIODS, plain)
+
+
+def _first(table: tuple[tuple[T, words.Phrases], ...], text: str) -> T | None:
+    hits = [(match.start(), n) for n, (_, phrases) in enumerate(table) if (match := phrases.pattern.search(text))]
+    return table[min(hits)[1]][0] if hits else None
+
+
+def _adjoin(first: Line, second: Line) -> bool:
+    """Say whether two lines are children of one box, or share a small one."""
+    shared = next((box for box in second.box.ancestors() if box.start <= first.index), None)
+    return shared is not None and (shared is first.box.parent is second.box.parent or shared.end - shared.start <= 6)
+
+
+def term_lines(lines: list[Line], position: int) -> list[Line]:
+    """Return the lines after an amount that qualify it. A badge may stand between it and its period."""
+    terms: list[Line] = []
+    following = lines[position + 1 : position + 1 + MAX_TERM_LINES]
+    for line, after in zip_longest(following, following[1:]):
+        if (
+            line.folded in words.PLAN_WORDS
+            or line.folded.endswith(":")
+            or _labels_the_next(lines, line, lines[position])
+        ):
+            break
+        if is_terms(line.folded):
+            terms.append(line)
+        elif (
+            terms
+            or not after
+            or not after.folded.startswith(PER)
+            or len(line.text) > 24
+            or MAYBE_MONEY.search(line.text)
+        ):
+            break
+    return terms
+
+
+def own_terms(price: Line, terms: list[Line]) -> list[Line]:
+    """Leave out the terms of a toggle's other side, and those that contradict each other."""
+    if not terms:
+        return terms
+    elsewhere = (HIDDEN | (SIDE if price.marks & SIDE else 0)) & ~price.marks
+    own = [term for term in terms if not term.marks & elsewhere or term.marks & price.marks & SIDE]
+    if not any(period_in(term.folded) for term in own):  # "/month" may be hidden on small screens only
+        own = [term for term in terms if term in own or not billing_in(term.folded)]
+    if len({billing_in(term.folded) for term in own} - {None}) > 1:
+        return [term for term in own if not billing_in(term.folded)]
+    return own
+
+
+def lead_above(lines: list[Line], position: int) -> str:
+    """Return the short line above an amount, unless it belongs to another amount or to a toggle."""
+    if not position or len((lead := lines[position - 1]).folded) >= 44 or not _adjoin(lead, lines[position]):
+        return ""
+    earlier = lines[position - 2].text if position > 1 else ""
+    taken = MAYBE_MONEY.search(earlier) if lead.folded.startswith(PER) else words.TERM_NAME.fills(earlier.lower())
+    return "" if taken else lead.folded
+
+
+def _labels_the_next(lines: list[Line], line: Line, price: Line) -> bool:
+    """A "Yearly" belongs to the price after it, if it opens that price's box, or if labels come first here."""
+    home = line.box.parent
+    opens = home is not None and home is not price.box.parent and home.start == line.index
+    priced = any(MAYBE_MONEY.search(after.text) for after in lines[line.index + 1 : line.index + 2])
+    if opens and home and (home.element.tag == "tr" or (priced and not line.folded.startswith(PER))):
+        return True
+    if not words.TERM_NAME.fills(line.folded):
+        return False
+    around = lines[max(0, price.index - 2) : price.index]
+    labelled = len(around) == 2 and words.TERM_NAME.fills(around[1].folded) and not MAYBE_MONEY.search(around[0].text)
+    return (opens and not billing_in(line.folded)) or (labelled and priced)
