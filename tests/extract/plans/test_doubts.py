@@ -41,6 +41,17 @@ def table(*rows):
         ("<p>$7</p><p>All that a small site needs</p><p>Monthly plan</p>", "7 USD month"),
         ("<p>199 DH une seule fois</p>", "199 MAD once"),
         ("<p>$9</p><p>per month (AUD)</p>", "9 AUD month"),
+        (
+            "<p>$5</p><p>Per month if billed annually ($6 billed monthly)</p>",
+            "5 USD month annually, 6 USD month monthly",
+        ),
+        ("<p>12 €</p><p>pro Nutzer und Monat</p>", "12 EUR month"),
+        ("<p>€ 12</p><p>99</p><p>per month</p>", "12.99 EUR month"),
+        ("<p>De R$ 99 por R$ 49/mês</p>", "49 BRL month promo, 99 BRL month"),
+        ("<p>12x R$ 49,90</p>", "49.90 BRL month"),
+        ("<p>Setup</p><p>$99</p><p>$29/mo</p>", "29 USD month"),
+        ("<p>初期費用</p><p>0円</p><p>月額 9,800円</p>", "9800 JPY month"),
+        ("<p>专业团队的价格</p><p>¥99/年</p>", "99 CNY year annually"),
         ("<p>Rp 99rb/bulan</p>", "99000 IDR month"),
         ("<p>199.000đ/tháng</p>", "199000 VND month"),
         ("<p>490 Kč / měsíc</p>", "490 CZK month"),
@@ -155,3 +166,8 @@ def grid(*rows):
 )
 def test_columns_are_plans_whatever_their_names(layout, rows, expected):
     assert summary(layout(*rows)) == expected
+
+
+@pytest.mark.parametrize("price", ["No charge", "Free for 1 user"])
+def test_other_ways_to_say_free(price):
+    assert summary(row(card("Basic", price), card("Pro", "$9/mo"))) == "Basic: free; Pro: 9 USD month"

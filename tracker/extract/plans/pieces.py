@@ -39,7 +39,12 @@ def mended(before: str, text: str, *, cents: bool, space: bool) -> str | None:
         return before + text if text[0].isdigit() else None
     if FRACTION.match(text) or text in (".", ",") or (SIGN_AND_CENTS.match(text) and not amount[1] and not space):
         return before + text
-    if len(text) == 2 and text.isdigit() and (cents or not space) and not FRACTION.search(amount[0]):
+    if (
+        len(text) == 2
+        and text.isdigit()
+        and (cents or not space or (text in ("95", "99") and amount[1]))
+        and not FRACTION.search(amount[0])
+    ):
         return f"{before}{',' if '.' in amount[0] else '.'}{text}"
     if len(text) == 1 and text.isdigit() and not space:
         return before + text

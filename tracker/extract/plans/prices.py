@@ -18,6 +18,7 @@ from tracker.extract.plans.terms import (
     lead_above,
     own_terms,
     period_in,
+    shared_terms,
     spare_words,
     term_lines,
 )
@@ -38,6 +39,7 @@ CLAUSE_END = re.compile(r"[;|•·]|\. |\+| or | oder | ou | then ")
 RANGE = ("-", "–", "—", "to", "bis", "~", "〜")
 BRACKETED = re.compile(r"\((\w{3,12})\)")
 AFTER_MONTH = re.compile(r"\bmo(?:nth)?,? (annual(?:ly)?|yearly)$")
+INSTALMENTS = re.compile(r"\b12 ?x(?: de)? ?$")
 RATE_LEADS = ("% +", "%+", "input", "output")
 DOLLAR_CODE = re.compile(r"\b(?:cad|aud|nzd|sgd|hkd|twd|mxn|ars|clp)\b")
 PER_THING = re.compile(r"\bper (?:onboarding|activation|implementation)")
@@ -123,6 +125,8 @@ def _mentions(lines: list[Line], position: int, monies: list[Money]) -> list[Men
         after = gaps[n + 1].removesuffix(leads[n + 1]) if n + 1 < len(monies) else gaps[n + 1]
         terms = term_lines(lines, position) if n + 1 == len(monies) else []
         after = " ".join([after, *(term.folded for term in own_terms(line, terms))]).strip()
+        if n + 1 == len(monies):
+            after = f"{after} {shared_terms(lines, (terms or [line])[-1].index + 1)}".strip()
         mention = _mention(line, money, before, after, "" if n else lead)
         if money.currency == "USD" and "US" not in line.text and (code := DOLLAR_CODE.search(after)):
             mention.currency = code[0].upper()
@@ -169,12 +173,14 @@ def _mention(line: Line, money: Money, before: str, after: str, lead: str) -> Me
     mention.odd_term = not mention.per and words.ODD_PERIOD.within(clause)
     if not mention.per and not mention.odd_term:
         mention.per = period_in(label) or period_in(after[:60])
+    if not mention.per and INSTALMENTS.search(before):
+        mention.per = "month"
     if mention.per and not mention.billed:  # "Yearly: $8/mo", "$8/mo (yearly)"
         tags = (label.strip(" :"), *BRACKETED.findall(clause), *AFTER_MONTH.findall(clause))
         mention.billed = next((side for tag in tags if tag for side, said in words.SIDES if said.fills(tag)), None)
     mention.per_seat = words.PER_SEAT.within(after)
     mention.starts_at = words.FROM.within(before or lead) or after.startswith(("~", "〜", "から"))
-    mention.former = bool(line.marks & STRUCK) or words.REGULAR.within(before)
+    mention.former = bool(line.marks & STRUCK) or words.REGULAR.within(before) or before.strip() == "de"
     mention.intro = words.INTRO.within(clause) or words.INTRO.within(before)
     mention.later = words.THEN.within(before or lead) or words.THEN.within(clause[-20:])
     if not (mention.former or mention.intro or mention.later):
@@ -186,7 +192,11 @@ def _sense(money: Money, before: str, clause: str, after: str, lead: str) -> Sen
     if _is_rate(money, clause) or before.rstrip(" :").endswith(RATE_LEADS):
         return "rate"
     near = " ".join(DIGIT.split(before)[-1].split()[-4:])
-    if not before and len(lead.split()) <= 2 and (lead == "+" or lead.endswith((":", "fee", "save"))):
+    if (
+        not before
+        and len(lead.split()) <= 2
+        and (lead == "+" or lead.endswith((":", "fee", "save")) or words.SETUP.fills(lead))
+    ):
         near = lead
     if (
         not 0 <= money.amount < LARGEST_PRICE

@@ -88,11 +88,13 @@ def _is_plausible(sheet: Sheet, row: Row) -> bool:
     usual = len({card.name.key for card in row if card.name.planlike == 2})
     if max(card.cost for card in row) == AMOUNT and sheet.senses["price"] + sheet.senses["rate"] >= MANY_AMOUNTS:
         return False  # a price list or a shop
+    if usual < 2 and _is_rate_card(sheet, row):
+        return False
     if usual >= 2 or (usual and len(row) <= FEW):
         costed = sum(bool(card.cost) for card in row)
         return costed > 0 and max(card.score for card in row) >= (3.5 if costed == usual >= 2 else 4)
-    if _is_rate_card(sheet, row):
-        return False
+    if len({card.name.key for card in row if card.cost == STATED and _is_free(sheet, card)}) > 1:
+        return False  # options on an order form
     metered = any(m.sense == "rate" for card in row if card.cost < STATED for m in sheet.mentions_on(card.lines[:3]))
     recurring = sum(card.cost == RECURRING and card.score >= 4 for card in row) > metered  # one fee among rates is none
     priced = [card for card in row if card.cost and card.score >= (4 if recurring else 4.5)]
@@ -107,6 +109,10 @@ def _is_plausible(sheet: Sheet, row: Row) -> bool:
     return recurring or (
         any(card.cost == AMOUNT for card in priced) and (_is_about_pricing(sheet, row) or _are_packages(priced))
     )
+
+
+def _is_free(sheet: Sheet, card: Card) -> bool:
+    return any(sheet.costs[line.index] == STATED and words.FREE.fills(line.folded) for line in card.lines[:6])
 
 
 def _are_packages(cards: list[Card]) -> bool:

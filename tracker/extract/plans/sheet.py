@@ -126,6 +126,12 @@ def _currency(lines: list[Line], language: str) -> str | None:
             }
             if len(codes) == 1 and words.ALL_PRICES.within(line.folded):
                 return codes.pop()
+    if language[:2].lower() not in ("ja", "zh") and any(
+        words.SIMPLIFIED_CHINESE.search(line.text)
+        for line in lines[:60]
+        if not line.text.isascii() and len(line.text) > 4
+    ):
+        language = "zh"
     return words.LANGUAGE_CURRENCIES.get(language.lower()) or words.LANGUAGE_CURRENCIES.get(language[:2].lower())
 
 

@@ -12,7 +12,8 @@ from tracker.model.money import Billing, Period
 
 MAX_TERM_LINES = 4  # that follow an amount: "USD", "per user", "per month", "billed annually"
 MAYBE_MONEY = re.compile(
-    r"[$＄€£￡¥￥₹₩₽₺₪₴₫₱₦฿¢円元원łč]|\d ?(?:[A-Z]{3}\b|kr|[Ee]uro|usd|eur|Ft|lei|TL|DH|FCFA|тг|руб|р\.|грн|đ|лв)"
+    r"[$＄€£￡¥￥₹₩₽₺₪₴₫₱₦฿¢円元원łč]"
+    r"|\d ?(?:[A-Z]{3}\b|kr|[Ee]uro|dollars|usd|eur|Ft|lei|TL|DH|FCFA|тг|руб|р\.|грн|đ|лв)"
     r"|(?:\b[A-Z]{3}|kr|R[spM])\.? ?\d"
 )
 PER = ("/", "per ")
@@ -20,6 +21,7 @@ UNIT_AFTER = re.compile(r"/ ?(?:mo|month|yr|year|1[km] \w+)$")
 DIGIT = re.compile(r"\d")
 WORD = re.compile(r"[^\W\d_]{1,12}")
 RUN = re.compile(r"(?:/ ?|per |every |\b)(?!1 )(\d+)[ -]?(?:months?|mo\b|years?|monate|mois|meses|jahre|ans\b)")
+BEFORE_OTHER = re.compile(r"([^\d$€£]{4,60}?)(?: ?[(,;·]| or) ?(?:or )?[$€£]\d")
 RUNS = {"3": " quarter ", "12": " year "}
 T = TypeVar("T")
 
@@ -109,6 +111,13 @@ def own_terms(price: Line, terms: list[Line]) -> list[Line]:
     if len({billing_in(term.folded) for term in own} - {None}) > 1:
         return [term for term in own if not billing_in(term.folded)]
     return own
+
+
+def shared_terms(lines: list[Line], position: int) -> str:
+    """Return the start of a line that goes on to another price: "per month, billed yearly ($6 billed monthly)"."""
+    if position < len(lines) and (opening := BEFORE_OTHER.match(lines[position].folded)) and is_terms(opening[1]):
+        return opening[1] if period_in(opening[1]) or billing_in(opening[1]) else ""
+    return ""
 
 
 def lead_above(lines: list[Line], position: int) -> str:

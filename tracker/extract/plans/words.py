@@ -159,7 +159,8 @@ ON_TOP = Phrases(
 
 FREE = Phrases(
     r"(?:(?:always|forever|totally|completely|100 ?%|it's|immer|dauerhaft|siempre|sempre) )?"
-    r"(?:free|gratis|grátis|gratuit[eoa]?|kostenlos|kostenfrei|frei|no[ -]cost|бесплатно|bezpłatnie|za darmo"
+    r"(?:free|gratis|grátis|gratuit[eoa]?|kostenlos|kostenfrei|frei|(?:no|zero)[ -](?:cost|charge)|бесплатно"
+    r"|bezpłatnie|za darmo"
     r"|ücretsiz|zdarma|miễn phí|безкоштовно|무료)"
     r"(?:\W+(?:forever|for ?ever|for life|always|of charge|to use|for (?:everyone|all|individuals)|(?:and "
     r"|& )?open[ -]source"
@@ -191,12 +192,14 @@ UNPRICED = Phrases(
 )
 WORDED_PRICE = Phrases(f"{FREE.spaced}|{UNPRICED.spaced}", f"{FREE.unspaced}|{UNPRICED.unspaced}")
 FREE_NAME = Phrases(
-    r"free|no[ -]cost|gratis|grátis|gratuit[eoa]?|kostenlos|kostenfrei|frei|бесплатн\w+|bezpłatn\w+|darmo\w*"
+    r"free|(?:no|zero)[ -](?:cost|charge)|gratis|grátis|gratuit[eoa]?|kostenlos|kostenfrei|frei|бесплатн\w+"
+    r"|bezpłatn\w+|darmo\w*"
     r"|ücretsiz|zdarma|miễn phí|безкоштовн\w+",
     r"無料|フリー(?!ランス)|免[费費]|무료",
 )
 FREE_OF_CHARGE = Phrases(
-    r"(?:always |forever )?(?:free|kostenlos|gratuit[eoa]?|gr[aá]tis)(?!\W+(?:\d|trial|test|for \d|(?:por|pendant"
+    r"(?:always |forever )?(?:free|kostenlos|gratuit[eoa]?|gr[aá]tis)(?!\W+(?:\d|trial|test|for \d+[ -](?:day|week"
+    r"|month|year)|(?:por|pendant"
     r"|durante) \d))"
 )
 FREE_ANYWHERE = Phrases(r"free forever|forever free|always free|open[ -]source|(?:for|start) free(?! for| trial)")
@@ -273,7 +276,7 @@ PAYING = (
 YEARLY = (
     r"(?:annual\w*|yearly|(?:per|a|each|every|once a|for 1|for one) year|jährlich\w*|annuel\w*|à l'année"
     r"|anual\w*|jaarlijks"
-    r"|ежегодн\w+)"
+    r"|ежегодн\w+|за год)"
 )
 MONTHLY = r"(?:monthly|(?:per|each|every) month|monatlich\w*|mensuel\w*|mensu?al\w*|mensil\w+|ежемесячн\w+)"
 BILLINGS: tuple[tuple[Billing, Phrases], ...] = (
@@ -330,12 +333,13 @@ METER = Phrases(
 )
 # Small words that go with a price and say nothing else.
 FILLER = Phrases(
-    r"в|za|per|an?|each|every|for|the|of|or|and|at|if|when|with|only|just|from|start(?:s|ing)?|as|low|now|price|total"
+    r"в|за|при|und|et|y|e|renews|za|per|an?|each|every|for|the|of|or|and|at|if|when|with|only|just|from"
+    r"|start(?:s|ing)?|as|low|now|price|total"
     r"|(?:flat|base|plus|pro|solo)(?= \w)|rate|fee"
     r"|ex|excl?|excluding|inc|incl|including|vat|tax(?:es)?|gst|usd|eur|gbp|cad|aud|nzd|sgd|hkd|mxn|chf|billed|paid"
     r"|payment|pay|forever"
     r"|im|je|ab|nur|bei|zzgl|inkl|mwst|ust|netto|par|à|partir|de|dès|ht|ttc|tva|ou|por|al|ao|o|desde|iva|apenas",
-    r"税[込抜別]み?|[額間]|あたり|から",
+    r"税[込抜別]み?|[額間]|あたり|から|費用|料金",
 )
 OPENS_WITH_TERM = Phrases(
     r"(?:pay |paid |billed )?(?:once|one[ -]time)|lifetime (?:access|licen[sc]e|deal)"
@@ -359,6 +363,7 @@ OTHER_DOLLAR = re.compile(
 )
 # What `kr` and `¥` mean on a page in each language.
 LANGUAGE_CURRENCIES = {"sv": "SEK", "da": "DKK", "no": "NOK", "nb": "NOK", "is": "ISK", "zh": "CNY", "zh-tw": "TWD"}
+SIMPLIFIED_CHINESE = re.compile("[价费购业务]")
 ALL_PRICES = Phrases(r"prices|preise|prix|tarifs|precios|preços|pricing is|all (?:pricing|amounts|fees)")
 FROM = Phrases(r"from|start(?:s|ing)?(?: at)?|as low as|ab|[àa] partir de|dès|desde", r"から|[~〜]")
 # Words just before, and just after, money that is no plan's price.
@@ -378,6 +383,7 @@ ASIDE_AFTER = Phrases(
     r"|de (?:descuento|desconto|ahorro)",
     r"お得|割引|分",
 )
+SETUP = Phrases(r"set-?up|onboarding|einrichtung\w*", r"初期\w*")
 ASIDE_NOUN = Phrases(r"value|savings?|set-?up|onboarding|implementation|activation|einrichtung\w*|alta")
 GIFT = Phrases(r"save|free|off|get|switch|gratis|sparen")
 EXTRA = Phrases(r"extra|additional|add-on|zusätzlich\w*|weitere\w*|supplémentaires?|adicional\w*", r"追加")
@@ -387,7 +393,7 @@ INTRO = Phrases(
     r"|premi[eè]re?s? (?:mois|année)|primer[oa]?s? (?:\w+ )?(?:mes|meses|año)|primeiros? (?:\w+ )?(?:mês|meses|ano)",
     r"初月|初年度",
 )
-REGULAR = Phrases(r"was|normally|regular(?:ly)?|usually|instead of|renews? at|statt|au lieu de|antes", r"通常")
+REGULAR = Phrases(r"was|normally|regular(?:ly)?|usually|instead of|renews? at|statt|au lieu de|antes", r"通常|原[价價]")
 # What may lead up to the same price on other terms.
 RESTATING = Phrases(
     r"equivalent|equals?|to|that'?s|works out|about|around|effective(?:ly)?|is|in|on|you|one|upfront|up front|x"
