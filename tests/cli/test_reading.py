@@ -99,3 +99,10 @@ def test_help_loads_no_library_but_click():
     code = "import sys, tracker.cli; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"httpx", "lxml", "msgspec", "yaml", "rich", "jinja2"} & set(loaded)
+
+
+def test_build_warns_as_the_site_nears_the_limit_of_pages(market, monkeypatch):
+    market.crawl(40)
+    assert "Pages allows" not in tracker("build").stderr
+    monkeypatch.setattr("tracker.cli.build.PAGES_LIMIT", 100_000)
+    assert "GitHub Pages allows 100 kB" in tracker("build").stderr

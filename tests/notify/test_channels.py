@@ -261,3 +261,14 @@ def test_what_comes_due_during_a_pause_outlives_an_edit_of_its_rule(market, rece
     assert notify(market, 4) == {"hook": (0, 2)}
     write_settings(**json.loads(Path("vendors.yaml").read_bytes()) | {"alerts": []})
     assert notify(market, 6) == {"hook": (2, 0)}
+
+
+def test_a_sale_and_its_end_are_one_line_each(market, chat):
+    settings = json.loads(Path("vendors.yaml").read_bytes())
+    write_settings(**settings | {"vendors": [{"name": "Shop", "offers": market.web.url("/pricing")}]})
+    for price in (50, 40, 50):
+        market.crawl("id,title,price\n" + "".join(f"k{n},Kettle {n},{price} USD\n" for n in range(6)))
+        notify(market)
+    start, end = chat[0]
+    assert ("cut 6 prices by 20%" in start, "raised 6 prices by 25%" in end) == (True, True)
+    assert "Kettle" not in start + end

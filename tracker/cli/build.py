@@ -2,12 +2,15 @@ from pathlib import Path
 
 import click
 
+from tracker.archive.health import NEAR, format_size
 from tracker.cli.console import say, warn
 from tracker.config.load import load
 from tracker.config.settings import Settings
 from tracker.model.text import count
 from tracker.publish.build import build
 from tracker.publish.site import PREVIEW_URL
+
+PAGES_LIMIT = 10**9
 
 out_option = click.option(
     "--out",
@@ -26,6 +29,8 @@ def settings_of(folder: Path) -> Settings:
 def build_and_report(settings: Settings, out: Path | None = None) -> None:
     built = build(Path(), settings, out)
     say(f"Built {count(built.pages, 'page')}, the feeds and the API in {built.folder}/. Preview: tracker serve")
+    if built.size > PAGES_LIMIT * NEAR:
+        warn(f"The site takes {format_size(built.size)}, and GitHub Pages allows {format_size(PAGES_LIMIT)}.")
     if not settings.site.url:
         warn(f"site.url is not set in vendors.yaml, so the feeds link to {PREVIEW_URL} and there is no sitemap.")
 

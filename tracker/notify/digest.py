@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
-from tracker.model.news import plain_redline, sentence, split_sale
+from tracker.model.news import plain_redline, sentence, split_sales
 from tracker.model.text import count, tidy
 from tracker.notify.alert import Alert
 
@@ -39,14 +39,12 @@ def title(site: str, alerts: Sequence[Alert]) -> str:
 
 
 def entries(alerts: Sequence[Alert]) -> list[Entry]:
-    """Many similar drops of one shop are one entry, in the place of the first."""
-    drops = defaultdict(list)
+    """A sale's start, or its end, is one entry, in the place of its first change."""
+    runs = defaultdict(list)
     for alert in alerts:
         if alert.sort == "change" and alert.change:
-            drops[alert.vendor, alert.time].append(alert.change)
-    sales = {
-        change.id: sale for changes in drops.values() if (sale := split_sale(changes)[0]) for change in sale.changes
-    }
+            runs[alert.vendor, alert.time].append(alert.change)
+    sales = {change.id: sale for run in runs.values() for sale in split_sales(run)[0] for change in sale.changes}
     found = []
     for alert in alerts:
         sale = sales.get(alert.change.id) if alert.change and alert.sort == "change" else None

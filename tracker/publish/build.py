@@ -24,6 +24,7 @@ class Built(Value, frozen=True):
     folder: Path
     pages: int
     files: int
+    size: int
 
 
 @contextmanager
@@ -54,7 +55,7 @@ def build(folder: Path, settings: Settings, out: Path | None = None) -> Built:
             site.proofs.copy(output)
             for write in (news.write, compare.write, trends.write, write_feeds, write_api, about.write, write_fixtures):
                 write(site)
-    return Built(out, len(site.pages), len(output.paths))
+    return Built(out, len(site.pages), len(output.paths), output.size)
 
 
 def menu(edition: Edition) -> dict[str, str]:

@@ -25,11 +25,12 @@ class Output:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.paths: set[str] = set()
+        self.size = 0  # bytes, less those of the search index
         self._folders: set[str] = set()
 
     def write(self, path: str, content: str | bytes) -> None:
         with open(self._claim(path), "wb") as file:
-            file.write(content.encode() if isinstance(content, str) else content)
+            self.size += file.write(content.encode() if isinstance(content, str) else content)
 
     def copy(self, path: str, source: str | Path) -> None:
         if path not in self.paths:
