@@ -171,3 +171,26 @@ def test_columns_are_plans_whatever_their_names(layout, rows, expected):
 @pytest.mark.parametrize("price", ["No charge", "Free for 1 user"])
 def test_other_ways_to_say_free(price):
     assert summary(row(card("Basic", price), card("Pro", "$9/mo"))) == "Basic: free; Pro: 9 USD month"
+
+
+@pytest.mark.parametrize(
+    ("page", "expected"),
+    [
+        ("<dl><dt>Oak</dt><dd>$9 a month</dd><dt>Elm</dt><dd>$19 a month</dd></dl>", " month"),
+        (row(card("Oak", "$9", "<p>Good for you.</p>"), card("Elm", "$19", "<p>Better.</p>")), ""),
+        (row(card("Oak", "$9"), card("Elm", "$19")) + "<p>All prices are per month.</p>", " month"),
+        ("<h2>Pay once, keep it</h2>" + row(card("Oak", "$9"), card("Elm", "$19")), " once"),
+        (row(*(card(*top, LIST + "<p>One-time payment</p>") for top in (("Oak", "$9"), ("Elm", "$19")))), " once"),
+    ],
+)
+def test_small_cards_and_periods_that_stand_apart(page, expected):
+    assert summary(page) == f"Oak: 9 USD{expected}; Elm: 19 USD{expected}"
+
+
+def test_bare_amounts_under_a_toggle_are_a_month_and_a_year():
+    page = TOGGLE + row(card("Oak", "$9"), card("Elm", "$19")) + row(card("Oak", "$90"), card("Elm", "$190"))
+    assert summary(page).endswith("Elm: 19 USD month monthly, 190 USD year annually")
+
+
+def test_a_card_that_can_be_bought_is_not_priced_on_request():
+    assert summary(row(card("Starter", "$9/mo"), card("Pro", "$19/mo"), card("Team", "", button="Buy now"))) == TWO

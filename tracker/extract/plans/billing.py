@@ -10,7 +10,7 @@ from lxml.html import HtmlElement
 
 from tracker.extract.money import parse_amount
 from tracker.extract.plans import words
-from tracker.extract.plans.markup import spelled
+from tracker.extract.plans.markup import HEADING, spelled
 from tracker.extract.plans.outline import Line
 from tracker.extract.plans.prices import Mention
 from tracker.extract.plans.terms import period_in, spare_words
@@ -53,16 +53,18 @@ def side_of(line: Line) -> Billing | None:
     return None
 
 
-def find_toggle(lines: list[Line]) -> Toggle:
-    """Read the lines above the plans."""
+def find_toggle(lines: list[Line], below: list[Line]) -> Toggle:
+    """Read the lines above the plans, and the notes below them."""
     labels = [
         (side, line)
         for line in lines
         if len(line.folded) < 40 and (side := side_in(re.split(r"[(\d]", line.folded)[0])) and _is_label(line)
     ]
-    notes = (line.folded for line in lines if len(line.folded) < 120 and words.ALL_PRICES.within(line.folded))
+    notes = (line.folded for line in lines + below if len(line.folded) < 120 and words.ALL_PRICES.within(line.folded))
     per = next(filter(None, map(period_in, notes)), None)
     if len({side for side, _ in labels}) < 2:
+        if not per and any(line.marks & HEADING and words.PAID_ONCE.within(line.folded) for line in lines):
+            per = "once"
         return Toggle(per=per)
     chosen = {side for side, line in labels if _is_chosen(line)} or _switched(labels)
     return Toggle(True, chosen.pop() if len(chosen) == 1 else None, per)

@@ -54,6 +54,8 @@ def _term_of(card: Card, mentions: list[Mention]) -> Period | None:
         return period
     if len(mentions) != 1 or mentions[0].per or mentions[0].odd_term:
         return None
+    if any(words.PAID_ONCE.opens(line.folded) for line in card.lines):
+        return "once"
     texts = (line.folded for line in card.lines[:HEAD] if not (_is_bullet(line) or line.marks & (CLICKABLE | HIDDEN)))
     said = {
         period_in(text) or ("month" if billing_in(text) == "monthly" else None)
@@ -129,7 +131,8 @@ def implied_pricing(sheet: Sheet, card: Card, *, beside_prices: bool) -> Pricing
     if tier == "free" or (humble and any(words.FREE_ANYWHERE.within(text) for text in texts)):
         return "free"
     understood = not any(mention.per or mention.sense == "price" for mention in sheet.mentions_on(card.lines))
-    acts = any(line.marks & CLICKABLE for line in card.lines)
+    buttons = [line.folded for line in card.lines if line.marks & CLICKABLE]
+    acts = bool(buttons) and not any(map(words.SELF_SERVE.opens, buttons))  # what can be had at once has a price
     return "contact" if understood and (tier == "enterprise" or (beside_prices and acts and not humble)) else None
 
 
@@ -150,7 +153,7 @@ def prices_from(mentions: list[Mention], toggle: Toggle) -> Priced:
     mentions = [
         side for m in mentions if m.amount for side in ([replace(m)] if m.former else both_sides(replace(m), toggle))
     ]
-    _share_terms(mentions)
+    _share_terms(mentions, toggle)
     sided = toggle.exists or len({m.amount for m in mentions if not m.odd_term}) > 1
     for mention in mentions:
         _settle_term(mention, toggle, sided)
@@ -205,23 +208,19 @@ def _labelled(mention: Mention, label: str, term: Period | None = None) -> Menti
     return replace(mention, per=per, billed=billed, per_seat=mention.per_seat or words.SEAT.within(label))
 
 
-def _share_terms(mentions: list[Mention]) -> None:
+def _share_terms(mentions: list[Mention], toggle: Toggle) -> None:
     """In `$12 $10 /month` the period is that of both amounts. In `$10, $120 billed annually` it follows."""
     for mention, following in reversed(list(pairwise(mentions))):
         bare = not (mention.per or mention.billed or mention.odd_term)
         gap = following.line.index - mention.line.index
+        beside = 0 <= gap <= 1 and following.per in MONTHS
+        twins = toggle.exists and not (following.per or following.billed or following.odd_term)
         low, high = sorted((mention, following), key=lambda m: m.amount)
         if bare and 0 <= gap <= 2 and 1 / SPREAD < mention.amount / following.amount < 5 and not following.labelled:
             mention.per, mention.per_seat = following.per, following.per_seat
         elif bare and (following.billed == "annually" or following.per == "year") and _is_twelfth(mention, following):
             mention.per, mention.billed = "month", "annually"
-        elif (
-            bare
-            and 0 <= gap <= 1
-            and following.per in MONTHS
-            and 7 <= high.amount / low.amount <= 12
-            and not mention.former
-        ):
+        elif bare and (beside or twins) and 7 <= high.amount / low.amount <= 12 and not mention.former:
             low.per, high.per, mention.per_seat = "month", "year", following.per_seat  # a toggle's two sides
             low.billed = high.billed = None
 

@@ -46,7 +46,7 @@ def drafts_from(sheet: Sheet, rows: list[Row]) -> list[Draft]:
     if sum(map(len, rows)) > MAX_CARDS:
         raise UnreadableError(f"the page has more than {MAX_CARDS} cards; use `select` to name its plans")
     top = min(row[0].box.start for row in rows)
-    toggle = find_toggle(sheet.lines[max(0, top - TOGGLE_WITHIN) : top])
+    toggle = find_toggle(sheet.lines[max(0, top - TOGGLE_WITHIN) : top], sheet.lines[rows[0][-1].box.end :][:2])
     if any(len({m.amount for m in asked_in(sheet, card) if not m.former and not m.intro}) > 1 for card in rows[0]):
         toggle = toggle._replace(side=None)  # the page holds both sides, so a lone price may be on either
     products = _products(sheet, rows, toggle)

@@ -52,7 +52,9 @@ def _counted(text: str, folded: str, quantity: re.Match[str]) -> Limit | None:
         following = NEXT_WORD.match(folded, end)
         word, end = (following[1], following.end()) if following and following[1] in words.UNITS else ("", end)
     elif word not in words.UNITS:
-        glued, trailing = word and not quantity[2], not word and before and not before[0].endswith(":")
+        label = before[0] if before else ":"
+        labelled = label.endswith(":") or words.SEAT.fills(label) or words.HOLDING.fills(label)  # "Users 5"
+        glued, trailing = word and not quantity[2], not word and not labelled
         if (
             glued
             or (quantity[2] == "-" and not words.SEAT.fills(word))

@@ -161,12 +161,12 @@ def _bare(line: Line) -> str:
 def _before_label(line: Line) -> str | None:
     """Return `Pro` for `Pro<span>Our pick</span>`. One word set apart, as in `Pro <b>Max</b>`, is part of the name."""
     element = line.element
-    own = tidy(element.text or "")
-    if not own or not len(element) or not line.text.startswith(own) or not (label := line.text[len(own) :].strip()):
+    label = tidy(element[-1].text or "") if len(element) else ""
+    if not label or not (own := line.text.removesuffix(label).strip()) or own == line.text or not own[-1].isalnum():
         return None
     tokens = TOKEN.findall(fold(label))
-    wordy = "%" in label or (len(tokens) > 1 and not (label.istitle() and all(map(_is_plan_word, tokens))))
-    return own if wordy and label == tidy(element[0].text or "") and own[-1].isalnum() else None
+    wordy = len(tokens) > 1 and not (label.istitle() and all(map(_is_plan_word, tokens)))
+    return own if wordy or "%" in label else None
 
 
 def _heads_a_price(folded: str, line: Line) -> bool:

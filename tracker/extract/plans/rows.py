@@ -95,6 +95,8 @@ def _is_plausible(sheet: Sheet, row: Row) -> bool:
         return costed > 0 and max(card.score for card in row) >= (3.5 if costed == usual >= 2 else 4)
     if len({card.name.key for card in row if card.cost == STATED and _is_free(sheet, card)}) > 1:
         return False  # options on an order form
+    if _is_price_list(row) and _is_about_pricing(sheet, row):
+        return True
     metered = any(m.sense == "rate" for card in row if card.cost < STATED for m in sheet.mentions_on(card.lines[:3]))
     recurring = sum(card.cost == RECURRING and card.score >= 4 for card in row) > metered  # one fee among rates is none
     priced = [card for card in row if card.cost and card.score >= (4 if recurring else 4.5)]
@@ -109,6 +111,20 @@ def _is_plausible(sheet: Sheet, row: Row) -> bool:
     return recurring or (
         any(card.cost == AMOUNT for card in priced) and (_is_about_pricing(sheet, row) or _are_packages(priced))
     )
+
+
+def _is_price_list(row: Row) -> bool:
+    """Small cards will do where they are alike, and each has a recurring price or else a title and a button."""
+    alike = len({(card.name.style, len(card.lines)) for card in row}) == 1 and 1 < len(_keys(row)) == len(row) <= FEW
+    return alike and all(
+        card.cost == RECURRING
+        or (card.cost == AMOUNT and card.name.titled and _acts(card) and not _is_merchandise(card))
+        for card in row
+    )
+
+
+def _is_merchandise(card: Card) -> bool:
+    return any(words.BASKET.within(line.folded) for line in card.lines)
 
 
 def _is_free(sheet: Sheet, card: Card) -> bool:

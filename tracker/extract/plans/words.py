@@ -206,6 +206,8 @@ FREE_ANYWHERE = Phrases(r"free forever|forever free|always free|open[ -]source|(
 TRIAL = Phrases(r"trial|days?|weeks?|months?|beta")
 OPEN_NAMES = listed("open_source open-source community community_edition oss self-hosted")
 DEMO = Phrases(r"d[eé]mo|sales|ventas|vendas|vertrieb")
+SELF_SERVE = Phrases(r"buy|purchase|subscribe|download|install|(?:get started|start|sign up)(?: for)? free$")
+BASKET = Phrases(r"cart|basket|bag|warenkorb|panier|carrito|carrinho", r"カート")
 COMMISSION = Phrases(r"\d[\d.,]* ?% ?(?:\+.*|per \w+|of \w+|transaction|commission|fee)")
 METERED = Phrases(r"pay[ -](?:as[ -]you[ -]go|per[ -]use)|payg|usage[ -]based|metered|pago por uso", r"従量")
 ACTION = Phrases(
@@ -253,6 +255,11 @@ PERIODS: tuple[tuple[Period, Phrases], ...] = (
     ),
 )
 BY_THE_MONTH = Phrases(r"(?:per|pro|par|por|al) (?:month|monat|mois|m[eê]s)", r"/ ?mo")
+PAID_ONCE = Phrases(
+    r"pay (?:only )?once|buy once|one[ -]time (?:payment|purchase|price)|lifetime (?:access|licen[sc]e)|einmalzahlung"
+    r"|paiement unique|pag(?:o|amento) único",
+    r"買い?切り|一次[买買][断斷]",
+)
 FOR_LIFE = Phrases(r"lifetime|à vie|vitalício|de por vida", r"買い?切り|终身|평생")
 # Terms that a price cannot state: days, weeks and runs of months or years.
 SPLIT_TERM = r"(?:semi|bi|half|tri)[ -]?(?:annual|year|month)(?:ly)?"
