@@ -194,3 +194,8 @@ def test_bare_amounts_under_a_toggle_are_a_month_and_a_year():
 
 def test_a_card_that_can_be_bought_is_not_priced_on_request():
     assert summary(row(card("Starter", "$9/mo"), card("Pro", "$19/mo"), card("Team", "", button="Buy now"))) == TWO
+
+
+def test_a_table_without_labels_lists_features_in_its_cells():
+    page = table("Starter|Team|Business", "Free|$9/mo|$19/mo", "Forum|Chat|Phone", "Wiki|Email|", "|Backups|")
+    assert read(page).items["team"].features == ("Backups", "Chat", "Email")

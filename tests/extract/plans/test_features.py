@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tests.extract.plans.reading import pro
 from tracker.extract.plans.limits import limit_in
@@ -123,3 +125,17 @@ def test_limits(text, value, unit, subject):
 )
 def test_not_every_number_is_a_limit(text):
     assert limit_in(text) is None
+
+
+@given(st.lists(st.sampled_from(["1", "000", ".", ",", " ", "-", "k", "万", "GB", "$", "up to ", "users", "²", "∞"])))
+def test_any_text_states_a_quantity_or_no_limit(pieces):
+    limit = limit_in("".join(pieces))
+    assert limit is None or limit.value == "unlimited" or float(limit.value) >= 0
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [("Users 5", "5"), ("10 mil mensagens", "10000"), ("1日100回まで", "100"), ("무제한", "unlimited")],
+)
+def test_more_ways_to_state_a_quota(text, value):
+    assert limit_in(text).value == value

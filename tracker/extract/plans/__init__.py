@@ -36,7 +36,9 @@ def read(page: Page, options: Options) -> Reading | Refusal:
     except UnreadableError as error:
         return Refusal(wall(whole) or str(error))
     if not options.fields:
-        syntax, declared = declared_in(root, options.currency, thorough=not _are_priced(drafts))
+        syntax, declared = declared_in(
+            root, options.currency, thorough=not _are_priced(drafts) and b"itemprop" in page.body
+        )
         if declared:
             strategy = f"{strategy}, checked against {syntax}" if len(drafts) >= 2 else syntax
             drafts = combine(declared, drafts)

@@ -1,6 +1,7 @@
 """Stage 3. Boxes → cards: the largest boxes that each hold one name and say what it costs."""
 
 from dataclasses import dataclass, field
+from itertools import islice
 
 from tracker.extract.plans import words
 from tracker.extract.plans.markup import CLICKABLE, HEADING
@@ -39,10 +40,15 @@ def find_cards(sheet: Sheet) -> list[Card]:
         if not sheet.says_cost(box):
             continue
         inner = _with_peers(sheet, box, [card for child in box.children for card in within.pop(child, ())])
-        own = card_in(sheet, box)
+        own = None if _hold_plans(inner) else card_in(sheet, box)
         whole = own and own.score >= WEAKEST_CARD and _absorbs(sheet, own, inner) and not _names_another(sheet, own)
         within[box] = [own] if own and whole else inner
     return sorted((card for cards in within.values() for card in cards), key=lambda card: card.box.start)
+
+
+def _hold_plans(cards: list[Card]) -> bool:
+    """Two full cards with usual names are never parts of a larger one."""
+    return len(cards) > 1 and len({card.name.key for card in cards if card.score >= 6.5 and len(card.lines) >= 6}) > 1
 
 
 def card_in(sheet: Sheet, box: Box, banned: str = "", name: Name | None = None) -> Card | None:
@@ -88,7 +94,7 @@ def is_listed_plan(row: Box) -> bool:
     """Say whether this is a row of a table whose first column is headed "Plan"."""
     table = next(row.element.iterancestors("table"), None)
     corner = None if table is None else next(table.iter("th", "td"), None)
-    return corner is not None and words.PLAN_COLUMN.fills(fold(corner.text_content()[:80]))
+    return corner is not None and words.PLAN_COLUMN.fills(fold(" ".join(islice(corner.itertext(), 5))[:200]))
 
 
 def _absorbs(sheet: Sheet, outer: Card, inner: list[Card]) -> bool:

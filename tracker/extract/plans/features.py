@@ -11,6 +11,7 @@ from tracker.extract.plans.sheet import says_price_in_words
 
 LONGEST_FEATURE = 240
 ITEM_LINES = 4  # a bullet, with its note and tooltip
+CELLS = ("td", "tr")  # a row is a cell too, where its other cells are empty
 CROSSES = tuple("✗✘✕✖×❌🚫⛔")
 VALUE = re.compile(r"(?:up to )?\d[\d.,]* ?\w{0,7}\+?|unlimited")
 COUNTED = re.compile(
@@ -32,7 +33,9 @@ def features_of(card: Card, used: set[int]) -> list[str]:
     marked = {
         item
         for item, lines in items.items()
-        if item.bulleted or lines[0].text[0] in BULLETS or (card.column and item.element.tag == "td")
+        if item.bulleted
+        or lines[0].text[0] in BULLETS
+        or (card.column and not card.cells and item.element.tag in CELLS)
     }
     # Without list markup, bullets are known by their icons, or by standing in a run of their like.
     runs = Counter(_shape(item) for item in items) if len(marked) < 2 else Counter()
@@ -64,7 +67,7 @@ def _may_be_feature(line: Line, card: Card) -> bool:
 
 def _item(line: Line, card: Card) -> Box:
     """Return the bullet that a line is part of: a small list item, or a small box in a run of its like."""
-    for outer in () if line.box.bulleted else line.box.ancestors():
+    for outer in () if line.box.bulleted or (card.column and line.box.element.tag in CELLS) else line.box.ancestors():
         if outer.end - outer.start > ITEM_LINES or outer.start <= card.name.line.index:
             break
         if outer.bulleted:

@@ -7,7 +7,7 @@ from tracker.extract.money import find_money
 from tracker.extract.plans import words
 from tracker.extract.plans.markup import CLICKABLE, HEADING, STRUCK
 from tracker.extract.plans.outline import Line
-from tracker.extract.plans.terms import DIGIT, spare_words
+from tracker.extract.plans.terms import DIGIT, MAYBE_MONEY, spare_words
 from tracker.model.items import Tier
 from tracker.model.text import fold, tidy
 
@@ -70,10 +70,15 @@ def name_on(line: Line, *, above_price: bool = False) -> Name | None:
         return None
     if planlike < 2 and words.AUDIENCE.opens(folded):
         return Name(text, line, 0, titled=False)  # "For teams" is the name only where there is no other
-    titled = (
-        line.marks & HEADING or _is_title(line.element.get("class", "")) or _is_title(line.box.element.get("class", ""))
+    return Name(text, line, planlike, is_titled(line))
+
+
+def is_titled(line: Line) -> bool:
+    return (
+        bool(line.marks & HEADING)
+        or _is_title(line.element.get("class", ""))
+        or _is_title(line.box.element.get("class", ""))
     )
-    return Name(text, line, planlike, bool(titled))
 
 
 @lru_cache(maxsize=2048)
@@ -141,7 +146,7 @@ def _bare(line: Line) -> str:
     if text.isalpha():
         return text
     text = _before_label(line) or text
-    if DIGIT.search(text) and (money := find_money(text)):
+    if DIGIT.search(text) and MAYBE_MONEY.search(text) and (money := find_money(text)):
         after = text[money[0].end :].strip()
         if not money[0].start and after and all(map(_is_plan_word, fold(after).split())) and " " in after:
             return after  # "$0 Free Trial"
@@ -151,7 +156,7 @@ def _bare(line: Line) -> str:
         ):
             text = parts[0]
     text = TAGLINE.split(PLAN_LABEL.sub("", text), 1)[0]
-    if badge := words.BADGE.pattern.search(text.lower()):
+    if len(text) <= MAX_LENGTH + 16 and (badge := words.BADGE.pattern.search(text.lower())):
         before, after = text[: badge.start()].strip("( "), text[badge.end() :].strip(")! ")
         if not after or not (before or badge[0] == "new"):  # "New Business" has no badge
             text = before or after

@@ -183,7 +183,7 @@ def _mention(line: Line, money: Money, before: str, after: str, lead: str) -> Me
     mention.former = bool(line.marks & STRUCK) or words.REGULAR.within(before) or before.strip() == "de"
     mention.intro = words.INTRO.within(clause) or words.INTRO.within(before)
     mention.later = words.THEN.within(before or lead) or words.THEN.within(clause[-20:])
-    if not (mention.former or mention.intro or mention.later):
+    if mention.sense == "price" and not (mention.former or mention.intro or mention.later):
         mention.labelled = bool(before and spare_words(words.RESTATING.strip(before))) or words.MEANT_FOR.within(clause)
     return mention
 

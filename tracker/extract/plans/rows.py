@@ -66,7 +66,21 @@ def choose(sheet: Sheet, rows: list[Row]) -> list[Row]:
     first = min(full, key=lambda row: row[0].box.start, default=None)
     main = max(plausible, key=lambda row: _strength(sheet, row) + FIRST_BONUS * (row is first))
     chosen = [row if row is main else _vouched(row, main) for row in rows if row is main or _carries_on(row, main)]
+    chosen += _described_elsewhere(rows, chosen, main)
     return sorted(chosen, key=lambda row: (row[0].column != main[0].column, row[0].box.start))[:MAX_ROWS]
+
+
+def _described_elsewhere(rows: list[Row], chosen: list[Row], main: Row) -> list[Row]:
+    """Return the full cards of plans that only a comparison table has named so far."""
+    taken = {card for row in chosen for card in row}
+    wanted = {card.name.key for card in taken} - _keys(main)
+    wanted -= {card.name.key for card in taken if _has_a_list(card)}
+    others = (card for row in rows for card in row if card.name.key in wanted and card not in taken)
+    return [[card] for card in others if card.name.titled and _has_a_list(card)]
+
+
+def _has_a_list(card: Card) -> bool:
+    return sum(line.box.bulleted or line.text[0] in BULLETS for line in card.lines) >= 3
 
 
 def heading_above(sheet: Sheet, row: Row) -> str:
@@ -133,9 +147,7 @@ def _is_free(sheet: Sheet, card: Card) -> bool:
 
 def _are_packages(cards: list[Card]) -> bool:
     """Unlike goods in a shop, each has a list and a button."""
-    return len(cards) > 1 and all(
-        _acts(card) and sum(line.box.bulleted or line.text[0] in BULLETS for line in card.lines) >= 3 for card in cards
-    )
+    return len(cards) > 1 and all(_acts(card) and _has_a_list(card) for card in cards)
 
 
 def _is_priced_in_words(card: Card) -> bool:

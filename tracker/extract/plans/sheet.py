@@ -8,10 +8,11 @@ from itertools import accumulate
 from tracker.extract.money import SHARED
 from tracker.extract.plans import words
 from tracker.extract.plans.markup import HEADING
-from tracker.extract.plans.names import Name, merit, name_on
+from tracker.extract.plans.names import Name, is_titled, merit, name_on
 from tracker.extract.plans.outline import Box, Line, Outline
 from tracker.extract.plans.prices import Mention, find_mentions
 
+BEST_UNTITLED = 2.6  # the merit of a usual name in large type
 NAME_WITHIN = 8  # lines from the top of a card
 
 # How surely a line says what a plan costs: "$9 a month", "$9", "Free", "Contact sales".
@@ -66,7 +67,8 @@ class Sheet:
         best: Name | None = None
         best_score, passed, priced = -9.0, 0, False
         for line in lines[:NAME_WITHIN]:
-            name, cost = self.name_on(line), self.costs[line.index]
+            outdone = best_score >= BEST_UNTITLED - passed and not is_titled(line)  # spares reading the line
+            name, cost = None if outdone else self.name_on(line), self.costs[line.index]
             if cost == STATED and line.index - lines[0].index > 2 and not line.marks & HEADING:
                 name = None  # this far down, "Custom" is the price
             if (
