@@ -199,3 +199,7 @@ def test_a_card_that_can_be_bought_is_not_priced_on_request():
 def test_a_table_without_labels_lists_features_in_its_cells():
     page = table("Starter|Team|Business", "Free|$9/mo|$19/mo", "Forum|Chat|Phone", "Wiki|Email|", "|Backups|")
     assert read(page).items["team"].features == ("Backups", "Chat", "Email")
+
+
+def test_a_second_zero_waits_for_a_script():
+    assert "JavaScript" in read(row(card("Free", "$0"), card("Solo", "$0/mo"), card("Indie", "$0/mo"))).reason

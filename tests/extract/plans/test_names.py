@@ -75,3 +75,9 @@ def test_a_slogan_or_a_number_does_not_outrank_the_name():
         for n, name in enumerate(("Oak", "Elm"))
     )
     assert list(plans(row(*numbered))) == ["oak", "elm"]
+
+
+def test_free_is_the_name_under_a_phrase_and_above_a_zero():
+    tops = (("Just exploring", "Free", "$0"), ("Growing fast", "Pro", "$9/mo"))
+    page = row(*(f"<div><p class=a>{a}</p><p class=b>{b}</p><p>{c}</p>{LIST}</div>" for a, b, c in tops))
+    assert summary(page) == "Free: free; Pro: 9 USD month"

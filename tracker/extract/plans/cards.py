@@ -174,7 +174,10 @@ def _peer(sheet: Sheet, box: Box, model: Card, held: list[Card]) -> Card | None:
     if sum(card.name.planlike == 2 for card in held) > 1 or len({card.name.key for card in full}) > 1:
         return None
     styled = model.name.titled or model.name.style[1]
-    usual = any(card.name.planlike == 2 and card.name.titled and card.box is box for card in held)
+    usual = any(
+        card.name.planlike == 2 and card.box is box and (card.name.titled or merit(card.name) > merit(model.name) + 1)
+        for card in held
+    )
     name = name_like(model.name, sheet.lines[box.start : box.end][:NAME_WITHIN]) if styled and not usual else None
     peer = card_in(sheet, box, name=name)
     if peer and _is_built_like(peer, model) and (peer.cost >= AMOUNT or sheet.name_on(peer.name.line)):

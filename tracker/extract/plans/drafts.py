@@ -71,11 +71,17 @@ def drafts_from(sheet: Sheet, rows: list[Row]) -> list[Draft]:
 
 
 def _awaits_its_price(draft: Draft, card: Card, drafts: dict[Draft, Card]) -> bool:
-    """A zero on a higher tier is a placeholder, where no plan has a price or those on both sides have."""
-    if not draft.zero or tier_of(draft.name, {}) in (None, "free", "starter") or words.FREE_NAME.within(card.name.key):
+    """A zero on a higher tier, or a second zero, is a placeholder where no plan has a price.
+
+    So is a zero on a higher tier between two plans that cost money.
+    """
+    if not draft.zero or words.FREE_NAME.within(card.name.key):
         return False
-    paid = [other.box.start for known, other in drafts.items() if known.prices]
-    return not paid or (min(paid) < card.box.start < max(paid) and draft.pricing == "free")
+    higher = tier_of(draft.name, {}) not in (None, "free", "starter")
+    if paid := [other.box.start for known, other in drafts.items() if known.prices]:
+        return higher and draft.pricing == "free" and min(paid) < card.box.start < max(paid)
+    again = any(known.zero and other.box.start < card.box.start for known, other in drafts.items())
+    return higher or (again and not card.name.key.startswith("pay"))
 
 
 def _products(sheet: Sheet, rows: list[Row], toggle: Toggle) -> dict[str, list[Card]]:

@@ -89,8 +89,13 @@ class Sheet:
         return best
 
     def _is_price_of(self, earlier: Name, name: Name, lines: list[Line]) -> bool:
-        """`Free` under another name is its price, unless it is the title and the card shows an amount too."""
-        return bool(earlier.titled or earlier.planlike or not name.titled or not self.mentions_on(lines[:8]))
+        """`Free` under another name is its price, unless it is the better name and the card shows an amount."""
+        return bool(
+            earlier.titled
+            or earlier.planlike
+            or not (name.titled or merit(earlier) < 0)
+            or not self.mentions_on(lines[:8])
+        )
 
     def _cost(self, line: Line) -> float:
         if line in self.mentions:
