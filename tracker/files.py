@@ -1,15 +1,28 @@
 """Writing a file so that it is either whole or untouched."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 
-def write_atomic(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+def write_atomic(path: Path | str, data: bytes) -> None:
+    folder, name = os.path.split(path)  # pathlib would be most of the cost, and one run may write 100,000 files
+    draft = os.path.join(folder, f".{name}.{os.getpid()}.tmp")
+    if folder and not os.path.isdir(folder):
+        os.makedirs(folder, exist_ok=True)
     try:
-        draft.write_bytes(data)
-        draft.replace(path)
+        with open(draft, "wb") as file:
+            file.write(data)
+        os.replace(draft, path)
     except OSError as error:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            os.unlink(draft)
         raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+def read_if_there(path: Path | str) -> bytes:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.read()
+    except FileNotFoundError:
+        return b""

@@ -1,6 +1,5 @@
 """Kills, full disks, damaged views, rival writers and wrong clocks lose and double nothing."""
 
-import errno
 import os
 import random
 import shutil
@@ -78,20 +77,22 @@ def test_a_kill_at_any_of_a_hundred_points_loses_nothing(market, before):
     assert runs_left == {len(before), len(before) + 1}  # kills fell on both sides of the commit point
 
 
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
 @pytest.mark.parametrize("room", range(5))
 def test_a_full_disk_is_a_clear_error_and_the_next_run_carries_on(market, monkeypatch, room):
     market.crawl(40)
     market.web.pages["/pricing"] = pricing(45)
-    write, writes = Path.write_bytes, count()
+    writes = count()
 
-    def filling(path, data):
-        if next(writes) < room:
-            return write(path, data)
-        write(path, data[:10])
-        raise OSError(errno.ENOSPC, "No space left on device")
+    def filling(path, mode, **options):
+        """Once there is no more room, a new file is made and its bytes go to a device that is always full."""
+        if "w" in mode and next(writes) >= room:
+            Path(path).touch()
+            path = "/dev/full"
+        return open(path, mode, **options)
 
     with monkeypatch.context() as disk:
-        disk.setattr(Path, "write_bytes", filling)
+        disk.setattr("tracker.files.open", filling, raising=False)
         assert "No space left on device: 'data/" in tracker("crawl", "--all", now=market.time(0.5), status=1).stderr
     tracker("verify")
     market.crawl(45, 45)

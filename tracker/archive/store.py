@@ -14,7 +14,7 @@ from tracker.archive import chain, evidence, packing, snapshots
 from tracker.archive.fold import Views, WholeViews
 from tracker.detect.ledger import Subject
 from tracker.detect.verdicts import reported_items
-from tracker.files import write_atomic
+from tracker.files import read_if_there, write_atomic
 from tracker.model.changes import Change
 from tracker.model.errors import DamageError, TrackerError
 from tracker.model.items import Items
@@ -80,7 +80,10 @@ class Archive:
         return evidence.locate(self.root / "evidence" / vendor, hash)
 
     def change_path(self, vendor: str, id: str) -> Path:
-        return self.root / "changes" / vendor / f"{id}.json"
+        return Path(self.change_file(vendor, id))
+
+    def change_file(self, vendor: str, id: str) -> str:
+        return f"{self.root}/changes/{vendor}/{id}.json"
 
     def change_files(self) -> list[Path]:
         return [
@@ -197,19 +200,20 @@ class Archive:
             views = Views(self.state(), self.find_change)
             views.fold(hash, run)
         packing.write(chain.path_for(self.root, run, hash), data)
+        del data
         self.write_views(views)
         return list(views.changes.values())
 
     def find_change(self, vendor: str, id: str) -> Change | None:
-        return read_change(self.change_path(vendor, id))
+        return read_change(self.change_file(vendor, id))
 
     def write_views(self, views: Views) -> None:
         """The state goes last: until it is written, the views count as stale."""
         whole = isinstance(views, WholeViews)
         tally = 0 if whole else self._tally
         for change in views.changes.values():
-            path, data = self.change_path(change.vendor, change.id), pretty(change)
-            old = path.read_bytes() if path.exists() else b""
+            path, data = self.change_file(change.vendor, change.id), pretty(change)
+            old = read_if_there(path)
             tally ^= weight(data) ^ (weight(old) if old and not whole else 0)
             if old != data:
                 write_atomic(path, data)
@@ -222,8 +226,8 @@ def weight(data: bytes) -> int:
     return int(sha256(data), 16)
 
 
-def read_change(path: Path) -> Change | None:
+def read_change(path: Path | str) -> Change | None:
     try:
-        return decode_change(path.read_bytes())
-    except (FileNotFoundError, ValueError):
+        return decode_change(data) if (data := read_if_there(path)) else None
+    except ValueError:
         return None

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from tracker.archive.identity import Watched, group, identify
 from tracker.archive.store import Archive
+from tracker.collector import rare_collections
 from tracker.config.decisions import load_decisions
 from tracker.config.settings import Settings
 from tracker.crawl.due import is_due
@@ -41,6 +42,7 @@ class Summary(Value, frozen=True):
         return self.state.heads[-1] if self.state.heads else None
 
 
+@rare_collections()
 def crawl(
     folder: Path,
     settings: Settings,

@@ -22,6 +22,7 @@ from tracker.model.reading import Options, Page
 READ_SECONDS = 20.0
 SECONDS_PER_MEGABYTE = 0.5
 WORKERS = min(os.cpu_count() or 1, 8)
+LARGE_PAGE = 10_000_000
 PIPE_BYTES = 2**20  # most pages then pass in one write
 # glibc would give each page's memory back to the system, and then fault it in again for the next.
 ALLOCATOR = {"MALLOC_TRIM_THRESHOLD_": str(2**25), "MALLOC_MMAP_THRESHOLD_": str(2**22)}
@@ -57,6 +58,8 @@ def ask(kind: KindName, page: Page, options: Options, known: str | None) -> Take
         stop(own.process)
         fate = f"took over {seconds:.0f} s" if time.monotonic() - began >= seconds else "crashed"
         return Take(refusal=f"the reader {fate} on this page; please report it", repeatable=False)
+    if len(page.body) > LARGE_PAGE:
+        stop(own.process)  # it would sit on the memory that the catalogue took
     return taken
 
 

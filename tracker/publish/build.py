@@ -1,10 +1,8 @@
 """The whole site, from the archive. It reads no clock, so the same archive builds the same bytes."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
+from tracker.collector import rare_collections
 from tracker.config.settings import Settings
 from tracker.model.errors import UsageError
 from tracker.model.value import Value
@@ -25,17 +23,6 @@ class Built(Value, frozen=True):
     pages: int
     files: int
     size: int
-
-
-@contextmanager
-def rare_collections() -> Iterator[None]:
-    """Spare the garbage collector from walking the whole archive again and again, which is a tenth of a large build."""
-    usual = gc.get_threshold()
-    gc.set_threshold(100_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
 
 
 @rare_collections()
