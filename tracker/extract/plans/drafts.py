@@ -86,16 +86,16 @@ def _awaits_its_price(draft: Draft, card: Card, drafts: dict[Draft, Card]) -> bo
 
 def _products(sheet: Sheet, rows: list[Row], toggle: Toggle) -> dict[str, list[Card]]:
     """Part the rows that use the same names for other things, by the label of their tab or section."""
-    products: dict[str, list[Card]] = {}
-    for row in rows:
+    products = {"": list(rows[0])}
+    for row in rows[1:]:
         home = next((cards for cards in products.values() if not _clash(sheet, cards, row, toggle)), None)
         if home is not None:
             home += row
-        elif not products or _is_as_full(row, rows[0]):
-            label = _label(sheet, row)
-            if label in products or (products and not label):
-                continue  # nothing but its position could tell it apart
-            products[label] = list(row)
+        elif _is_as_full(row, rows[0]):
+            if list(products) == [""]:  # labels are slow to find, and one product needs none
+                products = {_label(sheet, rows[0]): products[""]}
+            if (label := _label(sheet, row)) and label not in products:  # else only its position tells it apart
+                products[label] = list(row)
     return products
 
 

@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 
 from tracker.extract.money import NUMBER, find_money, parse_amount
 from tracker.extract.plans import words
@@ -24,6 +25,7 @@ RATES = (
 SUBJECT_WORD = re.compile(r"[^\W_]+")
 
 
+@lru_cache(maxsize=512)  # plans share most of their features
 def limit_in(text: str) -> Limit | None:
     """Read `Up to 5 GB of storage` as the value 5, the unit GB and the subject `storage`."""
     folded = fold(text).replace("’", "'")

@@ -176,6 +176,8 @@ def _class_marks(classes: str) -> int:
 def _name_marks(name: str) -> int:
     if ":" in name:  # a utility class that holds only on some screens, or under the pointer
         return BY_NAME.get(name, 0)
+    if name.islower() and name.isalnum():  # one word, as most are
+        return BY_NAME.get(name, 0) | BY_LAST.get(name, 0) | BY_WORD.get(name, 0)
     name = spelled(name[:80])
     parts = name.split("-")
     marks = BY_NAME.get(name, 0) | (0 if parts[0] in ("has", "with") else BY_LAST.get(parts[-1], 0))

@@ -52,6 +52,8 @@ def name_on(line: Line, *, above_price: bool = False) -> Name | None:
         return None
     if line.text.count(" ") > MAX_WORDS + 2 and not SEPARATOR.search(line.text):
         return None
+    if line.text[-1] == "." and " " in line.text and not SEPARATOR.search(line.text):
+        return None  # a sentence
     text = _bare(line)
     if text[:-1].lower() in words.PLAN_WORDS and text[-1] in ".:" and line.marks & HEADING:
         text = text[:-1]
@@ -155,12 +157,12 @@ def _bare(line: Line) -> str:
             (parts := text.rsplit(None, 1))[1:] and not spare_words(last := fold(parts[1])) and not _is_plan_word(last)
         ):
             text = parts[0]
-    text = TAGLINE.split(PLAN_LABEL.sub("", text), 1)[0]
+    text = TAGLINE.split(PLAN_LABEL.sub("", text), 1)[0] if SEPARATOR.search(text) else text
     if len(text) <= MAX_LENGTH + 16 and (badge := words.BADGE.pattern.search(text.lower())):
         before, after = text[: badge.start()].strip("( "), text[badge.end() :].strip(")! ")
         if not after or not (before or badge[0] == "new"):  # "New Business" has no badge
             text = before or after
-    return DECORATION.sub("", text)
+    return text if text[:1].isalnum() and text[-1:].isalnum() else DECORATION.sub("", text)
 
 
 def _before_label(line: Line) -> str | None:

@@ -76,7 +76,7 @@ class Outline:
         self._line: Line | None = None  # the line that inline text would continue
         self._space = False
         self._loose: Line | None = None  # that line, if it ended with its element, outside prose
-        self._visit(root, str(root.tag), 0, False, 0)
+        self._visit(root, str(root.tag), root.text, 0, False, 0)
 
     def box_of(self, element: HtmlElement) -> Box | None:
         return self._box_of.get(element)
@@ -85,7 +85,7 @@ class Outline:
         box = self._box_of.get(element)
         return self.lines[box.start : box.end] if box else []
 
-    def _visit(self, element: HtmlElement, tag: str, marks: int, prose: bool, depth: int) -> None:
+    def _visit(self, element: HtmlElement, tag: str, text: str | None, marks: int, prose: bool, depth: int) -> None:
         """In `prose`, inline elements run on. Elsewhere a style sheet usually gives each a line of its own."""
         if depth > MAX_DEPTH:
             raise UnreadableError(f"the page is nested more than {MAX_DEPTH} deep; use `select` to name its plans")
@@ -93,7 +93,6 @@ class Outline:
         if own & GONE:
             return
         marks |= own
-        text = element.text
         if own & (HEADING | SIGN_ICON) and not (text and text.strip()):
             text = pictured(element, own) or text
         block = tag not in INLINE
@@ -108,11 +107,11 @@ class Outline:
         for child in element:
             if (child_tag := str(child.tag)) in UNREAD:
                 pass
-            elif child_tag != "i" and not len(child) and not child.text:
+            elif not (text := child.text) and child_tag != "i" and not len(child):
                 self._line = self._line if child_tag in INLINE else None
             else:
                 self._loose = None if prose else self._line
-                self._visit(child, child_tag, marks, prose, depth + 1)
+                self._visit(child, child_tag, text, marks, prose, depth + 1)
             if (text := child.tail) and text.isspace():
                 self._space = True
             elif text:

@@ -115,6 +115,8 @@ def _is_odometer(lines: list[Line], position: int) -> bool:
 
 def _mentions(lines: list[Line], position: int, monies: list[Money]) -> list[Mention]:
     line = lines[position]
+    if all(money.amount * 100 % 1 for money in monies):  # fractions of a cent are rates, whatever is said of them
+        return [Mention(line, money.amount, money.currency, "rate", last=position) for money in monies]
     found: list[Mention] = []
     edges = [0, *(edge for money in monies for edge in (money.start, money.end)), len(line.text)]
     gaps = [fold(line.text[edges[n] : edges[n + 1]]).replace("permo", "per mo") for n in range(0, len(edges), 2)]

@@ -18,7 +18,8 @@ class Phrases:
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
-        return re.compile(rf"\b(?:{self.spaced})(?![^\W\d])" + (f"|{self.unspaced}" if self.unspaced else ""))
+        spaced = rf"\b(?=\S)(?:{self.spaced})(?![^\W\d])"  # the lookahead spares a try at the end of each word
+        return re.compile(f"{spaced}|{self.unspaced}" if self.unspaced else spaced)
 
     def within(self, text: str) -> bool:
         return self.pattern.search(text) is not None
