@@ -24,8 +24,6 @@ SECONDS_PER_MEGABYTE = 0.5
 WORKERS = min(os.cpu_count() or 1, 8)
 LARGE_PAGE = 10_000_000
 PIPE_BYTES = 2**20  # most pages then pass in one write
-# glibc would give each page's memory back to the system, and then fault it in again for the next.
-ALLOCATOR = {"MALLOC_TRIM_THRESHOLD_": str(2**25), "MALLOC_MMAP_THRESHOLD_": str(2**22)}
 START = "import sys; sys.path[:] = sys.argv[1:]; from tracker.crawl.worker import serve; serve()"
 
 threads = ThreadPoolExecutor(WORKERS, "reader")
@@ -66,12 +64,7 @@ def ask(kind: KindName, page: Page, options: Options, known: str | None) -> Take
 def start() -> subprocess.Popen[bytes]:
     command = [sys.executable, "-c", START, *map(os.path.abspath, sys.path)]
     process = subprocess.Popen(
-        command,
-        env=ALLOCATOR | os.environ,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        pipesize=PIPE_BYTES,
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, pipesize=PIPE_BYTES
     )
     atexit.register(stop, process)
     return process
