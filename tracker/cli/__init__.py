@@ -1,5 +1,7 @@
 """The `tracker` command. Each subcommand is a module with a `command`, imported only when it is run."""
 
+import atexit
+import gc
 import io
 import sys
 from importlib import import_module
@@ -81,6 +83,7 @@ def main() -> None:
 
     Commands work on the current folder.
     """
+    atexit.register(gc.freeze)  # or the interpreter walks every object again as it ends
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
