@@ -85,7 +85,7 @@ def summarize(summary: Summary) -> None:
         return
     observations = summary.run.observations
     outcomes = ", ".join(
-        f"{n} {WORDS[outcome]}" for outcome, n in Counter(o.outcome for o in observations).most_common()
+        f"{n:,} {WORDS[outcome]}" for outcome, n in Counter(o.outcome for o in observations).most_common()
     )
     say(f"Crawled {count(len(observations), 'source')}: {outcomes}. {count(len(summary.changes), 'change')}.")
     for change in summary.changes[:MOST_LINES]:
