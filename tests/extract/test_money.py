@@ -74,6 +74,8 @@ def test_a_count_next_to_a_price_is_not_money(text, expected):
     [
         ("£18", "USD", "18 GBP"),
         ("79 zł", "USD", "79 PLN"),
+        ("R490", "ZAR", "490 ZAR"),
+        ("R2 storage", None, ""),
         ("₹1,499", None, "1499 INR"),
         ("$10", "CAD", "10 CAD"),
         ("$10", "EUR", "10 USD"),

@@ -12,8 +12,8 @@ CODES = frozenset(
         "DZD GHS KWD KZT LKR MAD QAR RSD TND XAF XOF",
     )
 )
-# Codes that are also words, as in "PHP 8" and "TRY 30 DAYS". They count only where they are the expected currency.
-WORDLIKE = frozenset({"COP", "PEN", "PHP", "TRY"})
+# Signs that are also words, as in "PHP 8", "TRY 30 DAYS" and "R2". They count only for the expected currency.
+WORDLIKE = frozenset({"COP", "PEN", "PHP", "TRY", "R"})
 
 # Signs that several currencies share. The first is meant unless another of them is expected.
 SHARED: dict[str, tuple[str | None, ...]] = {
@@ -30,7 +30,7 @@ EITHER_SIDE = {
     "C$": "CAD", "CA$": "CAD", "A$": "AUD", "AU$": "AUD", "NZ$": "NZD", "S$": "SGD", "SG$": "SGD", "HK$": "HKD",
     "NT$": "TWD", "MX$": "MXN", "AR$": "ARS", "CN¥": "CNY", "JP¥": "JPY", "RMB": "CNY",
 } | {code: code for code in CODES}  # fmt: skip
-BEFORE = EITHER_SIDE | {"Rp": "IDR", "RM": "MYR", "Fr.": "CHF", "S/": "PEN"}
+BEFORE = EITHER_SIDE | {"Rp": "IDR", "RM": "MYR", "Fr.": "CHF", "S/": "PEN", "R": "ZAR"}
 AFTER = EITHER_SIDE | {
     "zł": "PLN", "Kč": "CZK", "Ft": "HUF", "lei": "RON", "TL": "TRY", "руб": "RUB", "грн": "UAH", "円": "JPY",
     "원": "KRW", "đ": "VND", "DH": "MAD", "FCFA": "XOF", "тг": "KZT",
@@ -50,7 +50,7 @@ LONGEST_NUMBER = 24
 NUMBER = re.compile(r"(?:(?<![\w.])\.)?\d+(?:[.,'’]\d+|[ \xa0\u202f\u2009]\d{3}(?!\d)){0,8}")
 SIGN = r"[$＄€£￡¥￥₹₩₽₺₪₴₫₱₦฿]"
 SIGN_BEFORE = re.compile(
-    rf"(?<![A-Za-z])(?:([A-Z]{{3}}) ?({SIGN})|(U\$S|\$US|S/|[A-Z]{{1,2}}[$¥]|[A-Za-z]{{2,3}}\.?))\s?\Z"
+    rf"(?<![A-Za-z])(?:([A-Z]{{3}}) ?({SIGN})|(U\$S|\$US|S/|[A-Z]{{1,2}}[$¥]|[A-Za-z]{{2,3}}\.?|R))\s?\Z"
     rf"|({SIGN})\s?\Z"
 )
 SIGN_AFTER = re.compile(
@@ -115,7 +115,7 @@ def _meanings(sign: str, table: dict[str, str], expected: str | None) -> tuple[s
     """Return the currencies that a sign may stand for, likeliest first."""
     if shared := SHARED.get(SPELLINGS.get(sign, sign)):
         return (expected, *shared) if expected and expected in shared else shared
-    return (table[sign],) if sign in table and (sign not in WORDLIKE or sign == expected) else ()
+    return (table[sign],) if sign in table and (sign not in WORDLIKE or table[sign] == expected) else ()
 
 
 def _sign_first(text: str, number: re.Match[str], floor: int, expected: str | None) -> Money | None:

@@ -26,6 +26,7 @@ class Card:
     cost: float = 0.0
     score: float = 0.0
     column: bool = False
+    vouched: bool = False  # its table's head says that it is a plan
     cells: list[str] = field(default_factory=list)  # a column's features
     labels: dict[Line, str] = field(default_factory=dict)  # of the rows in which a column's prices stand
     priced_by: list[Line] | None = None  # what the operator's selectors say, where there are any
@@ -66,7 +67,7 @@ def card_in(sheet: Sheet, box: Box, banned: str = "", name: Name | None = None) 
     if box.element.tag == "tr" and name.line is lines[0] and name.planlike < 2 and is_listed_plan(box):
         score += 2.5
     linked = links > 0.6 * len(lines) or name.line.marks & (CLICKABLE | HEADING) == CLICKABLE
-    if cost < AMOUNT and linked and not (box.element.tag == "a" and len(lines) >= 5):
+    if cost < AMOUNT and linked and not _is_one_control(box, len(lines)):
         score -= 3  # a menu
     amounts = len({mention.amount for mention in sheet.mentions_on(lines[:40])})
     if cost == AMOUNT and amounts >= MANY_AMOUNTS[0]:
@@ -78,6 +79,11 @@ def card_in(sheet: Sheet, box: Box, banned: str = "", name: Name | None = None) 
     ):
         score -= 2  # options to choose from, some free and some not
     return Card(name, box, lines, cost, score)
+
+
+def _is_one_control(box: Box, lines: int) -> bool:
+    """A whole card may be a link or a button."""
+    return (box.element.tag == "a" and lines >= 5) or (box.element.tag == "button" and lines >= 4)
 
 
 def _heads_a_column(name: Name, box: Box) -> bool:
@@ -159,7 +165,7 @@ def _with_peers(sheet: Sheet, box: Box, cards: list[Card]) -> list[Card]:
     models = {card.name.style: card for card in sorted(direct, key=lambda card: card.score)}
     for model in sorted(models.values(), key=lambda card: -card.score)[:2]:
         for child in box.children:
-            if child.element.tag != model.box.element.tag or child.end - child.start < max(2, len(model.lines) / 6):
+            if not _may_match(child, model.box) or child.end - child.start < max(2, len(model.lines) / 6):
                 continue
             held = [card for card in cards if child.start <= card.box.start < child.end]
             if not any(_are_peers(model, card) for card in held) and (peer := _peer(sheet, child, model, held)):
@@ -167,6 +173,16 @@ def _with_peers(sheet: Sheet, box: Box, cards: list[Card]) -> list[Card]:
     return (
         _named_alike(sheet, _renamed(sheet, sorted(cards, key=lambda card: card.box.start)), box) if direct else cards
     )
+
+
+def _may_match(box: Box, model: Box) -> bool:
+    """Cards in a row have one tag, but for the one that is a link or a button as a whole."""
+    tag = box.element.tag
+    return tag == model.element.tag or (tag in ("a", "button") and _first_class(box) == _first_class(model) != [])
+
+
+def _first_class(box: Box) -> list[str]:
+    return box.element.get("class", "").split()[:1]
 
 
 def _peer(sheet: Sheet, box: Box, model: Card, held: list[Card]) -> Card | None:
@@ -180,14 +196,17 @@ def _peer(sheet: Sheet, box: Box, model: Card, held: list[Card]) -> Card | None:
     )
     name = name_like(model.name, sheet.lines[box.start : box.end][:NAME_WITHIN]) if styled and not usual else None
     peer = card_in(sheet, box, name=name)
-    if peer and _is_built_like(peer, model) and (peer.cost >= AMOUNT or sheet.name_on(peer.name.line)):
+    if not (peer and _is_built_like(peer, model)):
+        return None
+    if peer.cost >= AMOUNT or sheet.name_on(peer.name.line):
         return peer
-    return None
+    rated = any(mention.sense == "rate" for mention in sheet.mentions_on(peer.lines[1:2]))
+    return peer if rated and peer.name.titled and peer.name.line is peer.lines[0] else None
 
 
 def _is_built_like(card: Card, model: Card) -> bool:
     (tag, classes), (model_tag, model_classes) = card.name.style, model.name.style
-    same_box = card.box.element.get("class", "").split()[:1] == model.box.element.get("class", "").split()[:1]
+    same_box = _first_class(card.box) == _first_class(model.box)
     likeness = (classes == model_classes) * (1 + bool(classes)) + same_box + bool(card.name.planlike)
     return tag == model_tag and likeness >= 2
 

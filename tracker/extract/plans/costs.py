@@ -1,5 +1,6 @@
 """Stage 5. A card's mentions of money → what the plan costs."""
 
+import re
 from dataclasses import replace
 from decimal import Decimal
 from itertools import pairwise
@@ -11,7 +12,7 @@ from tracker.extract.plans.markup import CLICKABLE, HIDDEN
 from tracker.extract.plans.names import tier_of
 from tracker.extract.plans.outline import Line
 from tracker.extract.plans.prices import BARE_NUMBER, Mention, names_a_meter
-from tracker.extract.plans.sheet import PLACEHOLDER, Sheet, says_price_in_words
+from tracker.extract.plans.sheet import PLACEHOLDER, STATED, Sheet, says_price_in_words
 from tracker.extract.plans.terms import billing_in, is_terms, period_in, spare_words
 from tracker.model.items import Pricing
 from tracker.model.money import MONTHS, Billing, Period, Price
@@ -19,6 +20,11 @@ from tracker.model.money import MONTHS, Billing, Period, Price
 SPREAD = Decimal("2.5")  # one plan's prices, by the month, lie within this factor; anything further off is an extra
 HEAD = 8  # lines at the top of a card, where its price would stand
 MAX_ASKED = 24
+# What stands in for an amount, besides a bare sign: dashes or dots, a template's variable, or a currency's code.
+STAND_IN = re.compile(
+    r"[$€£¥₹]? ?(?:[-–—_.,]{2,6}|\{\w+\}|\[price\]|%\w+%|usd|eur|gbp) ?[$€£]? ?(?:$|/|per )"
+    r"|[-–—] ?(?:[$€£]|/|per )|(?:loading|fetching) pric"
+)
 
 Priced = dict[Price, Mention]
 
@@ -128,6 +134,8 @@ def implied_pricing(sheet: Sheet, card: Card, *, beside_prices: bool) -> Pricing
         return None
     if any(len(text) < 90 and (words.QUOTE.within(text) or words.DEMO.within(text)) for text in texts) and not humble:
         return "contact"
+    if tier != "free" and any(line.marks & CLICKABLE and words.ASK_THE_PRICE.fills(line.folded) for line in card.lines):
+        return "contact"
     if tier == "free" or (humble and any(words.FREE_ANYWHERE.within(text) for text in texts)):
         return "free"
     understood = not any(mention.per or mention.sense == "price" for mention in sheet.mentions_on(card.lines))
@@ -141,6 +149,7 @@ def is_blank(card: Card) -> bool:
     head = [line.folded for line in card.lines[:HEAD] if not _is_bullet(line)]
     return any(
         PLACEHOLDER.match(text)
+        or (STAND_IN.match(text) and card.cost < STATED)
         or BARE_NUMBER.match(text)
         or text.startswith("/")
         or (text.startswith("per ") and is_terms(text) and period_in(text) and not card.cost)

@@ -1,5 +1,6 @@
 """Stage 6. Rows of cards → one draft for each plan, however often the page repeats it."""
 
+import re
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -8,6 +9,7 @@ from tracker.extract.plans.billing import Toggle, find_toggle
 from tracker.extract.plans.cards import Card
 from tracker.extract.plans.costs import Priced, asked_in, implied_pricing, is_blank, prices_from, pricing_of
 from tracker.extract.plans.features import features_of
+from tracker.extract.plans.markup import CLICKABLE
 from tracker.extract.plans.names import tier_of
 from tracker.extract.plans.outline import Line
 from tracker.extract.plans.rows import Row, heading_above
@@ -20,6 +22,7 @@ from tracker.model.text import tidy
 MAX_CARDS = 200
 TOGGLE_WITHIN = 14  # lines above the first card
 FEW_FEATURES = 3
+LANGUAGE_CLASS = re.compile(r"\b(?:lang|language|locale|i18n)[-_]+([a-z]{2})\b")
 
 
 @dataclass(slots=True, eq=False)
@@ -66,8 +69,37 @@ def drafts_from(sheet: Sheet, rows: list[Row]) -> list[Draft]:
             draft.pricing, draft.blank = None, True
             continue
         draft.pricing = draft.pricing or implied_pricing(sheet, card, beside_prices=priced)
-        draft.blank = not draft.pricing and (is_blank(card) or (not priced and card.name.planlike == 2))
-    return list(drafts)
+        draft.blank = not draft.pricing and (is_blank(card) or (not priced and _is_on_sale(card)))
+    return _in_one_language(drafts)
+
+
+def _is_on_sale(card: Card) -> bool:
+    """A tier has a price somewhere, and so has a full card with a button that signs one up."""
+    buttons = (line.folded for line in card.lines if line.marks & CLICKABLE)
+    return card.name.planlike == 2 or (
+        len(card.lines) >= 4 and any(words.ACTION.opens(text) and not words.TELL_MORE.opens(text) for text in buttons)
+    )
+
+
+def _in_one_language(drafts: dict[Draft, Card]) -> list[Draft]:
+    """A page may hold its cards in several languages, and show one. The first is kept, if the rest cost the same."""
+    costs = {draft: (draft.pricing, *(price.amount for price in draft.prices)) for draft in drafts}
+    if not drafts or 2 * len(set(costs.values())) > len(costs):
+        return list(drafts)
+    versions: dict[str, list[Draft]] = {}
+    for draft, card in drafts.items():
+        versions.setdefault(_language(card), []).append(draft)
+    first, *others = versions.values()
+    same = all([costs[draft] for draft in other] == [costs[draft] for draft in first] for other in others)
+    return first if same else list(drafts)
+
+
+def _language(card: Card) -> str:
+    for element in (card.box.element, *card.box.element.iterancestors()):
+        named = LANGUAGE_CLASS.search(element.get("class", ""))
+        if language := element.get("lang") or element.get("data-lang") or (named and named[1]):
+            return language
+    return ""
 
 
 def _awaits_its_price(draft: Draft, card: Card, drafts: dict[Draft, Card]) -> bool:

@@ -8,6 +8,7 @@ from lxml.html import HtmlElement
 from tracker.extract.plans import words
 from tracker.extract.plans.cards import Card, is_listed_plan
 from tracker.extract.plans.costs import asked_in
+from tracker.extract.plans.fallbacks import lend_buttons, listed_plans, pictured_plans
 from tracker.extract.plans.markup import HEADING, verdict
 from tracker.extract.plans.names import Name
 from tracker.extract.plans.outline import Box, Line
@@ -28,13 +29,23 @@ Cells = list[HtmlElement]
 
 
 def find_grids(sheet: Sheet, known: set[str]) -> list[list[Card]]:
-    """Return each grid's columns as cards. `known` holds the names that cards have already given."""
+    """Return each grid's columns as cards. `known` holds the names that cards have already given.
+
+    Where they have given no choice of plans, the fallbacks add their rows.
+    """
     headers: list[tuple[Box, list[tuple[Box, Name]]]] = []
     for box in sheet.outline.boxes:
         names = _header(sheet, box, known) if len(headers) < MAX_GRIDS else []
         if names and not (headers and _is_row_under(box, names, *headers[-1])):
             headers.append((box, names))
-    return [grid for box, names in headers if (grid := _columns(sheet, box, names))]
+    grids = [grid for box, names in headers if (grid := _columns(sheet, box, names))]
+    if len(known) >= 2 or any(card.cost >= AMOUNT and card.name.planlike == 2 for grid in grids for card in grid):
+        return grids
+    listed = list(listed_plans(sheet))
+    for row in listed:
+        for card in row:
+            label_cells(sheet, card)
+    return [*grids, *listed, *pictured_plans(sheet)]
 
 
 def _is_row_under(box: Box, names: list[tuple[Box, Name]], header: Box, heads: list[tuple[Box, Name]]) -> bool:
@@ -61,7 +72,7 @@ def label_cells(sheet: Sheet, card: Card) -> None:
     asked = asked_in(sheet, card)
     if is_listed_plan(card.box) and any(mention.per for mention in asked):
         card.cost = RECURRING
-    if not asked and not any(words.PRICE_LABEL.within(fold(text)) for text in top.itertext()):
+    if not asked and not card.vouched and not any(words.PRICE_LABEL.within(fold(text)) for text in top.itertext()):
         card.cost = 0  # a table of rates
 
 
@@ -71,6 +82,7 @@ def _header(sheet: Sheet, box: Box, known: set[str]) -> list[tuple[Box, Name]]:
     table = children[0].element.tag in ("th", "td")
     opens = box.parent is not None and box.start - box.parent.start <= 1  # a badge may stand above it
     top = (table and (opens or box.element.getprevious() is None)) or (opens and _opens_rows(sheet, box))
+    top = top or (table and not known and _is_headed_plan(sheet, box) and _prices_above(sheet, box) is not None)
     titles = _are_titles(sheet, children)
     if not (top or titles) and sum(_may_name(sheet.lines_of(child)[:2], known) for child in children[:5]) < 2:
         return []
@@ -87,6 +99,33 @@ def _header(sheet: Sheet, box: Box, known: set[str]) -> list[tuple[Box, Name]]:
             break
     usual_names = sum(name.planlike == 2 or name.key in known for _, name in cells)
     return cells if 2 <= len(cells) <= MAX_COLUMNS and (top or titles or usual_names >= max(2, len(cells) / 2)) else []
+
+
+def _is_headed_plan(sheet: Sheet, row: Box) -> bool:
+    return words.PLAN_COLUMN.fills(sheet.lines[row.start].folded)
+
+
+def _prices_above(sheet: Sheet, header: Box) -> Box | None:
+    """Return the row of prices with which a grid opens, where its names come second."""
+    if not header.parent or header.parent.children[1] is not header:
+        return None
+    above = header.parent.children[0]
+    return above if sum(sheet.says_cost(cell) for cell in above.children) >= 2 else None
+
+
+def _lend_prices_above(sheet: Sheet, header: Box, cards: list[Card]) -> None:
+    holder = cards[0].box.element.getparent()
+    if holder is None or not (above := _prices_above(sheet, header)):
+        return
+    heads, cells = _cells(holder), _cells(above.element)
+    if len(heads) != len(cells) or not all(card.box.element in heads for card in cards):
+        return
+    texts = [sheet.outline.lines_in(cells[heads.index(card.box.element)]) for card in cards]
+    if all(0 < len(lines) <= 3 and sheet.costs[lines[0].index] for lines in texts):
+        label = _label(sheet.outline.lines_in(cells[0])) if cards[0].box.element is not heads[0] else None
+        for card, lines in zip(cards, texts, strict=True):
+            card.lines[1:1] = lines
+            card.labels |= dict.fromkeys(lines, fold(label)) if label else {}
 
 
 def _opens_rows(sheet: Sheet, box: Box) -> bool:
@@ -111,6 +150,8 @@ def _may_name(lines: list[Line], known: set[str]) -> bool:
 
 def _columns(sheet: Sheet, header: Box, names: list[tuple[Box, Name]]) -> list[Card]:
     cards = [Card(name, cell, sheet.lines_of(cell), column=True) for cell, name in names]
+    if not any(sheet.mentions_on(card.lines) for card in cards):
+        _lend_prices_above(sheet, header, cards)
     rows = list(islice(_rows(sheet, header, [cell.element for cell, _ in names]), MAX_ROWS))
     # Cells that are whole cards have said what they cost. What follows them may be another section.
     whole = header.children[0].element.tag not in ("th", "td") and any(len(card.lines) >= 7 for card in cards)
@@ -133,6 +174,8 @@ def _columns(sheet: Sheet, header: Box, names: list[tuple[Box, Name]]) -> list[C
                 card.labels |= dict.fromkeys(lines[:4], fold(label))
             else:
                 card.cells += _feature(label, cell, lines)
+    if any(card.cells for card in cards) and not any(sheet.mentions_on(card.lines) for card in cards):
+        lend_buttons(sheet, cards)
     for card in cards:
         card.lines = list(dict.fromkeys(card.lines))  # a cell may span several columns
         card.cost = max(sheet.costs[line.index] for line in card.lines)

@@ -40,6 +40,7 @@ RANGE = ("-", "–", "—", "to", "bis", "~", "〜")
 BRACKETED = re.compile(r"\((\w{3,12})\)")
 AFTER_MONTH = re.compile(r"\bmo(?:nth)?,? (annual(?:ly)?|yearly)$")
 INSTALMENTS = re.compile(r"\b12 ?x(?: de)? ?$")
+DAY_PASS = ("24 hours", "24 h", "24h")
 RATE_LEADS = ("% +", "%+", "input", "output")
 DOLLAR_CODE = re.compile(r"\b(?:cad|aud|nzd|sgd|hkd|twd|mxn|ars|clp)\b")
 PER_THING = re.compile(r"\bper (?:onboarding|activation|implementation)")
@@ -230,6 +231,8 @@ def _is_rate(money: Money, clause: str) -> bool:
 @lru_cache(maxsize=1024)
 def names_a_meter(clause: str) -> bool:
     units = [unit.strip() for unit in RATE.findall(clause)]
+    if units and units[0] in DAY_PASS:
+        return False
     if any(words.METER.opens(unit.lstrip("0123456789,.km ") if unit[:1].isdigit() else unit) for unit in units[:1]):
         return True
     if not units or period_in(clause) or words.ODD_PERIOD.within(clause):

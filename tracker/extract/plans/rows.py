@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import islice
 
 from tracker.extract.plans import words
-from tracker.extract.plans.cards import Card
+from tracker.extract.plans.cards import Card, is_listed_plan
 from tracker.extract.plans.markup import CLICKABLE, HEADING
 from tracker.extract.plans.names import tier_of
 from tracker.extract.plans.outline import BULLETS
@@ -104,6 +104,8 @@ def _is_plausible(sheet: Sheet, row: Row) -> bool:
         return False  # a price list or a shop
     if usual < 2 and _is_rate_card(sheet, row):
         return False
+    if row[0].vouched:
+        return any(card.cost >= AMOUNT for card in row)
     if usual >= 2 or (usual and len(row) <= FEW):
         costed = sum(bool(card.cost) for card in row)
         return costed > 0 and max(card.score for card in row) >= (3.5 if costed == usual >= 2 else 4)
@@ -197,7 +199,7 @@ def _is_sideline(sheet: Sheet, row: Row) -> bool:
 def _carries_on(row: Row, main: Row) -> bool:
     """Say whether a row repeats the main one, or holds further plans of the same product."""
     if (row[0].box.element.tag == "tr") != (main[0].box.element.tag == "tr"):
-        return False
+        return _lists_more_plans(row, main)
     shared = len(_keys(row) & _keys(main))
     alike = any(card.name.style == other.name.style for card in row[:4] for other in main[:4] if _is_styled(card))
     near = min(abs(row[0].box.start - main[-1].box.end), abs(main[0].box.start - row[-1].box.end)) <= 3
@@ -221,6 +223,19 @@ def _carries_on(row: Row, main: Row) -> bool:
     if len(row) == 1:
         return usual and _is_banner(row[0], main, near=near)
     return usual and mean >= 6 and all(map(_sells, row))
+
+
+def _lists_more_plans(row: Row, main: Row) -> bool:
+    """A table headed "Plan" may hold tiers that have no card, as for another kind of buyer."""
+    return (
+        row[0].box.element.tag == "tr"
+        and sum(card.name.planlike == 2 for card in row) >= 2
+        and all(card.cost >= STATED for card in row[1:])  # the first may be the head
+        and any(card.cost == RECURRING for card in row)
+        and not any(card.name.planlike == 2 for card in main)
+        and _keys(row).isdisjoint(_keys(main))
+        and is_listed_plan(row[0].box)
+    )
 
 
 def _sells(card: Card) -> bool:

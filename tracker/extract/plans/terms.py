@@ -14,7 +14,7 @@ MAX_TERM_LINES = 4  # that follow an amount: "USD", "per user", "per month", "bi
 MAYBE_MONEY = re.compile(
     r"[$＄€£￡¥￥₹₩₽₺₪₴₫₱₦฿¢円元원łč]"
     r"|\d ?(?:[A-Z]{3}\b|kr|[Ee]uro|dollars|usd|eur|Ft|lei|TL|DH|FCFA|тг|руб|р\.|грн|đ|лв)"
-    r"|(?:\b[A-Z]{3}|kr|R[spM])\.? ?\d"
+    r"|(?:\b[A-Z]{3}|kr|R[spM]|\bR)\.? ?\d"
 )
 PER = ("/", "per ")
 UNIT_AFTER = re.compile(r"/ ?(?:mo|month|yr|year|1[km] \w+)$")
@@ -104,6 +104,7 @@ def own_terms(price: Line, terms: list[Line]) -> list[Line]:
     """Leave out the terms of a toggle's other side, and those that contradict each other."""
     if not terms:
         return terms
+    terms = [term for term in terms if not (billing_in(term.folded) and _labels_an_unticked_box(term))]
     elsewhere = (HIDDEN | (SIDE if price.marks & SIDE else 0)) & ~price.marks
     own = [term for term in terms if not term.marks & elsewhere or term.marks & price.marks & SIDE]
     if not any(period_in(term.folded) for term in own):  # "/month" may be hidden on small screens only
@@ -111,6 +112,14 @@ def own_terms(price: Line, terms: list[Line]) -> list[Line]:
     if len({billing_in(term.folded) for term in own} - {None}) > 1:
         return [term for term in own if not billing_in(term.folded)]
     return own
+
+
+def _labels_an_unticked_box(line: Line) -> bool:
+    """Beside a switch that is off, "Annual billing" is an offer, and not the terms of the price."""
+    label = line.element if line.element.tag == "label" else line.element.getparent()
+    if label is None or label.tag != "label":
+        return False
+    return any(box.get("type") == "checkbox" and box.get("checked") is None for box in label.iter("input"))
 
 
 def shared_terms(lines: list[Line], position: int) -> str:

@@ -144,10 +144,18 @@ SIDELINE = Phrases(
 )
 SUPPORT = Phrases(r"support|response|slas?|tickets?|business hours|24/7|24x7|engineers?|onboarding|success|training")
 READ_ON = Phrases(r"read|watch|case study|(?:see|view) (?:the )?(?:story|case|example)")
+TELL_MORE = Phrases(r"learn|read|see|view|show|compare")
 RIVAL = Phrases(r"us|them|others?|(?:other|typical|traditional) \w+|competitors?(?: \w)?|the competition|diy|in-house")
 PLAN_COLUMN = Phrases(
-    r"(?:plano?|tier|package|edition|tarif|paket|forfait|formule|offre|subscription)s?(?: name)?|name",
+    r"(?:plano?|tier|package|edition|tarif|paket|forfait|formule|offre|subscription|licen[sc]e|membership)s?"
+    r"(?: name| type)?|name",
     r"プラン名?|套餐|тариф",
+)
+# What heads a column of things that have prices, and are no plans of this vendor.
+OTHER_COLUMN = Phrases(
+    r"(?:feature|item|service|add[- ]?on|extra|option|module|product|tool|app|software|platform|vendor|provider"
+    r"|competitor|alternative|solution|domain|tld|extension|region|resource|model|instance|expense|scenario|example)s?"
+    r"|company|country|leistung|anbieter|produkt|produit|servicio|producto|serviço|produto"
 )
 # What a card says when it is bought on top of a plan.
 ON_TOP = Phrases(
@@ -162,7 +170,7 @@ FREE = Phrases(
     r"(?:(?:always|forever|totally|completely|100 ?%|it's|immer|dauerhaft|siempre|sempre) )?"
     r"(?:free|gratis|grátis|gratuit[eoa]?|kostenlos|kostenfrei|frei|(?:no|zero)[ -](?:cost|charge)|бесплатно"
     r"|bezpłatnie|za darmo"
-    r"|ücretsiz|zdarma|miễn phí|безкоштовно|무료)"
+    r"|ücretsiz|zdarma|miễn phí|безкоштовно|무료|חינם|مجاني|δωρεάν)"
     r"(?:\W+(?:forever|for ?ever|for life|always|of charge|to use|for (?:everyone|all|individuals)|(?:and "
     r"|& )?open[ -]source"
     r"|für immer|pour toujours|à vie|para siempre|para sempre|(?:per )?mo(?:nth)?))?",
@@ -175,7 +183,8 @@ QUOTE = Phrases(
     r"|(?:request|get)(?: an?| your)?(?: custom| free)? (?:quote|pricing|price|estimate)"
     r"|(?:up)?on (?:request|application)"
     r"|(?:tailored|personali[sz]ed|volume(?:-based)?|flexible|annual|bespoke) (?:pricing|rates)|by quote|quote[- ]based"
-    r"|(?:book|schedule|request|get) (?:a )?(?:call|meeting|demo)|(?:auf|nach) (?:anfrage|vereinbarung)"
+    r"|(?:book|schedule|request|get) (?:a )?(?:call|meeting|demo)|(?:book|schedule) an? \w+ (?:call|meeting)"
+    r"|(?:auf|nach) (?:anfrage|vereinbarung)"
     r"|kontakt(?:ieren?)?"
     r"|angebot (?:anfordern|einholen)|anfragen"
     r"|(?:sur|un) devis|sur demande|contacte[rz]|nous consulter|cont[aá]ct(?:[aeo]|ar|[ae]nos)|a consultar"
@@ -184,6 +193,7 @@ QUOTE = Phrases(
     r"|neem contact|свя[жз]\w+|по запросу|orçamento|kontakta|skontaktuj|wycen\w+|teklif|bize ulaşın|liên hệ|hubungi",
     r"問い?合わ?せ|見積|要相談|ご相談|联系|咨询|聯絡|문의",
 )
+ASK_THE_PRICE = Phrases(r"(?:request|get|ask for)(?: an?| the| your)? (?:quote|pricing|price)")
 # A whole line that stands where the price would.
 UNPRICED = Phrases(
     r"custom(?:i[sz]ed)?|contact|quote|bespoke|tailored|on[ -]demand|negotiable|poa|tbd|comm?ing soon|individuell"
@@ -195,7 +205,7 @@ WORDED_PRICE = Phrases(f"{FREE.spaced}|{UNPRICED.spaced}", f"{FREE.unspaced}|{UN
 FREE_NAME = Phrases(
     r"free|(?:no|zero)[ -](?:cost|charge)|gratis|grátis|gratuit[eoa]?|kostenlos|kostenfrei|frei|бесплатн\w+"
     r"|bezpłatn\w+|darmo\w*"
-    r"|ücretsiz|zdarma|miễn phí|безкоштовн\w+",
+    r"|ücretsiz|zdarma|miễn phí|безкоштовн\w+|חינ(?:ם|מי)|مجاني|δωρεάν",
     r"無料|フリー(?!ランス)|免[费費]|무료",
 )
 FREE_OF_CHARGE = Phrases(
@@ -232,7 +242,8 @@ PERIODS: tuple[tuple[Period, Phrases], ...] = (
             r"months?|monthly|mo|mon|mth|mnth|p[/.]?m|pcm|monat(?:lich)?|mtl|mois|mensuel(?:le)?|m[eê]s"
             r"|mensual(?:es)?|mensa(?:l|is)"
             r"|mese|maand|mnd|мес|месяц|miesi[aą]c|miesięcznie|mies|mc|m[aå]n|måned|md|ay|bulan"
-            r"|aylık|bln|tháng|měsíc|měsíčně|mesiac|міс|місяць|månad|mdr|kk|hó|lună|mensile|maandelijks",
+            r"|aylık|bln|tháng|měsíc|měsíčně|mesiac|міс|місяць|månad|mdr|kk|hó|lună|mensile|maandelijks"
+            r"|[לב]?חודש|شهر(?:يا|ياً)?|μήνα",
             r"/ ?m\b(?! \w)|(?<![2-9]ヶ)(?<![2-9][か个])(?<!\d)月|월",
         ),
     ),
@@ -240,7 +251,7 @@ PERIODS: tuple[tuple[Period, Phrases], ...] = (
         "year",
         Phrases(
             r"year(?:ly)?|yr|annum|annual(?:ly)?|p\.a|jahr|jährlich|année|annuel(?:le)?|año|ano|anual(?:es)?|anuais"
-            r"|anno|jaar|год|rok|rocznie|år|yıl|yıllık|tahun|thn|năm|ročně|рік|vuosi|év|jaarlijks",
+            r"|anno|jaar|год|rok|rocznie|år|yıl|yıllık|tahun|thn|năm|ročně|рік|vuosi|év|jaarlijks|[לב]?שנה|سنة|سنوي(?:ا|اً)|έτος",
             r"(?:/ ?|\bpar )(?:an|y)\b|(?<![02-9])年|년|\b연\b|연간",
         ),
     ),
@@ -270,7 +281,8 @@ OTHER_SPAN = Phrases(
 )
 ODD_PERIOD = Phrases(
     rf"daily|weekly|{SPLIT_TERM}",
-    rf"{PER}(?:day|week|wk|tag|woche|jour|semaine|día|dia|semana|\d+ ?(?:days|weeks|months|years|yrs))\b",
+    rf"{PER}(?:day|week|wk|tag|woche|jour|semaine|día|dia|semana|\d+ ?(?:days|weeks|months|years|yrs)"
+    r"|24 ?h(?:ours)?)\b",
 )
 PAID = (
     r"(?:bill(?:ed|ing)|paid|pay(?:ing|able)?|charged|invoiced|factur\w+|pay[ée]\w*|paiement|pag\w+|cobra\w+"
@@ -369,8 +381,9 @@ DOLLAR_NAMES = {
 OTHER_DOLLAR = re.compile(
     rf"\b(?:in|en|are) (?:pesos |\$ ?)?(CAD|AUD|NZD|SGD|HKD|TWD|MXN|ARS|CLP|COP|{'|'.join(DOLLAR_NAMES)})\b"
 )
-# What `kr` and `¥` mean on a page in each language.
+# What `kr`, `¥` and `R` mean on a page in each language.
 LANGUAGE_CURRENCIES = {"sv": "SEK", "da": "DKK", "no": "NOK", "nb": "NOK", "is": "ISK", "zh": "CNY", "zh-tw": "TWD"}
+LANGUAGE_CURRENCIES |= dict.fromkeys(("en-za", "af"), "ZAR")
 SIMPLIFIED_CHINESE = re.compile("[价费购业务]")
 ALL_PRICES = Phrases(r"prices|preise|prix|tarifs|precios|preços|pricing is|all (?:pricing|amounts|fees)")
 FROM = Phrases(r"from|start(?:s|ing)?(?: at)?|as low as|ab|[àa] partir de|dès|desde", r"から|[~〜]")
