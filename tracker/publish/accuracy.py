@@ -1,11 +1,14 @@
-"""The measured accuracy that the methodology page prints. docs/figures.md says how each figure was measured."""
+"""The measured accuracy that the methodology page prints. docs/figures.md says how each figure was measured.
+
+Readers meet pages that the rules were not tuned on, so these are the blind figures.
+"""
 
 from tracker.model.value import Value
 
 
 class Figure(Value, frozen=True):
-    measure: str  # "Critical changes that were called critical"
-    result: str  # "26 of 29"
+    measure: str
+    result: str
 
 
 class Accuracy(Value, frozen=True):
@@ -13,6 +16,27 @@ class Accuracy(Value, frozen=True):
     figures: tuple[Figure, ...]
 
 
-PLANS: Accuracy | None = None
-TERMS: Accuracy | None = None
-OFFERS: Accuracy | None = None
+PLANS = Accuracy(
+    "Measured on excerpts of 44 real pricing pages that our rules had not met, labelled by a language model. "
+    "Earlier rules, on whole pages of 29 vendors that they had not met, had 78% of their plans right.",
+    (
+        Figure("Plans that we read and had right", "95%"),
+        Figure("Plans on the pages that we found and had right", "73%"),
+        Figure("Pages without plans to watch that we refused", "8 of 8"),
+    ),
+)
+TERMS = Accuracy(
+    "Measured on 30 real edits that our rules had not met, from Open Terms Archive contributors (ODC-By), labelled by "
+    "a language model. Of hard one-sentence edits, written to test us, we caught two in three critical ones.",
+    (
+        Figure("Critical changes that we called critical", "11 of 12"),
+        Figure("Changes that we called critical and were", "11 of 12"),
+        Figure("Noise on which we stayed silent", "10 of 13"),
+        Figure("Real changes that we reported", "17 of 17"),
+    ),
+)
+OFFERS = Accuracy(
+    "Measured on 32 real product pages that our rules had not met, from scrapinghub/product-extraction-benchmark, "
+    "labelled by its authors. The figures are F1 scores, where 1 is perfect.",
+    (Figure("Price", "0.81"), Figure("Product code", "0.80"), Figure("Stock", "0.97")),
+)
