@@ -163,3 +163,16 @@ def test_a_translation_that_declares_no_language_is_doubted_too(market):
         spanish = spanish.replace(*pair.split())
     assert "same prices under other words" in market.crawl(english, spanish, spanish)[0]["reason"]
     assert market.story() == []
+
+
+def test_bullets_tell_a_translation_that_kept_its_lang(market):
+    bullets = (
+        "Soporte por correo electrónico prioritario",
+        "Imágenes de contenedor ilimitadas cada semana",
+        "Escaneo básico de vulnerabilidades con informes detallados",
+        "Acuerdo de nivel de servicio para empresas grandes",
+        "Recursos informáticos dedicados, facturados mensualmente",
+        "Acceso completo desde dispositivos móviles registrados",
+    )
+    spanish = pricing(48, features=bullets).replace("projects", "proyectos")
+    assert "another language (es, not en)" in market.crawl(40, spanish)[0]["reason"]

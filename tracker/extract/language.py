@@ -30,10 +30,10 @@ COMMON_WORDS = {
     "id": "dan yang anda kami untuk atau dengan dari tidak ini",
 }
 SAMPLE = 20_000  # characters
-LEAST_SHARE = 0.08
+LEAST_SHARE = 0.08  # of the words of prose, that must be among a language's commonest
 
 
-def language_of(text: str) -> str | None:
+def language_of(text: str, least_share: float = LEAST_SHARE) -> str | None:
     """Return an ISO 639-1 code, or None where the text does not say clearly."""
     sample = text[:SAMPLE].lower()
     if len(sample.encode("ascii", "ignore")) < len(sample) * 2 / 3:
@@ -43,4 +43,4 @@ def language_of(text: str) -> str | None:
     words = Counter(re.findall(r"\w+", sample))
     scores = {language: sum(words[word] for word in common.split()) for language, common in COMMON_WORDS.items()}
     best = max(scores, key=scores.__getitem__)
-    return best if scores[best] >= max(3, LEAST_SHARE * words.total()) else None
+    return best if scores[best] >= max(3, least_share * words.total()) else None

@@ -25,6 +25,7 @@ from tracker.model.reading import Options, Page, Reading, Refusal, UnreadableErr
 from tracker.model.text import count
 
 SAMPLED_LINES = 25  # that tell the page's language
+COMMON_SHARE = 0.03  # bullets have fewer of a language's commonest words than prose has
 
 
 def read(page: Page, options: Options) -> Reading | Refusal:
@@ -43,7 +44,8 @@ def read(page: Page, options: Options) -> Reading | Refusal:
             strategy = f"{strategy}, checked against {syntax}" if len(drafts) >= 2 else syntax
             drafts = combine(declared, drafts)
     sentences = islice((line.text for line in sheet.lines if len(line.text) > 24), SAMPLED_LINES)
-    language = language_of(" ".join(sentences)) or whole.get("lang", "")[:2].lower() or None  # `lang` is often wrong
+    # The words go before `lang`, which a translated page often keeps.
+    language = language_of(" ".join(sentences), COMMON_SHARE) or whole.get("lang", "")[:2].lower() or None
     items = {key: replace(plan, language=language) for key, plan in finish(drafts, options).items()}
     if fault := _fault(drafts, items):
         return Refusal(wall(whole) or fault, items if not any(draft.blank for draft in drafts) else {})
