@@ -12,6 +12,7 @@ import msgspec
 from tracker.model.errors import UsageError
 from tracker.model.text import loggable
 
+fail_option = click.option("--fail-on-change", is_flag=True, help="Exit with status 3 if a change is found.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines and nothing else.")
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from tracker.cli.console import emit, json_option, now, progress, say, warn
+from tracker.cli.console import emit, fail_option, json_option, now, progress, say, warn
 from tracker.config.load import load
 from tracker.config.settings import Settings
 from tracker.crawl.pipeline import Summary, crawl
@@ -23,7 +23,6 @@ WORDS: dict[Outcome, str] = {
 }
 
 all_option = click.option("--all", "everything", is_flag=True, help="Ignore intervals and backoff, never robots.txt.")
-fail_option = click.option("--fail-on-change", is_flag=True, help="Exit with status 3 if a change is found.")
 
 
 @click.command("crawl")

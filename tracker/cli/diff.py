@@ -6,12 +6,13 @@ import click
 from msgspec.structs import asdict
 
 from tracker import kinds
-from tracker.cli.console import emit, json_option, say
+from tracker.cli.console import emit, fail_option, json_option, say
 from tracker.cli.inputs import options_from, read_file, reading_options
+from tracker.detect.keyed import shared_with
 from tracker.model.findings import Finding
 from tracker.model.items import KindName
 from tracker.model.news import plain_redline
-from tracker.model.reading import Options, Refusal
+from tracker.model.reading import Options, Reading, Refusal
 
 SHOWN = ("type", "severity", "subject", "old", "new", "percent", "summary", "detail")
 
@@ -20,7 +21,7 @@ SHOWN = ("type", "severity", "subject", "old", "new", "percent", "summary", "det
 @click.argument("old", type=click.Path(exists=True, path_type=Path))
 @click.argument("new", type=click.Path(exists=True, path_type=Path))
 @reading_options
-@click.option("--fail-on-change", is_flag=True, help="Exit with status 3 if a change is found.")
+@fail_option
 @json_option
 def command(old: Path, new: Path, kind: KindName, fail_on_change: bool, as_json: bool, **given: Any) -> None:
     """Compare two files, or two folders paired by file name. Nothing is written."""
@@ -58,12 +59,9 @@ def compare_files(kind: KindName, old: Path, new: Path, options: Options) -> tup
     if isinstance(after, Refusal) and not after.covers(before.items):
         return after
     # What an incomplete listing lacks is neither added nor removed.
-    olds = (
-        before.items
-        if getattr(after, "complete", True)
-        else {k: v for k, v in before.items.items() if k in after.items}
-    )
-    news = after.items if before.complete else {k: v for k, v in after.items.items() if k in before.items}
+    cut_short = isinstance(after, Reading) and not after.complete
+    olds = shared_with(before.items, after.items) if cut_short else before.items
+    news = after.items if before.complete else shared_with(after.items, before.items)
     comparison = kinds.compare(kind, olds, news)
     return Refusal(comparison.doubt) if comparison.doubt else comparison.findings
 

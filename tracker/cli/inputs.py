@@ -9,9 +9,10 @@ import click
 
 from tracker import kinds
 from tracker.cli.console import now
-from tracker.model.fetching import CATALOGUE_LIMIT, Failure
+from tracker.fetch.local import file_page
+from tracker.model.fetching import Failure
 from tracker.model.items import KindName
-from tracker.model.reading import Options, Page, Reading, Refusal
+from tracker.model.reading import Options, Reading, Refusal
 
 Command = Callable[..., Any]
 READING_OPTIONS = (
@@ -37,9 +38,8 @@ def options_from(kind: KindName, given: dict[str, Any]) -> Options:
 
 
 def read_file(kind: KindName, path: Path, options: Options) -> Reading | Refusal:
-    if path.stat().st_size > CATALOGUE_LIMIT:
-        return Refusal(f"the file is larger than {CATALOGUE_LIMIT // 10**6} MB")
-    return kinds.read(kind, Page(path.read_bytes(), str(path), time=now()), options)
+    page = file_page(Path(), str(path), now())
+    return Refusal(page.reason) if isinstance(page, Failure) else kinds.read(kind, page, options)
 
 
 def read_url(kind: KindName, url: str, options: Options, *, render: bool, allow_private: bool) -> Reading | Refusal:

@@ -18,7 +18,6 @@ from tracker.job.push import DATA, push
 from tracker.job.report import bullets, keep_issue, summary
 from tracker.job.workflow import unpassed_secrets
 from tracker.model.errors import TrackerError
-from tracker.model.text import count
 from tracker.notify.deliver import notify
 
 NO_PAGES = (
@@ -96,9 +95,9 @@ def notify_step() -> None:
     """Send the alerts that are due. A dead destination fails nothing, so the summary tells of it."""
     for delivery in notify(Path(), load(Path()), now()):
         if delivery.problem:
-            caution(f"{delivery.destination}: {count(delivery.owed, 'alert')} not delivered: {delivery.problem}")
+            caution(str(delivery))
         else:
-            say(f"{delivery.destination}: {count(delivery.delivered, 'alert')} delivered")
+            say(str(delivery))
 
 
 @command.command("publish")

@@ -6,7 +6,6 @@ import click
 
 from tracker.cli.console import emit, json_option, now, parse_time, say, warn
 from tracker.config.load import load
-from tracker.model.text import count
 from tracker.notify.deliver import notify, try_destinations
 
 
@@ -26,7 +25,7 @@ def command(since: str | None, test: bool, as_json: bool) -> None:
         if as_json:
             emit(delivery)
         elif delivery.problem:
-            warn(f"{delivery.destination}: {count(delivery.owed, 'alert')} not delivered: {delivery.problem}")
+            warn(str(delivery))
         else:
-            say(f"{delivery.destination}: {count(delivery.delivered, 'alert')} delivered")
+            say(str(delivery))
     raise SystemExit(1 if test and any(delivery.problem for delivery in deliveries) else 0)

@@ -2,8 +2,10 @@ from pathlib import Path
 
 import click
 
-from tracker.cli import build, notify
-from tracker.cli.crawl import all_option, crawl_with_progress, exit_status, fail_option, summarize
+from tracker.cli import notify
+from tracker.cli.build import build_and_report
+from tracker.cli.console import fail_option
+from tracker.cli.crawl import all_option, crawl_with_progress, exit_status, summarize
 from tracker.config.load import load
 
 
@@ -17,7 +19,7 @@ def command(context: click.Context, vendors: tuple[str, ...], everything: bool, 
     settings = load(Path())
     summary = crawl_with_progress(settings, vendors, everything)
     summarize(summary)
-    context.invoke(build.command)
+    build_and_report(settings)
     if settings.destinations:
         context.invoke(notify.command)
     raise SystemExit(exit_status(summary, fail_on_change))

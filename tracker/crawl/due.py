@@ -15,7 +15,7 @@ def is_due(source: Source, rules: str, known: SourceState | None, now: datetime)
         return True
     latest, every = known.latest, timedelta(seconds=source.every)
     waited = now - latest.time
-    if source.url != known.source.url:
+    if (source.url, source.pattern) != (known.source.url, known.source.pattern):
         return True
     if latest.retry_at and (now < latest.retry_at or latest.outcome == "failed"):
         return now >= latest.retry_at

@@ -16,10 +16,10 @@ from tracker.crawl.pool import take_isolated, warm
 from tracker.crawl.products import match_offers
 from tracker.crawl.record import Recorder
 from tracker.crawl.tasks import Look, Task, Visit, task_for
+from tracker.fetch.local import file_page
 from tracker.model.changes import Change
 from tracker.model.errors import UsageError
-from tracker.model.fetching import CATALOGUE_LIMIT, Failure, Response
-from tracker.model.reading import Page
+from tracker.model.fetching import Failure, Response
 from tracker.model.runs import Observation, Run
 from tracker.model.state import State
 from tracker.model.text import fold
@@ -105,11 +105,7 @@ def plan(
 def due(watched: list[Watched], state: State, now: datetime, everything: bool) -> list[Task]:
     tasks = [task_for(entry, state.sources.get(entry.source.id)) for entry in watched]
     return [
-        task
-        for task in tasks
-        if everything
-        or is_due(task.source, task.rules, state.sources.get(task.source.id), now)
-        or task.source.pattern != state.sources[task.source.id].source.pattern
+        task for task in tasks if everything or is_due(task.source, task.rules, state.sources.get(task.source.id), now)
     ]
 
 
@@ -171,13 +167,12 @@ def longest_waiting_first(tasks: list[Task], state: State) -> list[Task]:
 
 
 def visit_file(task: Task, folder: Path, now: datetime) -> Visit:
-    name = task.source.url
     try:
-        if (folder / name).stat().st_size > CATALOGUE_LIMIT:
-            return Visit(task, Failure(name, f"the file is larger than {CATALOGUE_LIMIT // 10**6} MB"))
-        page = Page((folder / name).read_bytes(), name, time=now)
+        page = file_page(folder, task.source.url, now)
     except OSError as error:
-        return Visit(task, Failure(name, f"cannot read the file: {error.strerror}"))
+        page = Failure(task.source.url, f"cannot read the file: {error.strerror}")
+    if isinstance(page, Failure):
+        return Visit(task, page)
     body = sha256(page.body)
     same = task.previous and task.previous.body == body
     taken = None if same else take_isolated(task.source.kind, page, task.settings.options, task.known)

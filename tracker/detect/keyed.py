@@ -29,3 +29,8 @@ def keyed_diff(old: Mapping[K, V], new: Mapping[K, V], differ: Callable[[V, V], 
             changed.append(key)
     all_kept = len(new) - len(added) == len(old)
     return KeyedDiff(added, [] if all_kept else [key for key in old if key not in new], changed)
+
+
+def shared_with(items: Mapping[K, V], other: Mapping[K, V]) -> dict[K, V]:
+    """Return the items whose keys the other has too, which are all that an incomplete listing can speak for."""
+    return {key: item for key, item in items.items() if key in other}

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from tracker.detect import confirmation
 from tracker.detect.corrections import correct
 from tracker.detect.facts import value_at
+from tracker.detect.keyed import shared_with
 from tracker.detect.ledger import Ledger, Subject
 from tracker.detect.trails import Trails
 from tracker.detect.verdicts import Verdicts, reported_items
@@ -90,10 +91,10 @@ def weigh(ledger: Ledger, subject: Subject) -> tuple[Memory, str | None]:
 def compare(ledger: Ledger, subject: Subject, reported: Items, seen: Items) -> Comparison:
     """Compare what both sides can speak for: an incomplete listing removes nothing, and adds nothing as a baseline."""
     if ledger.memory.partial:
-        seen = {key: item for key, item in seen.items() if key in reported}
+        seen = shared_with(seen, reported)
     if ledger.observation.complete:
         return subject.compare(reported, seen)
-    comparison = subject.compare({key: item for key, item in reported.items() if key in seen}, seen)
+    comparison = subject.compare(shared_with(reported, seen), seen)
     unlisted = (Hold(Fact(key, value=item), "unlisted") for key, item in reported.items() if key not in seen)
     return replace(comparison, holds=(*comparison.holds, *unlisted))
 

@@ -15,6 +15,7 @@ from tracker.archive.identity import group
 from tracker.archive.receipts import Receipt
 from tracker.archive.store import Archive
 from tracker.config.settings import Settings
+from tracker.model.text import count
 from tracker.model.value import Value
 from tracker.notify.alert import Alert, Told
 from tracker.notify.channels import DeliveryError, send
@@ -30,6 +31,11 @@ class Delivery(Value, frozen=True, omit_defaults=False):
     delivered: int
     owed: int
     problem: str | None
+
+    def __str__(self) -> str:
+        if self.problem:
+            return f"{self.destination}: {count(self.owed, 'alert')} not delivered: {self.problem}"
+        return f"{self.destination}: {count(self.delivered, 'alert')} delivered"
 
 
 class Attempt:
