@@ -35,6 +35,8 @@ async function matchingDays(path, wanted) {
   const days = [...page.querySelectorAll(".day")].filter(({ dataset }) => overlaps(dataset.date, dataset.date, wanted));
   for (const day of days) {
     for (const change of day.querySelectorAll(".change")) if (!fits(change, wanted)) change.remove();
+    // A group's sentence counts all of its changes, so those that match are listed by themselves.
+    for (const group of day.querySelectorAll(".group")) group.replaceWith(...group.querySelectorAll(".change"));
     for (const story of day.querySelectorAll(".story")) if (!story.querySelector(".change")) story.remove();
     for (const link of day.querySelectorAll("a")) link.href = new URL(link.getAttribute("href"), new URL(path, ROOT));
   }

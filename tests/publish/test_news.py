@@ -3,7 +3,12 @@ from decimal import Decimal
 import pytest
 from msgspec.structs import replace
 
-from tracker.model.news import bulletins, headline, split_sales
+from tracker.model.news import Group, as_items, bulletins, groups_among, headline
+
+
+def split(changes):
+    items = as_items(changes, groups_among(changes))
+    return [one for one in items if isinstance(one, Group)], [one for one in items if not isinstance(one, Group)]
 
 
 @pytest.fixture
@@ -22,12 +27,12 @@ def drops(showcase):
     ],
 )
 def test_a_sale_is_many_similar_drops(drops, depths, sale, left):
-    found, others = split_sales(drops(*depths))
+    found, others = split(drops(*depths))
     assert ([one.summary for one in found], len(others)) == ([sale] if sale else [], left)
 
 
 def test_cuts_to_plans_are_never_a_sale(drops):
-    assert split_sales([replace(change, kind="plans") for change in drops(*[20] * 6)])[0] == []
+    assert split([replace(change, kind="plans") for change in drops(*[20] * 6)])[0] == []
 
 
 def test_graver_news_leads_a_sale(drops):
@@ -43,7 +48,7 @@ def test_a_sale_ends_as_it_began_in_one_item(drops):
         replace(change, id=f"up{change.id}", type="price_increased", severity="major", percent=Decimal(percent))
         for change, percent in zip(drops(*[1] * 5), percents, strict=True)
     ]
-    changes = [*drops(*[20] * 6), *rises]
-    sales, others = split_sales(changes)
+    changes = [*rises, *drops(*[20] * 6)]
+    sales, others = split(changes)
     assert ([sale.summary for sale in sales], others) == (["raised 5 prices by 12% to 60%", "cut 6 prices by 20%"], [])
     assert headline("Shop", bulletins(changes)[0]) == "Shop raised 5 prices by 12% to 60% (and 6 more changes)"

@@ -18,9 +18,10 @@ def words(story, path, select="main"):
 
 def test_home_tells_the_news_as_sentences(showcase):
     lines = words(showcase, "", ".change")
-    assert lines[0].startswith("Acme raised Team from $30 to $36")
-    assert "Seen once" in lines[0]
-    assert "Shop cut 7 prices by 15% to 20%" in words(showcase, "", ".change a")
+    assert "Seen once" not in lines[0]
+    [pending] = words(showcase, "", "#pending .change")
+    assert (pending.startswith("Acme raised Team from $30 to $36"), "Seen once" in pending) == (True, True)
+    assert words(showcase, "", ".group summary > :first-child") == ["Shop cut 7 prices by 15% to 20%"]
     assert not any("to $9" in line for line in lines)  # it came and went unreported
     assert any("to $9" in line and "Reverted" in line for line in words(showcase, "archive/2026-02/", ".change"))
 

@@ -29,6 +29,7 @@ class Trait(Flag):
     COST = auto()  # it bears on what a plan costs
     RENAME = auto()  # the item may have another key from now on
     RATE = auto()  # `old` and `new` are rates, or absent
+    BULLET = auto()  # one line of a plan's card came, went or changed
     REMOVAL = auto()  # something is no longer listed
     RETURN = auto()  # something that was removed is listed again
     STOCK = auto()  # `old` and `new` are availabilities
@@ -50,10 +51,10 @@ CHANGE_TYPES: dict[ChangeType, tuple[str, Trait]] = {
     "plan_removed": ("Plan removed", Trait.REMOVAL | Trait.WITHDRAWAL),
     "plan_renamed": ("Plan renamed", Trait.RENAME | Trait.COST),
     "plan_repackaged": ("Plan repackaged", Trait.RENAME | Trait.COST),
-    "feature_added": ("Feature added", Trait.BETTER),
-    "feature_removed": ("Feature removed", Trait.REMOVAL),
-    "limit_raised": ("Limit raised", Trait.BETTER),
-    "limit_cut": ("Limit cut", Trait.WORSE),
+    "feature_added": ("Feature added", Trait.BULLET | Trait.BETTER),
+    "feature_removed": ("Feature removed", Trait.BULLET | Trait.REMOVAL),
+    "limit_raised": ("Limit raised", Trait.BULLET | Trait.BETTER),
+    "limit_cut": ("Limit cut", Trait.BULLET | Trait.WORSE),
     "rate_increased": ("Rate rise", Trait.RATE | Trait.WORSE),
     "rate_decreased": ("Rate cut", Trait.RATE | Trait.BETTER),
     "rate_added": ("Rate added", Trait.RATE),
@@ -71,6 +72,20 @@ CHANGE_TYPES: dict[ChangeType, tuple[str, Trait]] = {
     "record_added": ("Record added", Trait.NONE),
     "record_removed": ("Record removed", Trait.REMOVAL),
     "record_changed": ("Record changed", Trait.NONE),
+}
+
+# The verb and the noun with which several changes of a type are told at once: "raised 14 rates".
+TALLIES: dict[ChangeType, tuple[str, str]] = {
+    "price_increased": ("raised", "price"),
+    "price_decreased": ("cut", "price"),
+    "feature_added": ("added", "feature"),
+    "feature_removed": ("removed", "feature"),
+    "limit_raised": ("raised", "limit"),
+    "limit_cut": ("cut", "limit"),
+    "rate_increased": ("raised", "rate"),
+    "rate_decreased": ("cut", "rate"),
+    "rate_added": ("added", "rate"),
+    "rate_removed": ("removed", "rate"),
 }
 
 

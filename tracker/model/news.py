@@ -1,6 +1,6 @@
 """Changes as news: their sentences, and how one run's changes make one announcement. Feeds and alerts share this."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
@@ -9,8 +9,8 @@ from statistics import median_low
 
 import msgspec
 
-from tracker.model.change_types import PRICE_MOVES, PRICE_RISES, Trait, types_with
-from tracker.model.changes import Change, Move
+from tracker.model.change_types import PRICE_MOVES, TALLIES, Trait, types_with
+from tracker.model.changes import Change, Decided, Move
 from tracker.model.findings import SEVERITIES, Severity
 from tracker.model.kinds import KINDS
 from tracker.model.lists import group
@@ -20,6 +20,11 @@ from tracker.model.value import Value
 
 SALE_SIZE = 5  # this many similar drops of one shop in one run are a sale, and as many rises its end
 SALE_SPREAD = 15  # similar: within this many percentage points of the median discount
+TABLE_SIZE = 3  # this many rates that rose, fell, came or went in one run are an edit of a table
+BULLETS_SIZE = 2  # and this many minor changes to the lines of plans' cards are one edit
+NAMED_PLANS = 3  # in the summary of such an edit
+BULLETS = types_with(Trait.BULLET)
+RATES = types_with(Trait.RATE)
 REDLINE_MARKS = {"same": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
 
 
@@ -37,33 +42,27 @@ class Bulletin(Value, frozen=True):
         return self.changes[0].severity
 
     @property
-    def parts(self) -> tuple[list["Sale"], list[Change]]:
-        """Return its sales and its other changes. A correction has no sales: it lists each report."""
-        return ([], list(self.changes)) if self.correction else split_sales(self.changes)
+    def items(self) -> list["Change | Group"]:
+        """Return what it tells. A correction has no groups: it lists each report."""
+        return list(self.changes) if self.correction else as_items(self.changes, groups_among(self.changes))
+
+    @property
+    def updated(self) -> datetime:
+        return max([self.time, *(made.time for change in self.changes for made in amendments(change))])
 
     def move(self, change: Change) -> Move:
         """Return what this run did to one of its changes."""
         return next(move for move in reversed(change.history) if move.run == self.run)
 
 
-class Sale(Value, frozen=True):
-    """Many similar drops, or the many similar rises with which a sale ends. The largest move comes first."""
+class Group(Value, frozen=True):
+    """Changes that are told as one item: a sale, an edit of a table of rates, or an edit's minor bullets."""
 
-    changes: tuple[Change, ...]
-
-    @property
-    def rising(self) -> bool:
-        return self.changes[0].type in PRICE_RISES
-
-    @property
-    def summary(self) -> str:
-        """Say what the prices did. It does not say that a sale ended, which would be a guess."""
-        sizes = [abs(change.percent) for change in self.changes if change.percent]
-        size = " to ".join(dict.fromkeys(f"{percent:.0f}%" for percent in (min(sizes), max(sizes))))
-        return f"{'raised' if self.rising else 'cut'} {count(len(self.changes), 'price')} by {size}"
+    changes: tuple[Change, ...]  # the largest move first
+    summary: str
 
 
-def sentence(vendor_name: str, news: Change | Sale) -> str:
+def sentence(vendor_name: str, news: Change | Group) -> str:
     return f"{vendor_name} {news.summary}"
 
 
@@ -98,21 +97,61 @@ def discount(percent: Decimal) -> Decimal:
     return -percent if percent < 0 else 100 * percent / (100 + percent)
 
 
-def sale_among(moves: Sequence[Change]) -> Sale | None:
-    """`moves` are one shop's rises, or its cuts."""
+def alike(change: Change) -> tuple[str, int] | None:
+    """Return what a change shares with those that it may be told with, and how many of them make a group."""
+    if KINDS[change.kind].products:
+        return (change.type, SALE_SIZE) if change.type in PRICE_MOVES and change.percent else None
+    if change.type in RATES:
+        return change.type, TABLE_SIZE
+    return ("bullets", BULLETS_SIZE) if change.type in BULLETS and change.severity == "minor" else None
+
+
+def similar(moves: Sequence[Change]) -> list[Change]:
+    """Return those of a shop's rises, or of its cuts, that are about as deep as most."""
     depths = [discount(change.percent or Decimal()) for change in moves]
-    usual = median_low(depths) if depths else 0
-    similar = [change for change, depth in zip(moves, depths, strict=True) if abs(depth - usual) <= SALE_SPREAD]
-    return Sale(tuple(sorted(similar, key=gravity))) if len(similar) >= SALE_SIZE else None
+    usual = median_low(depths)
+    return [change for change, depth in zip(moves, depths, strict=True) if abs(depth - usual) <= SALE_SPREAD]
 
 
-def split_sales(changes: Sequence[Change]) -> tuple[list[Sale], list[Change]]:
-    """Divide one vendor's changes into the sale that ends and the one that starts, if any, and the others."""
-    moves = (c for c in changes if KINDS[c.kind].products and c.type in PRICE_MOVES and c.percent)
-    rising = group(moves, lambda change: change.type in PRICE_RISES)
-    sales = [sale for sale in (sale_among(rising[True]), sale_among(rising[False])) if sale]
-    on_sale = {change.id for sale in sales for change in sale.changes}
-    return sales, [change for change in changes if change.id not in on_sale]
+def groups_among(changes: Iterable[Change]) -> dict[str, Group]:
+    """Return the group of each change that has one, by its id. The changes are one vendor's, of one run or day."""
+    found: dict[str, Group] = {}
+    for likeness, some in group(sorted(changes, key=gravity), alike).items():
+        members = similar(some) if likeness and KINDS[some[0].kind].products else some
+        if likeness and len(members) >= likeness[1]:
+            found |= dict.fromkeys((change.id for change in members), Group(tuple(members), tally(members)))
+    return found
+
+
+def tally(changes: Sequence[Change]) -> str:
+    """Say what a group's changes did. It does not say that a sale ended, which would be a guess."""
+    counts = Counter(change.type for change in changes)
+    did = in_prose([f"{verb} {count(counts[type], noun)}" for type, (verb, noun) in TALLIES.items() if type in counts])
+    if changes[0].type in BULLETS:
+        plans = sorted({change.subject for change in changes})
+        return f"{did} in {in_prose(plans) if len(plans) <= NAMED_PLANS else count(len(plans), 'plan')}"
+    sizes = [abs(change.percent) for change in changes if change.percent]
+    if len(sizes) < len(changes):  # a rise from nothing has no size
+        return did
+    ends = (f"{size:.0f}%" if size >= 1 else f"{size}%" for size in (min(sizes), max(sizes)))
+    return f"{did} by {' to '.join(dict.fromkeys(ends))}"
+
+
+def in_prose(parts: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))
+
+
+def as_items(changes: Iterable[Change], groups: dict[str, Group]) -> list[Change | Group]:
+    """Put each group in the place of the first of its changes, with those of them that are here."""
+    together = group(changes, lambda change: groups[change.id].changes[0].id if change.id in groups else change.id)
+    return [Group(tuple(some), groups[id].summary) if id in groups else some[0] for id, some in together.items()]
+
+
+def amendments(change: Change) -> list[Decided]:
+    """Return the operator's edits of a change that readers could already see."""
+    approval = change.confirmation if change.was_held else None
+    edits = (made for made in change.decisions or () if made.decision.action == "amend")
+    return [made for made in edits if approval is None or made.time > approval.time]
 
 
 def correction(vendor_name: str, change: Change, move: Move) -> str:
@@ -124,9 +163,8 @@ def correction(vendor_name: str, change: Change, move: Move) -> str:
 
 def headline(vendor_name: str, bulletin: Bulletin) -> str:
     """Return one line for a bulletin: its gravest news, and how much more there is."""
-    sales, others = bulletin.parts
-    lead = next((sale for sale in sales if sale.changes[0].severity == bulletin.severity), None) or others[0]
-    left = len(bulletin.changes) - (len(lead.changes) if isinstance(lead, Sale) else 1)
+    lead = bulletin.items[0]
+    left = len(bulletin.changes) - (len(lead.changes) if isinstance(lead, Group) else 1)
     line = sentence(vendor_name, lead) + (f" (and {count(left, 'more change')})" if left else "")
     if not bulletin.correction:
         return line

@@ -6,9 +6,12 @@ from typing import Literal
 
 from tracker.archive.receipts import Receipt
 from tracker.model.changes import Change
+from tracker.model.news import Group, sentence
 from tracker.model.value import Value
 
 Sort = Literal["correction", "threshold", "change", "unconfirmed", "health", "test"]  # in a digest's order
+
+OPENINGS: dict[Sort, str] = {"change": "", "unconfirmed": "Seen once, not yet confirmed: "}  # of those that tell news
 
 
 class Alert(Value, frozen=True):
@@ -20,6 +23,12 @@ class Alert(Value, frozen=True):
     url: str | None = None
     change: Change | None = None
     topic: str = ""  # alerts on one topic keep their distance
+    group: Group | None = None  # people are told of its changes at once
+
+    @property
+    def headline(self) -> str:
+        """Return the sentence of its group, or else its own."""
+        return OPENINGS[self.sort] + sentence(self.vendor, self.group) if self.group else self.text
 
 
 class Told:

@@ -51,7 +51,8 @@ def send(
         elif destination.log:
             append(folder / destination.log, alerts)
         else:
-            print("\n".join(loggable(f"Alert: {alert.text} {alert.url or ''}") for alert in alerts), flush=True)
+            lines = (loggable(f"Alert: {text} {url or ''}") for text, url, _ in wording.entries(alerts))
+            print("\n".join(lines), flush=True)
     except MissingSecretError as error:
         raise DeliveryError(str(error)) from None
     yield alerts
@@ -69,6 +70,9 @@ def as_row(alert: Alert) -> dict[str, Any]:
         values = {"old": change.old, "new": change.new}
         values = {side: value for side, value in values.items() if len(canonical(value)) <= VALUE_BYTES}
         row["change"] = {name: getattr(change, name) for name in FIELDS} | values
+        row["change"] |= {"note": change.note} if change.note else {}
+    if group := alert.group:
+        row["group"] = {"id": group.changes[0].id, "text": alert.headline, "size": len(group.changes)}
     return row
 
 

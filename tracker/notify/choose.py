@@ -4,12 +4,15 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import get_args
 
+from msgspec.structs import replace
+
 from tracker.config.settings import AlertRule
 from tracker.model.changes import Change
-from tracker.model.news import correction, gravity
+from tracker.model.lists import group
+from tracker.model.news import Group, correction, gravity, groups_among
 from tracker.model.value import digest
 from tracker.notify import thresholds
-from tracker.notify.alert import Alert, Sort, Told
+from tracker.notify.alert import OPENINGS, Alert, Sort, Told
 from tracker.notify.news import News, status_ending
 
 COOLDOWN = timedelta(hours=24)  # for each threshold rule and subject
@@ -24,7 +27,17 @@ def due(news: News, destination: str, told: Told, since: datetime | None) -> lis
         start = min(filter(None, (since, news.state.routes.get(rule.route(destination)))), default=None)
         if destination in rule.to and start:
             alerts |= {one.id: one for one in chosen(news, rule, told) if one.time >= start or one.id in told.owed}
-    return sorted((alert for alert in alerts.values() if not told.has(alert)), key=digest_order)
+    return with_groups(sorted((alert for alert in alerts.values() if not told.has(alert)), key=digest_order))
+
+
+def with_groups(alerts: list[Alert]) -> list[Alert]:
+    """A group is made of what this destination is due of one vendor's news from one run."""
+    runs = group((alert for alert in alerts if alert.sort in OPENINGS), lambda one: (one.vendor, one.time, one.sort))
+    groups: dict[str, Group | None] = {}
+    for run in runs.values():
+        found = groups_among(alert.change for alert in run if alert.change)
+        groups |= {alert.id: found.get(alert.change.id) for alert in run if alert.change}
+    return [replace(alert, group=groups.get(alert.id)) for alert in alerts]
 
 
 def follow_ups(news: News, told: Told) -> Iterator[Alert]:
@@ -53,9 +66,8 @@ def is_sure(rule: AlertRule, change: Change) -> bool:
 
 
 def announce(news: News, change: Change) -> Alert:
-    if change.status == "pending":
-        return news.alert(change, "unconfirmed", f"Seen once, not yet confirmed: {news.sentence(change)}")
-    return news.alert(change, "change", news.sentence(change))
+    sort: Sort = "unconfirmed" if change.status == "pending" else "change"
+    return news.alert(change, sort, OPENINGS[sort] + news.sentence(change))
 
 
 def health(news: News, rule: AlertRule, told: Told) -> Iterator[Alert]:

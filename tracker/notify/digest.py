@@ -1,17 +1,18 @@
 """Alerts as one message for people, within a service's size limit."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from tracker.model.change_types import Trait, types_with
-from tracker.model.news import plain_redline, sentence, split_sales
+from tracker.model.kinds import KINDS
+from tracker.model.news import plain_redline
 from tracker.model.text import count, shorten, tidy
 from tracker.notify.alert import Alert
 
 TITLE_VENDORS = 2
 CLAUSES = 3  # of a terms change
-CLAUSE_LENGTH = 400
+ROWS = 5  # of a group
+LINE_LENGTH = 400
 # A zero-width space after these ends a mention or a masked link on every service, and shows nothing.
 TRIGGER = re.compile(r"@|<(?=[!@#])|\](?=\()")
 MARKDOWN = re.compile(r"[\\*_~`|\[\]<>]|^[#-]")
@@ -40,20 +41,27 @@ def title(site: str, alerts: Sequence[Alert]) -> str:
 
 
 def entries(alerts: Sequence[Alert]) -> list[Entry]:
-    """A sale's start, or its end, is one entry, in the place of its first change."""
-    runs = defaultdict(list)
-    for alert in alerts:
-        if alert.sort == "change" and alert.change:
-            runs[alert.vendor, alert.time].append(alert.change)
-    sales = {change.id: sale for run in runs.values() for sale in split_sales(run)[0] for change in sale.changes}
-    found = []
-    for alert in alerts:
-        sale = sales.get(alert.change.id) if alert.change and alert.sort == "change" else None
-        if sale is None:
-            found.append(("\n".join((tidy(alert.text), *clauses(alert))), alert.url, 1))
-        elif alert.change is sale.changes[0]:
-            found.append((sentence(alert.vendor, sale), alert.url, len(sale.changes)))
-    return found
+    """A group is one entry, in the place of its first change."""
+    return [
+        ("\n".join((tidy(alert.headline), *rows(alert), *clauses(alert), *notes(alert))), alert.url, number)
+        for alert in alerts
+        if not alert.group or alert.change is alert.group.changes[0]
+        for number in [len(alert.group.changes) if alert.group else 1]
+    ]
+
+
+def rows(alert: Alert) -> list[str]:
+    """Return a group's first changes. A shop's sale is told without them."""
+    if not alert.group or KINDS[alert.group.changes[0].kind].products:
+        return []
+    lines = [shorten(tidy(f"• {change.summary}"), LINE_LENGTH) for change in alert.group.changes[:ROWS]]
+    left = len(alert.group.changes) - len(lines)
+    return [*lines, f"• and {left:,} more"] if left else lines
+
+
+def notes(alert: Alert) -> list[str]:
+    changes = alert.group.changes if alert.group else filter(None, [alert.change])
+    return [tidy(f"Note: {note}") for note in dict.fromkeys(change.note for change in changes) if note]
 
 
 def clauses(alert: Alert) -> list[str]:
@@ -61,7 +69,7 @@ def clauses(alert: Alert) -> list[str]:
         return []
     edits = alert.change.detail[:CLAUSES]
     lines = [tidy(f"• {edit['topic'] or edit['heading']}: {plain_redline(edit['redline'])}") for edit in edits]
-    return [shorten(line, CLAUSE_LENGTH) for line in lines]
+    return [shorten(line, LINE_LENGTH) for line in lines]
 
 
 def body(alerts: Sequence[Alert], limit: int, site_url: str | None, escape: Callable[[str], str]) -> str:

@@ -40,6 +40,7 @@ class RunIndex:
 
     def __init__(self, runs: Iterable[tuple[str, Run]]) -> None:
         self.order: dict[str, int] = {}  # by the run's hash
+        self.fetches: dict[tuple[str, datetime], int] = {}  # (source, time) → how many agreed, where several did
         self.first_checked: dict[str, datetime] = {}  # by the source's id, as are the rest
         self._sources: dict[str, Source] = {}
         self._memories: dict[str, Memory] = defaultdict(Memory)
@@ -59,6 +60,8 @@ class RunIndex:
         for seen in run.observations:
             id = seen.source
             self.first_checked.setdefault(id, seen.time)
+            if seen.fetches > 1:
+                self.fetches[id, seen.time] = seen.fetches
             if seen.outcome == "read" and seen.sighting:
                 held = tuple(self._memories[id].held.values()) if seen is last[id] else ()
                 self._add_reading(seen, Shown(seen.sighting, held))

@@ -27,6 +27,7 @@ from tracker.model.value import Value
 from tracker.publish.coverage import Coverage, RunIndex
 from tracker.publish.history import History, Lineage, doubts_cost
 from tracker.publish.spans import Period
+from tracker.publish.timeline import daily_groups
 
 SNAPSHOTS_KEPT = 256  # in memory; a build goes vendor by vendor, so few are read twice
 
@@ -72,6 +73,7 @@ class Edition:
         self.time = self.state.time
         public = (change for change in self.archive.changes() if change.public)
         self.changes = sorted(sorted(public, key=gravity), key=lambda c: c.first_seen, reverse=True)
+        self.groups = daily_groups(self.changes)
         self.listed = identify(settings, self.state)
         self.sources = {id: state for id, state in self.state.sources.items() if not state.source.backfilled}
         for source in (entry.source for entry in self.listed):

@@ -11,7 +11,7 @@ from feedgen.feed import FeedGenerator
 
 from tracker.model import news
 from tracker.model.lists import group
-from tracker.model.news import Bulletin
+from tracker.model.news import Bulletin, Group
 from tracker.model.text import tidy
 from tracker.model.value import Value
 from tracker.publish.site import Site
@@ -50,17 +50,17 @@ def urn(*parts: object) -> str:
 
 def entry(site: Site, bulletin: Bulletin) -> FeedEntry:
     vendor = site.edition.vendors[bulletin.vendor]
-    sales, others = bulletin.parts
-    values = {"vendor": vendor, "bulletin": bulletin, "sales": sales, "changes": others, "most": MOST_LINES}
+    items = bulletin.items
+    values = {"vendor": vendor, "bulletin": bulletin, "items": items, "most": MOST_LINES}
     made = FeedEntry()
     made.id(urn(bulletin.run, bulletin.vendor, bulletin.correction))
     made.title(tidy(news.headline(vendor.name, bulletin)))
-    made.link(href=site.url + (vendor.path if sales else f"changes/{bulletin.changes[0].id}/"))
+    made.link(href=site.url + (vendor.path if isinstance(items[0], Group) else f"changes/{items[0].id}/"))
     made.content(tidy(site.render("feeds/entry.html", correction=news.correction, **values)), type="html")
     terms = (bulletin.severity, tidy(vendor.category), *(["correction"] if bulletin.correction else []))
     made.category([{"term": term} for term in terms])
     made.published(bulletin.time)
-    made.updated(bulletin.time)
+    made.updated(bulletin.updated)
     return made
 
 
@@ -70,7 +70,7 @@ def write_feed(site: Site, feed: Feed, bulletins: Sequence[Bulletin]) -> None:
     entries = [entry(site, bulletin) for bulletin in kept]
     for made in entries if feed.excerpt else ():
         made.id(urn(made.id(), feed.folder))
-    updated = kept[0].time if kept else site.edition.began or NEVER
+    updated = max((bulletin.updated for bulletin in kept), default=site.edition.began or NEVER)
     site.output.write(f"{feed.folder}atom.xml", channel(site, feed, "atom.xml", updated, entries).atom_str())
     for made in entries:
         # RSS cannot say that a title is plain text, and readers take one that looks like HTML for HTML.

@@ -14,13 +14,13 @@ from tracker.model.changes import Change
 from tracker.model.items import Limit
 from tracker.model.kinds import KINDS
 from tracker.model.money import Price, format_amount, format_percent, format_price, format_term
+from tracker.model.news import amendments, in_prose
 from tracker.model.runs import HANDED_IN, Source
 from tracker.model.text import count, slug, tidy
 from tracker.model.value import sha256
 from tracker.publish.plans import card_lines, ordered_plans, ordered_prices
 
 STATUS_LABELS = {"pending": "Seen once", "confirmed": "Confirmed", "reverted": "Reverted", "retracted": "Retracted"}
-CONFIDENCE_WORDS = ((0.9, "high"), (0.5, "moderate"), (0.0, "low"))  # the least for each
 DURATIONS = (("day", timedelta(days=1), 2), ("hour", timedelta(hours=1), 2), ("minute", timedelta(minutes=1), 2))
 HUES = 8  # .hue0 to .hue7 in the style sheet
 
@@ -72,8 +72,15 @@ def tone(change: Change) -> str:
     return "better" if has_trait(change, "BETTER") else "plain"
 
 
-def confidence(value: float) -> str:
-    return next(word for least, word in CONFIDENCE_WORDS if value >= least)
+def corrections(change: Change) -> list[tuple[datetime, str]]:
+    """Return when the operator corrected a report, and what: `wording`, `severity` or both."""
+    edits = ((made.time, made.decision) for made in amendments(change))
+    named = ((time, ["wording"] * bool(edit.summary) + ["severity"] * bool(edit.severity)) for time, edit in edits)
+    return [(time, in_prose(what)) for time, what in named if what]
+
+
+def approved(change: Change) -> bool:
+    return any(made.decision.action == "approve" for made in change.decisions or ())
 
 
 def as_price(value: Any) -> Price | None:
@@ -134,8 +141,8 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "amount": lru_cache(4096)(format_amount),
     "as_price": as_price,
     "card_lines": card_lines,
-    "confidence": confidence,
     "contact_url": contact_url,
+    "corrections": corrections,
     "counted": count,
     "day": day,
     "duration": duration,

@@ -19,6 +19,7 @@ from tracker.publish.timeline import by_day, day_of, month_of
 
 HOME_CHANGES = 30
 HOME_CHANGES_EACH = 4  # of one vendor on one day
+HOME_PENDING = 10
 HOME_PRICE_LISTS = 24  # today's prices fill the page while there is little news
 LITTLE_NEWS = 8
 MOVERS = 5
@@ -53,11 +54,14 @@ def write(site: Site) -> None:
     months = [Month(*month) for month in group(edition.changes, month_of).items()]
     shared: dict[str, Any] = {"months": months, "types": sorted({change.type for change in edition.changes})}
     # What came and went without ever being reported is left to the archive.
-    news = [change for change in edition.changes if change.status == "pending" or change.confirmation]
+    news = [change for change in edition.changes if change.confirmation]
+    pending = [change for change in edition.changes if change.status == "pending"]
     site.page(
         "",
         "news/home.html",
-        days=by_day(news, each=HOME_CHANGES_EACH, most=HOME_CHANGES),
+        days=by_day(news, edition.groups, each=HOME_CHANGES_EACH, most=HOME_CHANGES),
+        pending=len(pending),
+        pending_days=by_day(pending, edition.groups, each=HOME_CHANGES_EACH, most=HOME_PENDING),
         movers=[(change, chart_of(edition, change)) for change in movers(edition)],
         priced=edition.priced[:HOME_PRICE_LISTS] if len(news) < LITTLE_NEWS else [],
         **shared,
@@ -66,7 +70,8 @@ def write(site: Site) -> None:
     for month in months:
         pages = month.pages
         for path, changes in pages.items():
-            site.page(path, "news/month.html", month=month, pages=list(pages), days=by_day(changes), **shared)
+            days = by_day(changes, edition.groups)
+            site.page(path, "news/month.html", month=month, pages=list(pages), days=days, **shared)
     index = [contents(path, changes) for month in months for path, changes in month.pages.items()]
     site.output.write("archive/pages.json", canonical(index))
 

@@ -34,7 +34,7 @@ def write_vendor(site: Site, vendor: Vendor) -> None:
         "vendors/vendor.html",
         vendor=vendor,
         charts=charts,
-        days=by_day(vendor.changes, each=TIMELINE_CHANGES_EACH, most=TIMELINE_CHANGES),
+        days=by_day(vendor.changes, edition.groups, each=TIMELINE_CHANGES_EACH, most=TIMELINE_CHANGES),
         documents=versions,
         offers=nsmallest(OFFERS_SHOWN, offers, key=lambda entry: fold(entry[2].title)),
         offer_count=len(offers),
