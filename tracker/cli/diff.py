@@ -64,7 +64,7 @@ def compare_files(kind: KindName, old: Path, new: Path, options: Options, policy
     new_read = after.counts(known, policy)
     sides = replace(
         Sides.between(version(old, before, known), version(new, after, after.items if new_read else {}), policy),
-        old_complete=before.complete and not before.refusal,
+        old_complete=before.complete and old_read,
         new_complete=after.complete and new_read,
         refused=not new_read,
     )

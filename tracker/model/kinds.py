@@ -57,6 +57,7 @@ KINDS: dict[KindName, Kind] = {
         item=Plan,
         reader="tracker.extract.plans:read",
         comparer="tracker.detect.plans:compare",
+        stages=("tracker.detect.rates:compare",),
         policy=Policy(switch_tests=True),
         fields=("plan", "name", "price", "features"),
         usual_id="pricing",

@@ -7,6 +7,7 @@ from typing import Literal
 
 from msgspec.structs import force_setattr
 
+from tracker.model.kinds import Policy
 from tracker.model.money import Billing, exact, format_amount
 from tracker.model.value import Value
 
@@ -15,6 +16,7 @@ SCALES = {"B": 10**9, "M": 10**6, "K": 10**3, "": 1}
 COUNTED = re.compile(r"(\d[\d,]*(?:\.\d+)?)([KMB]?)(?: |$)")
 # Units that are a number of another. A year is not twelve months, since paying by the year is usually cheaper.
 CONVERSIONS = {"minute": (60, "second"), "hour": (3600, "second"), "TB": (1000, "GB")}
+SYNONYMS = {"seat": "user", "member": "user", "call": "request", "SMS": "message"}
 ARTICLES = {"hour": "an"} | dict.fromkeys(("second", "minute", "day", "month", "year", "user", "seat", "GB", "TB"), "a")
 
 
@@ -43,6 +45,11 @@ class Rate(Value, frozen=True, omit_defaults=False):
         return {self.amount}
 
 
+def is_watched(rate: Rate, policy: Policy) -> bool:
+    """Add-ons are always compared, and usage rates under the setting `rates`."""
+    return policy.rates or rate.kind == "addon"
+
+
 def unit_price(rate: Rate) -> tuple[Decimal, str]:
     """Return the price of a single unit, and that unit. Rates are comparable where it and the currency are the same.
 
@@ -59,9 +66,9 @@ def measure(unit: str) -> tuple[Decimal, str]:
     for part in unit.split("/"):
         if counted := COUNTED.match(part):
             count *= Decimal(counted[1].replace(",", "")) * SCALES[counted[2]] or 1
-        noun = part[counted.end() if counted else 0 :]
+        noun = part[counted.end() if counted else 0 :].rpartition(" ")[2]  # "API requests" are requests
         noun = noun if noun.isupper() else re.sub(r"ie?s\b|y\b", "y", noun.lower()).removesuffix("s")
-        factor, noun = CONVERSIONS.get(noun, (1, noun))
+        factor, noun = CONVERSIONS.get(noun, (1, SYNONYMS.get(noun, noun)))
         count *= factor
         nouns.append(noun)
     return count, "/".join(sorted(filter(None, nouns)))

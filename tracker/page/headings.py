@@ -12,6 +12,7 @@ from tracker.page.lines import Line
 from tracker.page.marks import HEADING
 
 LEVELS = {f"h{level}": level for level in range(1, 7)}
+ANCHORS = ("#", "¶", "§", "🔗")  # links that a generator puts before a heading's words
 LEAD = 2  # lines, such as a badge, that may come before the heading of a box
 HEADER = 4  # lines at most in a box that only wraps a heading with its subtitle
 
@@ -31,7 +32,7 @@ def headings_over(lines: list[Line]) -> list[tuple[Line, ...]]:
     held: list[Open] = []
     over: tuple[Line, ...] = ()
     for line in lines:
-        heading = _opened_by(line, held) if line.marks & HEADING else None
+        heading = _opened_by(line, held) if line.marks & HEADING and line.text not in ANCHORS else None
         if heading or any(each.end <= line.index for each in held):
             held = [each for each in held if each.end > line.index and not (heading and each.level >= heading.level)]
             over = tuple(each.line for each in held)

@@ -18,7 +18,7 @@ MAGNITUDES = {
 }  # fmt: skip
 # These are written with a decimal point, so `1.480` has three decimal places unless the language says otherwise.
 DECIMAL_POINT = frozenset(
-    {"USD", "GBP", "CAD", "AUD", "NZD", "SGD", "HKD", "INR", "MXN", "BHD", "JOD", "KWD", "OMR", "TND"}
+    {"USD", "GBP", "CAD", "AUD", "NZD", "SGD", "HKD", "CNY", "INR", "MXN", "BHD", "JOD", "KWD", "OMR", "TND"}
 )
 LONGEST_NUMBER = 40
 LONGEST_ALONE = 80  # characters in an amount with its label

@@ -88,12 +88,16 @@ def _laid_out(table: HtmlElement, lines_in: LinesIn) -> list[Row]:
     """Put each cell in the first column that is free of cells which reach down from above."""
     rows: list[Row] = []
     size = 0
-    for number, element in enumerate(_parts(table, ROWS)):
+    written = [(element, list(_parts(element, CELLS))) for element in _parts(table, ROWS)]
+    padded = _is_padded([parts for _, parts in written])
+    for number, (element, parts) in enumerate(written):
         # A span ends with its `thead` or `tbody`.
         grouped = rows and (element.tag != "tr" or rows[-1].element.getparent() is element.getparent())
         taken = {n: cell for n, cell in enumerate(rows[-1].cells if grouped else ()) if number in cell.rows}
         column = 0
-        for part in _parts(element, CELLS):
+        for place, part in enumerate(parts):
+            if padded and place in taken and not lines_in(part):
+                continue
             while column in taken:
                 column += 1
             down, across = _span(part, "rowspan") or MAX_PLACES, min(_span(part, "colspan") or 1, MAX_COLUMNS)
@@ -107,6 +111,11 @@ def _laid_out(table: HtmlElement, lines_in: LinesIn) -> list[Row]:
     return rows
 
 
+def _is_padded(rows: list[list[HtmlElement]]) -> bool:
+    """Some editors write a cell for every place, and hide those that a span covers."""
+    return len(set(map(len, rows))) == 1 and any(_span(cell, "rowspan") > 1 for row in rows[:-1] for cell in row)
+
+
 def _span(cell: HtmlElement, name: str) -> int:
     written = cell.get(name) or cell.get(f"aria-{name}")
     return int(digits[:5]) if written and (digits := written.strip(" %")).isdecimal() else 1
@@ -116,7 +125,7 @@ def _tell_roles(rows: list[Row]) -> None:
     at_top, above = True, None
     for number, row in enumerate(rows):
         cells = row.distinct
-        if _is_section(row, cells, number):
+        if _is_section(row, cells, number, above):
             row.role = "section"
         elif cells:
             row.role = "head" if _is_head(row, cells, above, first=at_top) else "body"
@@ -148,13 +157,14 @@ def _has_text(cell: Cell) -> bool:
     return bool(cell.lines)
 
 
-def _is_section(row: Row, cells: list[Cell], number: int) -> bool:
+def _is_section(row: Row, cells: list[Cell], number: int, above: Row | None) -> bool:
     """A section's row has words in its first cell and nothing in the others, not even an icon."""
     if not cells or not cells[0].lines or cells[0].rows.start != number:
         return False
     if any(cell.lines or len(cell.element) for cell in cells[1:]):
         return False
-    stands_out = len(cells) == 1 or len(cells[0].columns) > 1 or _is_emphasised(cells[0])
+    after_a_gap = above is not None and not any(cell.lines or len(cell.element) for cell in above.cells)
+    stands_out = after_a_gap or len(cells) == 1 or len(cells[0].columns) > 1 or _is_emphasised(cells[0])
     return stands_out and not (len(row.cells) == 1 and find_money(cells[0].text))
 
 

@@ -1,0 +1,102 @@
+"""Rates that came or went. That is news only where the other page has no trace of the thing."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from tracker.detect.rates.pairing import Rates, Words, all_words, words
+from tracker.model.findings import Comparison, Fact, Finding, Hold, Sides, Version
+from tracker.model.rates import Rate, format_rate, is_watched, unit_price
+from tracker.model.reading import Options, UnreadableError
+from tracker.model.snapshot import Snapshot
+
+SMALL_TABLE = 3  # rates; where more come or go as a whole, the page may only have shown another tab
+LONGEST_MENTION = 100  # characters in a line without an amount; a longer one has any words by chance
+
+
+def came_and_went(sides: Sides, pairs: dict[str, str]) -> Comparison:
+    """A table that vanishes is held, so that its rates are compared if it comes back."""
+    old, new, formers = sides.old.rates, sides.new.rates, set(pairs.values())
+    gone = {key: rate for key, rate in old.items() if key not in formers and key not in new}
+    come = {key: rate for key, rate in new.items() if key not in pairs and key not in old}
+    unseen, at_once, pages = whole_tables(gone, old), whole_tables(come, new), Pages()
+    findings = []
+    for key, thing in unmatched(gone, come, sides.new) if sides.new_complete else ():
+        if key not in unseen and is_watched(old[key], sides.policy) and not pages.mention(sides.after, thing):
+            findings.append(removed(key, old[key]))
+    for key, thing in unmatched(come, gone, sides.old) if sides.old_complete else ():
+        finding = added(key, new[key])
+        if key not in at_once and is_watched(new[key], sides.policy) and not pages.mention(sides.before(finding), thing):
+            findings.append(finding)
+    holds = (Hold(Fact(key, value=rate, section="rates"), "unseen") for key, rate in unseen.items())
+    return Comparison(tuple(findings), tuple(holds))
+
+
+def whole_tables(some: Rates, rates: Rates) -> Rates:
+    """Return those of some rates that make up most of a table, or of the page."""
+    if len(some) > max(SMALL_TABLE, len(rates) / 2):
+        return some
+    part, whole = (Counter(map(_table, each.values())) for each in (some, rates))
+    return {key: rate for key, rate in some.items() if part[_table(rate)] > max(SMALL_TABLE, whole[_table(rate)] / 2)}
+
+
+def _table(rate: Rate) -> object:
+    return rate.section, rate.currency
+
+
+def unmatched(own: Rates, others: Rates, other_side: Snapshot) -> Iterator[tuple[str, Words]]:
+    """Yield the keys of unpaired rates that none of the other side's could be a rewording of, and what each is for.
+
+    A rate that came or went with its plan is no news of its own, and nor is a sentence or a new band.
+    """
+    prices = {(rate.currency, unit_price(rate)[0]) for rate in others.values()}
+    plans = {None, *(plan.name for plan in other_side.items.values())}
+    reworded = all_words(map(_thing, others.values()))
+    for key, rate in own.items():
+        lettered = {word for word in words(_thing(rate)) if word.isalpha()}
+        firm = rate.amount and not rate.prose and rate.plan in plans
+        if firm and (rate.currency, unit_price(rate)[0]) not in prices and 2 * len(lettered & reworded) < len(lettered):
+            yield key, words(_thing(rate))
+
+
+def _thing(rate: Rate) -> str:
+    return next((label for label in rate.labels if label != rate.plan and label not in rate.section), "")
+
+
+class Pages:
+    """The words of pages' lines. A page is parsed only if a rate seems to have come or gone, and then once."""
+
+    def __init__(self) -> None:
+        self._read: dict[int, tuple[Snapshot, dict[str, list[Words]] | None]] = {}
+
+    def mention(self, version: Version, thing: Words) -> bool:
+        """Say whether one line has all of these words, or the page cannot tell."""
+        if id(version.snapshot) not in self._read:
+            self._read[id(version.snapshot)] = version.snapshot, _lines_by_word(version)
+        lines = self._read[id(version.snapshot)][1]
+        return lines is None or any(thing <= line for line in min((lines[word] for word in thing), key=len))
+
+
+def _lines_by_word(version: Version) -> dict[str, list[Words]] | None:
+    from tracker.page.model import PageModel
+    from tracker.page.tree import parse
+
+    try:
+        page = PageModel(parse(version.page()), Options())
+    except UnreadableError:
+        return None
+    lines = (line for line in (*page.lines, *page.asides) if len(line.text) <= LONGEST_MENTION or page.money_on(line))
+    found = defaultdict(list)
+    for said in {words(line.text) for line in lines}:
+        for word in said:
+            found[word].append(said)
+    return found
+
+
+def added(key: str, rate: Rate) -> Finding:
+    summary = f"added {rate.name} ({format_rate(rate)})"
+    return Finding("rate_added", "minor", rate.name, summary, (Fact(key, section="rates"),), new=rate)
+
+
+def removed(key: str, rate: Rate) -> Finding:
+    summary = f"no longer lists {rate.name} ({format_rate(rate)})"
+    return Finding("rate_removed", "minor", rate.name, summary, (Fact(key, value=rate, section="rates"),), old=rate)

@@ -1,0 +1,166 @@
+"""Lines → amounts that may be rates, each with its unit and the words on either side of it."""
+
+import re
+from collections.abc import Collection, Iterator
+from decimal import Decimal
+from functools import cache, lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from tracker.extract.rates.units import billing_in, is_known, unit_opening
+from tracker.model.rates import PERCENT
+from tracker.page import words
+from tracker.page.lines import Line, lower
+from tracker.page.model import PageModel
+from tracker.page.money import NUMBER, Money, find_money, parse_amount
+from tracker.page.signs import CODES, SYMBOL
+from tracker.page.tables import Cell, Table
+
+REACH = 160  # characters on either side of an amount that can bear on it
+TERM_LINES = 3  # under an amount: "per user", "per month", "billed annually"
+NOTE_LINES = 8  # above a table, where a note may give its currency or unit
+LONGEST_HEAD = 70
+PERCENTAGE = re.compile(r"(?<![\w.,])(\d{1,2}(?:[.,]\d{1,4})?) ?[%％]")
+SIGN = re.compile(rf"{SYMBOL}|руб|\b(?:{'|'.join(sorted(CODES))})\b")
+BARE = re.compile(rf"(?:.{{1,40}}[:：] ?)?({NUMBER.pattern})\*?")
+# What stands between the ends of a range, or between one end and the other's bare number. Neither end is a price.
+RANGE, OPEN_RANGE, BEGUN_RANGE = map(re.compile, (r" ?(?:[-–—~～]|to) ?", r"[-–~～]\d", r"\d[-–~～]$"))
+SENTENCE_END = re.compile(r"(?<![A-Z])[.!?](?: |$)|[。！？]")
+
+
+class Amount(NamedTuple):
+    line: Line
+    amount: Decimal
+    currency: str | None
+    before: str = ""  # its own words, back to the start of its clause
+    unit: str = ""
+    terms: str = ""  # the unit as written
+    after: str = ""  # its own words after the unit
+    sentence: str = ""
+    one_of_several: bool = False  # on its line or in its cell, so that its own words tell it from them
+
+
+def find_amounts(page: PageModel, taken: Collection[tuple[Line, Decimal]]) -> dict[Line, list[Amount]]:
+    """Return money, percentages, and the bare numbers that their column makes money, in page order."""
+    found = dict(page.money)
+    for line in page.lines:
+        if "%" in line.text or "％" in line.text:
+            shares = (Money(Decimal(m[1].replace(",", ".")), PERCENT, *m.span()) for m in PERCENTAGE.finditer(line.text))
+            found[line] = sorted([*found.get(line, ()), *shares], key=lambda money: money.start)
+    for table, noted in _tables_with_signs(page, found).items():
+        found |= dict(_bare_numbers(page, table, noted))
+    found |= dict(_free_cells(page, found))
+    ordered = sorted(filter(found.get, found), key=lambda line: line.index)
+    return {line: [each for each in _amounts_on(page, line, found) if each[:2] not in taken] for line in ordered}
+
+
+def _tables_with_signs(page: PageModel, found: dict[Line, list[Money]]) -> dict[Table, str]:
+    """Return the tables in or above which a currency stands without a number, each with any such note above it."""
+    tables: dict[Table, str] = {}
+    for line in page.lines if next(page.root.iter("table"), None) is not None else ():
+        if len(line.text) <= LONGEST_HEAD and not found.get(line) and _sign_in(line.text):
+            below = (page.table_of(each.element) for each in page.lines[line.index : line.index + NOTE_LINES])
+            if table := next(filter(None, below), None):
+                tables[table] = tables.get(table) or ("" if page.cell_of(line) else line.text)
+    return tables
+
+
+def _sign_in(text: str) -> str | None:
+    sign = None if text.isascii() and "$" not in text and text[1:].islower() else SIGN.search(text)
+    return sign[0] if sign else PERCENT if "(%)" in text else None
+
+
+def _bare_numbers(page: PageModel, table: Table, noted: str) -> Iterator[tuple[Line, list[Money]]]:
+    """A sign in a column's head makes its numbers money. A sign in a note does so for prices and fractions."""
+    fractions = {cell.columns for cell in table.cells.values() if noted and re.fullmatch(r"\d+\.\d+", cell.text)}
+
+    @cache
+    def currency_under(heads: tuple[Cell, ...], fractional: bool) -> str | None:
+        head = " ".join(cell.text for cell in heads)
+        sign = _sign_in(head) or ((fractional or words.CHARGE.within(lower(head))) and _sign_in(noted))
+        money = find_money(f"1 {sign}", page.currency) if sign and not find_money(head) else []
+        return PERCENT if sign == PERCENT else money[0].currency if money else None
+
+    for cell in (cell for row in table.rows if row.role == "body" for cell in row.distinct[1:]):
+        currency = currency_under(cell.column_heads, cell.columns in fractions)
+        currency = currency or currency_under(cell.row_heads, False)
+        for line in cell.lines if currency else ():
+            bare = BARE.fullmatch(line.text)
+            if bare and (amount := parse_amount(bare[1], currency, page.decimal_mark or ".")) is not None:
+                yield line, [Money(amount, currency, *bare.span(1))]
+
+
+def _free_cells(page: PageModel, found: dict[Line, list[Money]]) -> Iterator[tuple[Line, list[Money]]]:
+    """Return each "Free" that stands beside an amount in a table, as a zero."""
+    for line in list(filter(found.get, found)):
+        for other in page.lines[max(0, line.index - 2) : line.index + 3]:
+            if len(other.text) < 12 and words.FREE.fills(other.folded):
+                cell, beside = page.cell_of(other), page.cell_of(line)
+                if cell and beside and cell.rows == beside.rows and cell.row_heads and len(cell.lines) == 1:
+                    yield other, [Money(Decimal(0), found[line][0].currency, 0, len(other.text))]
+
+
+def _amounts_on(page: PageModel, line: Line, found: dict[Line, list[Money]]) -> list[Amount]:
+    text, monies = line.text, found[line]
+    edges = [0, *(edge for money in monies for edge in (money.start, money.end)), len(text)]
+    gaps = [text[edges[n] : edges[n + 1]] for n in range(0, len(edges), 2)]
+    gaps[-1] += _terms_under(page, line, found, gaps[-1])
+    amounts, before = [], _last_clause(gaps[0][-REACH:], SENTENCE_END)
+    for n, (money, gap) in enumerate(zip(monies, gaps[1:], strict=True)):
+        unit, rest = unit_opening(gap[:REACH])
+        terms, rest = gap[:REACH].removesuffix(rest), rest + gap[REACH:]
+        lead = _last_clause(rest[-REACH:], _clause_end(), own=":" in rest[-2:]) if money is not monies[-1] else ""
+        after = SENTENCE_END.split(rest.removesuffix(lead)[:REACH], 1)[0]
+        if not (RANGE.fullmatch(gap) or OPEN_RANGE.match(gap) or (n and RANGE.fullmatch(gaps[n])) or (not n and BEGUN_RANGE.search(gaps[0][-4:]))):
+            several = len(monies) > 1 or gaps[0].endswith(("：", ":", ": "))
+            amounts.append(Amount(line, *money[:2], before, unit, terms, after, _sentence(text, money), several))
+        before = lead
+    return _with_shared_words(amounts)
+
+
+def _sentence(text: str, money: Money) -> str:
+    end = SENTENCE_END.search(text, money.end, money.end + REACH)
+    opening = _last_clause(text[max(0, money.start - REACH) : money.start], SENTENCE_END)
+    return opening + text[money.start : end.end() if end else money.end + REACH].rstrip()
+
+
+def _with_shared_words(amounts: list[Amount]) -> list[Amount]:
+    """In "Cards: 2.9% + 30¢ per sale" and "$2 (€1.80) a GB", the words on either side are those of both amounts."""
+    for n, (first, second) in enumerate(pairwise(amounts[:])):
+        joined = not (first.terms or first.after.strip()) and second.before.strip() in ("+", "(", "（", "plus")
+        if joined and first.currency != second.currency:
+            amounts[n + 1] = second._replace(before=amounts[n].before, one_of_several=False)
+            amounts[n] = amounts[n + 1]._replace(amount=first.amount, currency=first.currency)
+    return amounts
+
+
+@cache
+def _clause_end() -> re.Pattern[str]:
+    return re.compile(rf"{SENTENCE_END.pattern}|[,;|•·，；、]|(?=[+(（]|{words.NEXT_CLAUSE.source})")
+
+
+def _last_clause(text: str, end: re.Pattern[str], *, own: bool = True) -> str:
+    """Return what follows the last `end`. With none, the whole text if it is the amount's `own`."""
+    cut = max((match.end() for match in end.finditer(text)), default=0 if own else len(text))
+    return text[cut:]
+
+
+def _terms_under(page: PageModel, line: Line, found: dict[Line, list[Money]], rest: str) -> str:
+    """Return the lines after an amount that only go on with its unit or billing. `rest` follows it on its own line."""
+    terms = ""
+    for below in page.lines[line.index + 1 : min(line.index + 1 + TERM_LINES, (line.box.parent or line.box).end + 1)]:
+        if found.get(below) or len(below.text) > LONGEST_HEAD or below.element.tag in ("td", "th"):
+            break
+        if not (text := _as_terms(below.text, further=bool(rest or terms))) or words.TERM_NAME.fills(below.folded):
+            break
+        terms += text
+    return terms
+
+
+@lru_cache(maxsize=1024)
+def _as_terms(text: str, *, further: bool) -> str:
+    text = SIGN.sub("", text, 1) if SIGN.match(text) else text
+    unit, rest = unit_opening(text)
+    opens = text.lstrip().lower().startswith(("/", "per ")) or len(rest.split()) < 2
+    goes_on = unit and opens and (not further or is_known(unit.partition("/")[0]))
+    return f" {text}" if goes_on or not text or (billing_in(text) and len(text.split()) < 6) else ""
