@@ -7,12 +7,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from tracker.api import read_offers, read_plans, track
+    from tracker.api import read_offers, read_plans, read_rates, track
     from tracker.detect.records import diff
     from tracker.model.reading import UnreadableError
     from tracker.model.records import RecordError
 
-__all__ = ["RecordError", "UnreadableError", "diff", "read_offers", "read_plans", "track"]
+__all__ = ["RecordError", "UnreadableError", "diff", "read_offers", "read_plans", "read_rates", "track"]
 
 _HOMES = {
     "RecordError": "model.records",
@@ -20,6 +20,7 @@ _HOMES = {
     "diff": "detect.records",
     "read_offers": "api",
     "read_plans": "api",
+    "read_rates": "api",
     "track": "api",
 }
 

@@ -13,9 +13,10 @@ from tracker.config.vendors import made_id
 from tracker.crawl.record import Recorder
 from tracker.detect.records import Fields, Record, field_names
 from tracker.model.changes import Change
-from tracker.model.items import Items, Offer, Plan
-from tracker.model.kinds import KindName
-from tracker.model.reading import Options, Page, UnreadableError
+from tracker.model.items import Offer, Plan
+from tracker.model.kinds import KindName, Policy
+from tracker.model.rates import Rate
+from tracker.model.reading import Options, Page, Reading, UnreadableError
 from tracker.model.records import RecordError
 from tracker.model.runs import HANDED_IN, Source
 from tracker.model.text import tidy
@@ -37,21 +38,26 @@ def read_plans(page: str | bytes, url: str = "", *, currency: str | None = None)
 
     Nothing is fetched. A page that is no pricing page raises UnreadableError, which says why.
     """
-    return list(read_items("plans", page, url, currency).values())
+    return list(read("plans", page, url, currency, Policy()).items.values())
+
+
+def read_rates(page: str | bytes, url: str = "", *, currency: str | None = None) -> list[Rate]:
+    """Return the usage rates and add-ons of a pricing page. It works as `read_plans` does, but needs no plans."""
+    return list(read("plans", page, url, currency, Policy(rates=True)).rates.values())
 
 
 def read_offers(page: str | bytes, url: str = "", *, currency: str | None = None) -> list[Offer]:
     """Return the offers of a product page, its main one first, or of a catalogue. It works as `read_plans` does."""
-    return list(read_items("offers", page, url, currency).values())
+    return list(read("offers", page, url, currency, Policy()).items.values())
 
 
-def read_items(kind: KindName, page: str | bytes, url: str, currency: str | None) -> Items:
+def read(kind: KindName, page: str | bytes, url: str, currency: str | None, policy: Policy) -> Reading:
     # Text is already decoded, so its byte order mark must outrank any charset that it declares.
     body = page.removeprefix("\ufeff").encode("utf-8-sig") if isinstance(page, str) else page
     result = rules.read(kind, Page(body, url, time=datetime.now(UTC)), Options(currency=currency and currency.upper()))
-    if result.refusal:
+    if not result.counts({}, policy):
         raise UnreadableError(result.refusal)
-    return result.items
+    return result
 
 
 def track(

@@ -73,7 +73,8 @@ async def look(settings: Settings, url: str, options: Options, render: bool) -> 
 
 def options_of(found: Found, given: dict[str, Any]) -> dict[str, Any]:
     """The options were given for the main page. A document that it links to, which has a name, shares the language."""
-    options = {"name": found.name, "render": found.render} | ({"language": given["language"]} if found.name else given)
+    options = {"name": found.name, "render": found.render, "rates": bool(found.rates)}
+    options |= {"language": given["language"]} if found.name else given
     return {key: value for key, value in options.items() if value}
 
 
@@ -83,5 +84,5 @@ def show(found: Found, new: bool) -> None:
     clauses = "".join(f", {count(len(document.clauses), 'clause')}" for document in documents)
     say(f"{found.name or KINDS[found.kind].label}: {found.url}{clauses}{'' if new else ' (already watched)'}")
     if not documents:
-        show_items(found.kind, found.items)
+        show_items(found.kind, found.items, found.rates)
         say()

@@ -3,19 +3,20 @@ from typing import Any
 
 import click
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from tracker.cli.console import emit, json_option, say
 from tracker.cli.inputs import options_from, read_file, read_url, reading_options
 from tracker.cli.show import show_items
 from tracker.model.errors import UsageError
-from tracker.model.kinds import KindName
+from tracker.model.kinds import KINDS, KindName, Policy
 from tracker.model.reading import Reading
 
 
 @click.command("extract")
 @click.argument("sources", nargs=-1, required=True, metavar="FILE|URL...")
 @reading_options
+@click.option("--rates", is_flag=True, help="Plans: a page of rates alone is a good reading.")
 @click.option("--explain", is_flag=True, help="Show which strategy won, and where each value came from.")
 @click.option("--render", is_flag=True, help="Fetch URLs through a browser.")
 @click.option("--allow-private", is_flag=True, help="Fetch from private addresses too.")
@@ -23,6 +24,7 @@ from tracker.model.reading import Reading
 def command(
     sources: tuple[str, ...],
     kind: KindName,
+    rates: bool,
     explain: bool,
     render: bool,
     allow_private: bool,
@@ -39,6 +41,8 @@ def command(
             result = read_url(kind, source, options, render=render, allow_private=allow_private)
         else:
             result = read_file(kind, Path(source), options)
+        if result.refusal and result.counts({}, Policy(rates=rates)):
+            result = replace(result, refusal=None, items={})
         any_read |= not result.refusal
         if as_json:
             emit(row(source, kind, result, explain))
@@ -48,10 +52,11 @@ def command(
 
 
 def row(source: str, kind: KindName, result: Reading, explain: bool) -> dict[str, Any]:
+    rates = {"rates": list(result.rates.values())} if KINDS[kind].has_rates else {}
     if result.refusal:
-        return {"source": source, "ok": False, "reason": result.refusal, kind: []}
+        return {"source": source, "ok": False, "reason": result.refusal, kind: [], **rates}
     items = [asdict(item) if isinstance(item, Struct) else item for item in result.items.values()]
-    fields = {"source": source, "ok": True, kind: items, "complete": result.complete, "notes": result.notes}
+    fields = {"source": source, "ok": True, kind: items, **rates, "complete": result.complete, "notes": result.notes}
     return fields | ({"explanation": result.explanation} if explain else {})
 
 
@@ -60,7 +65,7 @@ def show(source: str, kind: KindName, result: Reading, explain: bool) -> None:
         say(f"{source}: not read: {result.refusal}")
         return
     say(source + ("" if result.complete else " (incomplete)"))
-    show_items(kind, result.items)
+    show_items(kind, result.items, result.rates)
     for line in (*result.notes, *(result.explanation if explain else ())):
         say(line, indent=1)
     say()

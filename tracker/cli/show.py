@@ -5,10 +5,11 @@ from typing import Any
 
 import msgspec
 
-from tracker.cli.console import table
+from tracker.cli.console import say, table
 from tracker.model.items import Document, Items, Offer, Plan, Record
 from tracker.model.kinds import KindName
 from tracker.model.money import format_amount, format_price
+from tracker.model.rates import Rate, format_rate
 
 MOST_ROWS = 200
 UNPRICED = {"free": "free", "contact": "contact sales", "usage": "by usage"}
@@ -42,8 +43,16 @@ TABLES: dict[KindName, tuple[list[str], Callable[[str, Any], list[list[str]]]]] 
 }
 
 
-def show_items(kind: KindName, items: Items) -> None:
+def show_items(kind: KindName, items: Items, rates: dict[str, Rate]) -> None:
     header, rows_of = TABLES[kind]
-    rows = [row for key, item in items.items() for row in rows_of(key, item)]
+    if items or not rates:
+        show_rows(header, [row for key, item in items.items() for row in rows_of(key, item)])
+    if items and rates:
+        say()
+    if rates:
+        show_rows(["Rate", "Kind", "Price"], [[rate.name, rate.kind, format_rate(rate)] for rate in rates.values()])
+
+
+def show_rows(header: list[str], rows: list[list[str]]) -> None:
     rest = [[*[""] * (len(header) - 1), f"and {len(rows) - MOST_ROWS:,} more"]] if len(rows) > MOST_ROWS else []
     table(header, rows[:MOST_ROWS] + rest)

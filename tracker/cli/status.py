@@ -87,6 +87,8 @@ def moment(time: datetime | None) -> str:
 def show_verdict(report: Health, watched: Sequence[SourceHealth]) -> None:
     for concern in report.concerns:
         say(f"Concern: {concern.source + ': ' if concern.source else ''}{concern.text}")
+    for row in filter(lambda row: row.note, watched):
+        say(f"Note: {row.source.id}: {row.note}")
     tally = ", ".join(f"{number:,} {name}" for name, number in Counter(map(condition, watched)).most_common())
     say(f"{count(len(watched), 'source')}: {tally or 'add one with `tracker add URL`'}.")
     if due := sum(row.due for row in watched):
@@ -94,7 +96,11 @@ def show_verdict(report: Health, watched: Sequence[SourceHealth]) -> None:
         say(f"{made:,} of {count(due, 'observation')} due were made ({100 * made // due}%).")
     if report.lag is not None:
         say(f"Median time from first sight to confirmation: {report.lag / timedelta(hours=1):.1f} hours.")
-    if watched and not report.concerns and all(row.condition == "ok" and not row.source.handed_in for row in watched):
+    if (
+        watched
+        and not report.concerns
+        and all(row.condition == "ok" and not (row.source.handed_in or row.note) for row in watched)
+    ):
         say("Every source is being read, so no news means that nothing changed.")
 
 

@@ -17,12 +17,14 @@ from tracker.fetch.fetcher import Fetcher
 from tracker.model.fetching import Failure
 from tracker.model.items import Items
 from tracker.model.kinds import KindName
+from tracker.model.rates import Rate
 from tracker.model.reading import Options, Page, UnreadableError
 from tracker.model.text import fold, tidy
 from tracker.model.value import Value
 from tracker.page.tree import parse
 
 MOST_TRIES = 3  # links, for each page that is looked for
+MANY_RATES = 4  # on a page whose address does not say that it is about prices
 USUAL_PATHS = ("/pricing", "/plans")  # for a menu that only scripts can show
 LONGEST_LABEL = 45  # a longer text is a headline that merely uses the word
 PRICING = r"\b(?:pricing|prices?|plans|preise|tarife|tarifs?|prix|precios|planes|pre[cç]os|planos)\b|料金|価格"
@@ -42,6 +44,7 @@ class Found(Value, frozen=True):
     items: Items
     name: str = ""
     render: bool = False
+    rates: dict[str, Rate] = {}  # noqa: RUF012 - msgspec copies it
 
 
 class Discovery(Value, frozen=True):
@@ -116,14 +119,18 @@ class Scout:
         return self.pages[url]
 
     async def first(self, kind: KindName, candidates: Iterable[str], name: str = "") -> Found | None:
-        options = Options(language=self.options.language) if name else self.options
+        """Return the first that can be read. Failing that, a page of rates alone will do, but no passing mention."""
+        options, rated = Options(language=self.options.language) if name else self.options, None
         for url in dict.fromkeys(candidates):
             if page := await self.fetch(kind, url):
                 reading = self.fetcher.secrets.checked(rules.read(kind, page, options))
                 if not reading.refusal:
-                    return Found(kind, url, reading.items, name, self.render)
-                self.misses[url] = reading.refusal
-        return None
+                    return Found(kind, url, reading.items, name, self.render, reading.rates)
+                if not rated and len(reading.rates) >= (1 if re.search(PRICING, fold(url)) else MANY_RATES):
+                    rated = Found(kind, url, {}, name, self.render, reading.rates)
+                else:
+                    self.misses[url] = reading.refusal
+        return rated
 
 
 def tree(page: Page) -> HtmlElement:

@@ -23,6 +23,7 @@ class SourceHealth(Value, frozen=True, omit_defaults=False):
     made: int  # successful observations
     due: int
     gaps: tuple[tuple[datetime, datetime], ...]  # periods without a successful observation
+    note: str = ""  # what the settings keep from being news. It is no fault, so it raises no alert
 
 
 class Concern(Value, frozen=True, omit_defaults=False):

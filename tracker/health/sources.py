@@ -5,11 +5,13 @@ from datetime import datetime, timedelta
 
 from tracker.archive.store import Archive
 from tracker.health.model import Condition, SourceHealth
+from tracker.model.changes import Noted
 from tracker.model.runs import Observation, Outcome, Source
 from tracker.model.state import CLOCK_SLACK, SourceState
 
 LATE_RUN = timedelta(hours=3)  # scheduled jobs start late, so a visit is never missed by less than this
 LOGGED = timedelta(days=33)  # the observations of so long are kept for the checks
+RATES_OFF = "set `rates: true` in vendors.yaml to have such moves reported"
 REMEDIES: dict[Outcome, str] = {
     "failed": "check that the URL opens; the crawler tries again by itself",
     "refused": "run `tracker extract` on the URL to see what is read",
@@ -36,6 +38,7 @@ class Log:
     moved: datetime | None = None  # when its snapshot last changed, if only back to an earlier one
     snapshot: str | None = None
     snapshots: set[str] = field(default_factory=set)
+    rates_moved: str = ""  # the latest note of usage rates that moved while they were not compared
 
     def add(self, seen: Observation, now: datetime) -> None:
         self.since = self.since or seen.time
@@ -81,6 +84,9 @@ def read_logs(archive: Archive, now: datetime) -> dict[str, Log]:
             logs.setdefault(source.id, Log(archive.state().sources[source.id], timedelta(seconds=source.every)))
         for seen in run.observations:
             logs[seen.source].add(seen, now)
+        for event in run.events if now - run.time <= LOGGED else ():
+            if isinstance(event, Noted) and event.code == "rates_moved":
+                logs[event.source].rates_moved = f"on {run.time:%Y-%m-%d}, {event.text}"
         for source in run.sources:  # the wait that ended with this run was under the former interval
             logs[source.id].every = timedelta(seconds=source.every)
         for id in logs.keys() & run.retired:  # nothing is due while a source is off the list
@@ -99,7 +105,10 @@ def source_health(source: Source, log: Log | None, now: datetime | None) -> Sour
     due, gaps = (log.made, ()) if source.handed_in else (log.made + log.missed, tuple(log.gaps))
     condition, cause, remedy = diagnose(source, latest, log.every, now)
     failures = log.known.failures
-    return SourceHealth(source, condition, failures, cause, remedy, latest.time, log.last_read, log.made, due, gaps)
+    note = f"{log.rates_moved}; {RATES_OFF}" if log.rates_moved and now and not source.policy.rates else ""
+    return SourceHealth(
+        source, condition, failures, cause, remedy, latest.time, log.last_read, log.made, due, gaps, note
+    )
 
 
 def diagnose(source: Source, latest: Observation, every: timedelta, now: datetime | None) -> tuple[Condition, str, str]:

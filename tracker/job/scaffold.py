@@ -28,6 +28,8 @@ STARTER = f"""\
 site:
   title: Price Watch
 
+rates: true # compare usage rates too, and not only plans and add-ons
+
 vendors:
 """
 

@@ -41,6 +41,8 @@ class Kind(Value, frozen=True, kw_only=True):
     trend: str = ""  # the heading over its price moves on the site's trends, if it has prices
     usual_id: str = ""  # of a source that has no name; else the last word of its URL
 
+    has_rates: bool = False  # its readings have rates beside their items
+
     listing: bool = False  # a source may be a large file or a paged list, and not only one page
 
     products: bool = False  # its items are a shop's products, which come and go in numbers and match across shops
@@ -61,6 +63,7 @@ KINDS: dict[KindName, Kind] = {
         policy=Policy(switch_tests=True),
         fields=("plan", "name", "price", "features"),
         usual_id="pricing",
+        has_rates=True,
     ),
     "terms": Kind(
         setting="terms",

@@ -30,7 +30,9 @@ def compare(comparison: Comparison, sides: Sides) -> Comparison:
         wanted = all(is_watched(rate, sides.policy) for rate in (move.old, move.new) if rate.amount)
         (watched if wanted and not sides.refused else unwatched).append(move)
     listed = Comparison() if sides.refused else came_and_went(sides, pairs)
-    notes = [f"{count(len(unwatched), 'rate')} moved, as where it {move.summary}" for move in unwatched[:1]]
+    notes = [
+        f"{count(len(unwatched), 'rate')} moved without a report (the page {move.summary})" for move in unwatched[:1]
+    ]
     return replace(
         comparison,
         findings=(*comparison.findings, *watched, *listed.findings),
@@ -58,7 +60,7 @@ def has_moved(old: Rate, new: Rate) -> bool:
 
 
 def is_rounding(old: Rate, new: Rate) -> bool:
-    """Say whether one amount is the other in another unit, such as the second for the hour, as nearly as it is shown."""
+    """Say whether one amount is the other in another unit, such as the second for the hour, as nearly as shown."""
     fine, coarse = sorted((old, new), key=lambda rate: measure(rate.unit)[0])
     gap = abs(unit_price(coarse)[0] * measure(fine.unit)[0] - fine.amount)
     if ("TB" in old.unit) != ("TB" in new.unit):

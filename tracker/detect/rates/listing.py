@@ -25,7 +25,11 @@ def came_and_went(sides: Sides, pairs: dict[str, str]) -> Comparison:
             findings.append(removed(key, old[key]))
     for key, thing in unmatched(come, gone, sides.old) if sides.old_complete else ():
         finding = added(key, new[key])
-        if key not in at_once and is_watched(new[key], sides.policy) and not pages.mention(sides.before(finding), thing):
+        if (
+            key not in at_once
+            and is_watched(new[key], sides.policy)
+            and not pages.mention(sides.before(finding), thing)
+        ):
             findings.append(finding)
     holds = (Hold(Fact(key, value=rate, section="rates"), "unseen") for key, rate in unseen.items())
     return Comparison(tuple(findings), tuple(holds))

@@ -13,7 +13,14 @@ from tracker.model.text import fold
 Rates = dict[str, Rate]
 Words = frozenset[str]
 WORD = re.compile(r"[\u3040-\u9fff]|\d+(?:[.,]\d+)*|[^\W\d_\u3040-\u9fff]+|[<>≤≥+]")
-NO_MEANING = (FILLER - {"x", "s", "e", "plu", "plus", "free", "fre", "beta", "new"}) | {"pric", "cost", "rat", "rate", "fee", "charg"}
+NO_MEANING = (FILLER - {"x", "s", "e", "plu", "plus", "free", "fre", "beta", "new"}) | {
+    "pric",
+    "cost",
+    "rat",
+    "rate",
+    "fee",
+    "charg",
+}
 MOST_CANDIDATES = 50  # a label that more rates share tells none of them apart
 
 

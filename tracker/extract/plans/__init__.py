@@ -19,14 +19,12 @@ from tracker.extract.plans.grids import MAX_COLUMNS, find_grids, label_cells
 from tracker.extract.plans.names import tier_of
 from tracker.extract.plans.pricing_page import PricingPage
 from tracker.extract.plans.rows import Row, choose, rows_of
-from tracker.extract.rates import Shown, read_rates
+from tracker.extract.rates import Shown, with_rates
 from tracker.extract.walls import wall
 from tracker.model.items import Items
 from tracker.model.reading import Options, Page, Reading, UnreadableError
 from tracker.model.text import count
 from tracker.page.tree import parse
-
-BY_SCRIPT = "the page's prices are filled in by JavaScript; set `render: true` for this source"
 
 
 def read(fetched: Page, options: Options) -> Reading:
@@ -45,21 +43,19 @@ def read(fetched: Page, options: Options) -> Reading:
     items = finish(drafts, options, page.language)
     complete = not any(draft.blank for draft in drafts)
     if fault := _fault(drafts, items):
-        return _refused(page, items if complete else {}, wall(whole) or fault, blank=fault == BY_SCRIPT and any(tier_of(d.name, {}) for d in drafts))
+        blocked = wall(whole)
+        refused = Reading(items if complete else {}, refusal=blocked or fault)
+        awaited = any(draft.blank and tier_of(draft.name, {}) for draft in drafts)  # rates must not hide the remedy
+        return refused if blocked or awaited else with_rates(refused, page)
     sources = (f"{draft.name}: {source}" for draft in drafts for source in draft.sources)
     notes = (f"{draft.name} is left out: its card does not say what it costs" for draft in drafts if not draft.pricing)
-    rates = read_rates(page, [_for_rates(draft) for draft in drafts])
-    return Reading(items, complete, notes=tuple(notes), explanation=(f"strategy: {strategy}", *sources), rates=rates)
+    reading = Reading(items, complete, notes=tuple(notes), explanation=(f"strategy: {strategy}", *sources))
+    return with_rates(reading, page, list(map(_as_shown, drafts)))
 
 
-def _for_rates(draft: Draft) -> Shown:
+def _as_shown(draft: Draft) -> Shown:
     lines = [line for card in draft.cards for line in card.lines]
     return Shown(draft.name, lines, [(mention.line, mention.amount) for mention in draft.own])
-
-
-def _refused(page: PricingPage, items: Items, reason: str, *, blank: bool) -> Reading:
-    rates = {} if blank else read_rates(page, ())
-    return Reading(items, refusal=reason, rates=rates)
 
 
 def _shown(page: PricingPage, options: Options) -> tuple[str, list[Draft]]:
@@ -97,7 +93,7 @@ def _fault(drafts: list[Draft], items: Items) -> str | None:
     # Where no plan costs anything, a second zero is a placeholder.
     zeros = [plan for plan in items.values() if plan.pricing == "free" and plan.tier not in ("free", "starter")]
     if "fixed" not in kinds and (any(draft.blank for draft in drafts) or (zeros and kinds.count("free") > 1)):
-        return BY_SCRIPT
+        return "the page's prices are filled in by JavaScript; set `render: true` for this source"
     if not items:
         return "no plans were found; check the URL, or set `render: true` or `fields` for this source"
     if len(items) < 2:

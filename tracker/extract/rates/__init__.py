@@ -13,13 +13,16 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from tracker.extract.rates.amounts import Amount, find_amounts
 from tracker.extract.rates.labels import Labels, Path, is_tabular
 from tracker.extract.rates.names import keyed, labels_of, own_words, section_of
 from tracker.extract.rates.sense import is_charged, is_other_money, is_prose, kind_of
 from tracker.extract.rates.units import billing_in, unit_within
 from tracker.model.rates import Rate
-from tracker.model.text import fold
+from tracker.model.reading import Reading
+from tracker.model.text import count, fold
 from tracker.page import words
 from tracker.page.lines import Line, lower
 from tracker.page.model import PageModel
@@ -60,8 +63,17 @@ class Plans:
         return rate.amount in self.prices and (not (titled or is_tabular(path)) or any(map(said.count, self.names)))
 
 
-def read_rates(page: PageModel, shown: Sequence[Shown]) -> dict[str, Rate]:
-    plans = Plans(shown)
+def with_rates(reading: Reading, page: PageModel, plans: Sequence[Shown] = ()) -> Reading:
+    """Add the page's rates to a reading of its plans. Where those were refused, every price is a rate."""
+    rates = _rates(page, Plans(plans))
+    if not (rates and reading.refusal):
+        return replace(reading, rates=rates)
+    cause, _, remedy = reading.refusal.partition("; ")
+    advice = "set `rates: true` if those are all that the page offers" + (f", or else {remedy}" if remedy else "")
+    return replace(reading, rates=rates, refusal=f"{cause}, though {count(len(rates), 'rate')} can be read; {advice}")
+
+
+def _rates(page: PageModel, plans: Plans) -> dict[str, Rate]:
     found = find_amounts(page, plans.own)
     labels = Labels(page, found, plans.names)
     rates = []

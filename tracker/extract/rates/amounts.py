@@ -45,7 +45,9 @@ def find_amounts(page: PageModel, taken: Collection[tuple[Line, Decimal]]) -> di
     found = dict(page.money)
     for line in page.lines:
         if "%" in line.text or "％" in line.text:
-            shares = (Money(Decimal(m[1].replace(",", ".")), PERCENT, *m.span()) for m in PERCENTAGE.finditer(line.text))
+            shares = (
+                Money(Decimal(m[1].replace(",", ".")), PERCENT, *m.span()) for m in PERCENTAGE.finditer(line.text)
+            )
             found[line] = sorted([*found.get(line, ()), *shares], key=lambda money: money.start)
     for table, noted in _tables_with_signs(page, found).items():
         found |= dict(_bare_numbers(page, table, noted))
@@ -111,7 +113,12 @@ def _amounts_on(page: PageModel, line: Line, found: dict[Line, list[Money]]) -> 
         terms, rest = gap[:REACH].removesuffix(rest), rest + gap[REACH:]
         lead = _last_clause(rest[-REACH:], _clause_end(), own=":" in rest[-2:]) if money is not monies[-1] else ""
         after = SENTENCE_END.split(rest.removesuffix(lead)[:REACH], 1)[0]
-        if not (RANGE.fullmatch(gap) or OPEN_RANGE.match(gap) or (n and RANGE.fullmatch(gaps[n])) or (not n and BEGUN_RANGE.search(gaps[0][-4:]))):
+        if not (
+            RANGE.fullmatch(gap)
+            or OPEN_RANGE.match(gap)
+            or (n and RANGE.fullmatch(gaps[n]))
+            or (not n and BEGUN_RANGE.search(gaps[0][-4:]))
+        ):
             several = len(monies) > 1 or gaps[0].endswith(("：", ":", ": "))
             amounts.append(Amount(line, *money[:2], before, unit, terms, after, _sentence(text, money), several))
         before = lead

@@ -73,7 +73,9 @@ class Labels:
     # Tables
 
     def _of_cell(self, table: Table, cell: Cell) -> Path:
-        section = (Label(cell.section.lines[0], "note"), Label(cell.section.lines[0], "section")) if cell.section else ()
+        section = (
+            (Label(cell.section.lines[0], "note"), Label(cell.section.lines[0], "section")) if cell.section else ()
+        )
         row = self._row(table, cell.rows.start, cell.columns.start)
         column = self._column(table, cell.column_heads, cell.columns.start, len(table.rows[cell.rows.start].cells))
         return (*self._outside(table), *section, *row, *column)
@@ -85,7 +87,9 @@ class Labels:
             return (Label(named[0], "column"),)
         if self._has_heads(table):
             rival = heads and self._brands & {cell.text.casefold() for cell in table.rows[heads[0].rows.start].cells}
-            role: Role = "rival" if rival and not any(brand in heads[0].text.casefold() for brand in rival) else "column"
+            role: Role = (
+                "rival" if rival and not any(brand in heads[0].text.casefold() for brand in rival) else "column"
+            )
             return tuple(Label(line, role) for line in lines if line not in self.priced and not line.marks & BUTTON)
         plan = self._plans_above(self.page.lines_in(table.element)[0].index, width).get(column)
         return (Label(plan, "column"),) if plan else ()
@@ -93,7 +97,11 @@ class Labels:
     def _has_heads(self, table: Table) -> bool:
         """The page model takes a first row of words for heads, though it may be "Projects | 2 | Unlimited"."""
         row = next((row for row in table.rows if row.role == "head"), None)
-        values = (words.VALUE.fills(cell.text.lower()) for cell in row.cells[1:] if cell.element.tag == "td") if row else [True]
+        values = (
+            (words.VALUE.fills(cell.text.lower()) for cell in row.cells[1:] if cell.element.tag == "td")
+            if row
+            else [True]
+        )
         return not any(values) and not (row and words.FREE.fills(row.cells[-1].text.lower()))
 
     @cached_property
@@ -104,9 +112,9 @@ class Labels:
 
     def _row_labels(self, table: Table, row: int, column: int) -> Path:
         """Return the words to the left of a row's first amount, without descriptions or what other plans have."""
-        first, *others = [cell for cell in dict.fromkeys(table.rows[row].cells[:column]) if cell.lines] or [None]
-        lines = _row_name(first.lines) if first else []
-        for cell in filter(None, others) if self._has_heads(table) else ():
+        cells = [cell for cell in dict.fromkeys(table.rows[row].cells[:column]) if cell.lines]
+        lines = _row_name(cells[0].lines) if cells else []
+        for cell in cells[1:] if self._has_heads(table) else ():
             heads = [head.lines[0].folded for head in cell.column_heads]
             if any(line in self.priced for line in cell.lines) or any(map(words.PLAN_WORDS.opens, heads)):
                 break
@@ -126,7 +134,11 @@ class Labels:
         titled = any(line.marks & HEADING for line in above) and not table.caption
         chosen = [line for line in above if line.marks & SELECTED][:1]
         options = {tab.line.box.parent for tab in tabs} | {line.box.parent for line in chosen}
-        plain = (line for line in above if _is_title(line) and not line.marks & (HIDDEN | CLICKABLE) and line.box.parent not in options)
+        plain = (
+            line
+            for line in above
+            if _is_title(line) and not line.marks & (HIDDEN | CLICKABLE) and line.box.parent not in options
+        )
         titles = [*islice(plain, 0 if titled else 1), *([] if tabs else chosen)]
         notes = [Label(line, "note") for line in reversed(above) if words.CHARGE.within(line.lower)]
         return self._headed(first, (*(Label(line, "section") for line in titles), *notes, *tabs))
@@ -155,7 +167,9 @@ class Labels:
         lines = self.page.lines_of(parent) if parent.end - parent.start <= ITEM_LINES else []
         sums = tuple(Label(line, "sum") for line in lines if _is_sum(line.folded))
         titles = self._titles(parent)
-        return {child: sums + ((Label(titles[child], "title"),) if child in titles else ()) for child in parent.children}
+        return {
+            child: sums + ((Label(titles[child], "title"),) if child in titles else ()) for child in parent.children
+        }
 
     def _titles(self, parent: Box) -> dict[Box, Line]:
         """A title opens its box or stands just before an amount, and holds until the next. Else one may follow."""
@@ -190,9 +204,18 @@ class Labels:
             for bar in islice(line.box.ancestors(), 2) if line.marks & SELECTED else ():
                 panels = parent.children[bar is parent.children[0] :]
                 shown = [panel for panel in panels if not self.page.lines[panel.end - 1].marks & HIDDEN]
-                alike = len(shown) < len(panels) or len({panel.element.tag for panel in panels}) == 1 and all(map(self._has_amount, panels))
-                if alike and len(bar.children) == len(panels) and bar.end - bar.start <= 2 * count and bar.end <= panels[0].start:
-                    return [(panel, self.page.lines[tab.start]) for panel, tab in zip(panels, bar.children, strict=True)]
+                alike = len(shown) < len(panels) or (
+                    len({panel.element.tag for panel in panels}) == 1 and all(map(self._has_amount, panels))
+                )
+                if (
+                    alike
+                    and len(bar.children) == len(panels)
+                    and bar.end - bar.start <= 2 * count
+                    and bar.end <= panels[0].start
+                ):
+                    return [
+                        (panel, self.page.lines[tab.start]) for panel, tab in zip(panels, bar.children, strict=True)
+                    ]
         return []
 
     def _columns(self, row: Box) -> dict[Box, Line]:
@@ -213,7 +236,11 @@ class Labels:
                 size, parts = _parts(box)
                 heads = {place: self.page.lines[part.start] for place, part in parts.items() if place}
                 telling = any(words.PRICE_HEAD.within(line.folded) for line in heads.values())
-                telling = telling or (width > 2 and box is rows.children[0] and self.page.lines[min(below.start + 1, below.end - 1)] in self.priced)
+                telling = telling or (
+                    width > 2
+                    and box is rows.children[0]
+                    and self.page.lines[min(below.start + 1, below.end - 1)] in self.priced
+                )
                 if size == width and len(heads) == width - 1 and telling and all(map(_is_head, heads.values())):
                     return heads
         return {}
@@ -235,12 +262,20 @@ class Labels:
         return heads[::-1]
 
     def _names_in(self, box: Box) -> int:
-        return len({line.folded for line in self.page.lines[box.start : min(box.end, box.start + 200)] if line.folded in self.plans})
+        return len(
+            {
+                line.folded
+                for line in self.page.lines[box.start : min(box.end, box.start + 200)]
+                if line.folded in self.plans
+            }
+        )
 
 
 def _is_beside_the_point(label: Label, line: Line) -> bool:
     hidden = label.role == "section" and label.line.marks & HIDDEN & ~line.marks
-    return bool(hidden) or (label.line.marks & HEADING > 0 and next(label.line.element.iterancestors("h1"), label.line.element).tag == "h1")
+    return bool(hidden) or (
+        label.line.marks & HEADING > 0 and next(label.line.element.iterancestors("h1"), label.line.element).tag == "h1"
+    )
 
 
 def _is_head(line: Line) -> bool:

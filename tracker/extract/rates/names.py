@@ -73,7 +73,9 @@ def labels_of(amount: Amount, path: Path, unit: str, *, in_plan: bool) -> list[s
         variant = words.VARIANT.opens(lower(rows[0])) and not _texts(path, "tab")  # "First 5 GB", "Input": of what?
         return [*_texts(path, "section")[-1:] * variant, *cell, *titles[-1:], *own * amount.one_of_several]
     if titles and not amount.one_of_several and amount.line.text.endswith("."):
-        own = [text for text in own[:1] if text in amount.before and len(text.split()) <= 3]  # a title outlasts a sentence
+        own = [
+            text for text in own[:1] if text in amount.before and len(text.split()) <= 3
+        ]  # a title outlasts a sentence
     titles = titles or _texts(path, "section")[-1:] * (not in_plan)
     near = [*titles, *own][-3:]
     labels = [*cell, *(text for text in near[:-1] if text in own or not SLOGAN.match(text)), *near[-1:]]

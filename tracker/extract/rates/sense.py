@@ -25,7 +25,9 @@ def is_prose(amount: Amount, path: Path) -> bool:
     size = len(text.split()) * (2 if text.endswith((".", "!")) else 1)
     asked = any(label.line.text.endswith(("?", "？")) for label in path[-3:])
     carded = amount.unit and len(text) <= LONG_LINE and any(label.role == "title" for label in path[-1:])
-    return not is_tabular(path) and (asked or (not carded and (size > SHORT_LINE or len(text) > LONG_LINE or "。" in text)))
+    return not is_tabular(path) and (
+        asked or (not carded and (size > SHORT_LINE or len(text) > LONG_LINE or "。" in text))
+    )
 
 
 def is_other_money(amount: Amount) -> bool:

@@ -1,4 +1,4 @@
-"""What an amount buys, in the one spelling that `Rate.unit` has: "per million requests a month" is `1M requests/month`."""
+"""What an amount buys, spelled as in `Rate.unit`: "per million requests a month" is `1M requests/month`."""
 
 import re
 from decimal import Decimal
@@ -22,13 +22,16 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
     extra = rf"(?:{words.FURTHER.source} ?)?"
     multiple = "|".join(sorted(words.MULTIPLES.meanings, key=len, reverse=True))
     opener = rf"[\s,*]*(?:(?:[/／]|{words.FOR_EACH.source}(?!(?<=[a-z])\S)) ?)+{extra}"
-    return re.compile(opener), re.compile(rf"({NUMBER.pattern})? ?(?:({multiple})(?!(?<=[a-zа-я])[a-zà-ÿа-я]))? ?{extra}")
+    return re.compile(opener), re.compile(
+        rf"({NUMBER.pattern})? ?(?:({multiple})(?!(?<=[a-zа-я])[a-zà-ÿа-я]))? ?{extra}"
+    )
 
 
 @lru_cache(maxsize=4096)
 def unit_opening(text: str) -> tuple[str, str]:
     """Return the unit with which a text opens, if any, and the rest of the text."""
-    opener, lowered, parts, position = _patterns()[0], lower(text), [], int(text[:1] in ")）")
+    opener, lowered, position = _patterns()[0], lower(text), int(text[:1] in ")）")
+    parts: list[str] = []
     while True:
         opened = opener.match(lowered, position)
         start = opened.end() if opened else len(text) - len(text[position:].lstrip(" *"))
@@ -41,7 +44,7 @@ def unit_opening(text: str) -> tuple[str, str]:
 
 @lru_cache(maxsize=4096)
 def unit_within(label: str) -> tuple[str, str]:
-    """Return the unit that a head or a note names, and the label without any count, so that a new scale renames nothing.
+    """Return the unit that a head or a note names, and the label without its count, which is no part of a name.
 
     A slash or an "a" may be just that, as in "Memory / Storage", so those need a sign before or a known unit after.
     """
@@ -83,7 +86,7 @@ def _part(text: str, lowered: str, start: int) -> tuple[str, int]:
     count *= Decimal(words.MULTIPLES.meanings.get(counted[2], 1))
     noun, end = _noun(text, lowered, counted.end())
     suffix, scale = next(entry for entry in SCALES.items() if count % entry[1] == 0 or entry[1] == 1)
-    if (count, noun.removesuffix("s")) == (12, "month"):
+    if count == 12 and noun == "month":
         return "year", end
     return (noun if count == 1 else f"{(count / scale).normalize():,f}{suffix} {noun}".strip()), end
 
