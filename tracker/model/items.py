@@ -66,14 +66,22 @@ class Plan(Value, frozen=True, omit_defaults=False):
     usage: tuple[str, ...] = ()  # usage rates as written; stored and never compared
     doubts: tuple[str, ...] = ()  # what to look at, where the reader is not sure of this plan
     tiers: tuple[SeatTier, ...] = ()  # fewest seats first; a band may have a tier for each way to pay
+    table: tuple[str, ...] = ()  # those of its features that only the comparison table gives
+    lacks: tuple[str, ...] = ()  # what its card or column crosses out, or offers as an add-on
+    promotion: tuple[str, ...] = ()  # the set phrases of one, such as "50% off" and "for new customers"
 
     def __post_init__(self) -> None:
+        for name in ("features", "usage", "doubts", "table", "lacks", "promotion"):
+            force_setattr(self, name, tuple(sorted(set(getattr(self, name)))))
         force_setattr(self, "prices", tuple(sorted(set(self.prices), key=lambda price: (price.key, price.amount))))
-        force_setattr(self, "features", tuple(sorted(set(self.features))))
         force_setattr(self, "limits", tuple(sorted(set(self.limits), key=lambda limit: (limit.text, limit.value))))
-        force_setattr(self, "usage", tuple(sorted(set(self.usage))))
-        force_setattr(self, "doubts", tuple(sorted(set(self.doubts))))
         force_setattr(self, "tiers", tuple(sorted(set(self.tiers), key=lambda tier: (tier.least, tier.key))))
+
+    @property
+    def card(self) -> tuple[str, ...]:
+        """Return the features that its own card lists."""
+        table = set(self.table)
+        return tuple(feature for feature in self.features if feature not in table)
 
     @property
     def amounts(self) -> set[Decimal]:

@@ -73,6 +73,15 @@ def verdict(element: HtmlElement) -> bool | None:
     return False if False in said else True if True in said else None
 
 
+def drawing(element: HtmlElement) -> str:
+    """Return what tells the picture in an element from other pictures, or nothing if it has none."""
+    for part in islice(element.iter(), MAX_ICON_PARTS):
+        if part.tag in ICON_TAGS or (not len(part) and "icon" in part.get("class", "") and not part.text):
+            sources = (each.get(name) for each in part.iter() for name in ("d", "points", "src", "href", "xlink:href"))
+            return next(filter(None, sources), None) or part.get("class") or str(part.tag)
+    return ""
+
+
 def _shown_parts(element: HtmlElement) -> Iterator[HtmlElement]:
     """Templates often hold both a tick and a cross, and hide one. A tooltip may have a cross that closes it."""
     pending = [element]

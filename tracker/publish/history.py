@@ -24,7 +24,10 @@ from tracker.publish.spans import Span, extend
 TESTS = types_with(Trait.TEST)
 REPRICINGS = types_with(Trait.COST)
 NO_NEWS = ("small", "unseen", "currency")  # the reasons to hold a fact that cast no doubt on the page
-NO_COST = {"features": (), "limits": (), "usage": (), "inherits": None, "doubts": ()}  # fields of a plan, but its cost
+# The fields of a plan that are no part of its cost.
+NO_COST = dict.fromkeys(("features", "limits", "table", "lacks", "promotion", "usage", "doubts"), ()) | {
+    "inherits": None
+}
 
 
 @dataclass(eq=False)

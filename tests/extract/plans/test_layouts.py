@@ -103,8 +103,8 @@ def test_comparison_tables(build, head):
     page = build(*head, *ROWS, ("Extra seat", "$4/mo", "$3/mo"))
     assert summary(page) == TWO
     assert [plan.features for plan in plans(page).values()] == [
-        ("API", "Extra seat: $4/mo", "Projects: 3"),
-        ("API", "Audit log", "Extra seat: $3/mo", "Projects: Unlimited", "SSO"),
+        ("API", "Projects: 3"),
+        ("API", "Audit log", "Projects: Unlimited", "SSO"),
     ]
 
 

@@ -8,9 +8,11 @@
 | `costs`, `billing`, `features`            | a card → its prices and bullets                                        |
 | `drafts`, `declared`                      | the copies of a card → one draft, checked against structured data      |
 | `finish`, `limits`                        | drafts → plans                                                         |
+| `contents`, `comparison`, `tiers`         | plans → the same, with what the rest of the page says of them          |
 """
 
 from tracker.extract.plans.cards import find_cards
+from tracker.extract.plans.contents import with_contents
 from tracker.extract.plans.declared import combine, declared_in
 from tracker.extract.plans.drafts import Draft, drafts_from
 from tracker.extract.plans.fields import pointed_at
@@ -40,7 +42,7 @@ def read(fetched: Page, options: Options) -> Reading:
         if declared:
             strategy = f"{strategy}, checked against {syntax}" if len(drafts) >= 2 else syntax
             drafts = combine(declared, drafts)
-    items = finish(drafts, options, page.language)
+    items = with_contents(page, finish(drafts, options, page.language), drafts)
     complete = not any(draft.blank for draft in drafts)
     if fault := _fault(drafts, items):
         blocked = wall(whole)

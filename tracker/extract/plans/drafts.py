@@ -7,7 +7,7 @@ from itertools import islice
 from tracker.extract.plans.billing import Toggle, find_toggle
 from tracker.extract.plans.cards import Card
 from tracker.extract.plans.costs import Priced, asked_in, implied_pricing, is_blank, prices_from, pricing_of
-from tracker.extract.plans.features import features_of
+from tracker.extract.plans.features import listed_on
 from tracker.extract.plans.names import tier_of
 from tracker.extract.plans.prices import Mention
 from tracker.extract.plans.pricing_page import AMOUNT, PricingPage
@@ -35,6 +35,7 @@ class Draft:
     prices: list[Price] = field(default_factory=list)
     features: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)  # all its lines, folded: they may speak of seats or other plans
+    lacks: list[str] = field(default_factory=list)
     usage: list[str] = field(default_factory=list)
     per_seat: bool = False
     starts_at: bool = False
@@ -211,7 +212,9 @@ def _draft(page: PricingPage, copies: list[Card], toggle: Toggle, *, cards_first
 
 def _add_features(page: PricingPage, draft: Draft, card: Card, asked: list[Mention]) -> None:
     used = {n for mention in asked for n in range(mention.line.index, mention.last + 1)}
-    draft.features = max(draft.features, features_of(card, used), key=len)
+    draft.features, draft.lacks = max(
+        (draft.features, draft.lacks), listed_on(card, used), key=lambda both: len(both[0])
+    )
     draft.remarks += [line.folded for line in card.lines if line is not card.name.line]
     draft.usage += [mention.line.text for mention in page.mentions_on(card.lines) if mention.sense == "rate"]
 

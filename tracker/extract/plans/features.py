@@ -20,23 +20,50 @@ COUNTED = re.compile(
     r"(?:\d[\d.,]*[km+]{0,2} ?[^\W\d]|unlimited )|up to \d"
 )
 
+REMARKED = re.compile(r" \(| [-–—] |: ")
+
 Shape = tuple[Box | None, str, str]
 
 
-def features_of(card: Card, used: set[int]) -> list[str]:
-    """Return the bullets that are not struck or crossed out. `used` holds the lines that gave the price."""
+def listed_on(card: Card, used: set[int]) -> tuple[list[str], list[str]]:
+    """Return the included bullets, and those that are crossed out or add-ons. `used` holds the lines of the price."""
     if card.listed is not None:
-        return card.listed
+        return card.listed, []
     items: dict[Box, list[Line]] = {}
     for line in card.lines:
         if line.index > card.name.line.index and line.index not in used and _may_be_feature(line, card):
             items.setdefault(_item(line, card), []).append(line)
-    bullets = _bullets(items, card)
+    bullets = {item: lines for item, lines in _bullets(items, card).items() if not words.BONUS.within(lines[0].folded)}
     crossed = {item for item in bullets if verdict(item.element) is False}
     if len(crossed) == len(bullets) > 2:  # no plan lacks everything: the class means something else here
         crossed.clear()
-    kept = [lines for item, lines in bullets.items() if item not in crossed and not _is_denied(lines)]
-    return [*map(_text, kept + _further_quotas(kept)), *card.cells]
+    extras = _under_add_ons(card)
+    crossed.update(item for item, lines in bullets.items() if lines[0] in extras or _is_denied(lines))
+    kept = [lines for item, lines in bullets.items() if item not in crossed]
+    lacks = (_text(bullets[item]).strip(" \ufe0f" + "".join(CROSSES)) for item in crossed)
+    return [*map(_text, kept + _further_quotas(kept)), *card.cells], [text for text in lacks if text]
+
+
+def _under_add_ons(card: Card) -> set[Line]:
+    """Return the lines from a heading such as "Featured add-ons" to the end of its box, or to the next like it."""
+    found: set[Line] = set()
+    heading, end = None, 0
+    for line in card.lines:
+        if _heads_add_ons(line):
+            heading, end = line, next((box.end for box in line.box.ancestors() if box.end > line.index + 1), 0)
+        elif heading and _shape(line.box) == _shape(heading.box) and (line.marks & HEADING or line.text[-1] == ":"):
+            end = 0
+        if line.index < end:
+            found.add(line)
+    return found
+
+
+def _heads_add_ons(line: Line) -> bool:
+    """Among bullets, "Unlimited add-ons" is one more feature unless it is set as a heading."""
+    if len(line.folded) > 40 or not words.ADD_ONS.fills(line.folded.strip("+: ")):
+        return False
+    plain = not (line.box.bulleted or line.text[0] in BULLETS or has_icon(line.box.element))
+    return (plain and not _is_counted(line)) or line.text[-1] == ":" or line.element.tag in ("b", "strong")
 
 
 def _bullets(items: dict[Box, list[Line]], card: Card) -> dict[Box, list[Line]]:
@@ -126,6 +153,7 @@ def _is_denied(lines: list[Line]) -> bool:
         all(line.marks & OLD for line in lines[:2] if line is lines[0] or line.text[0].isdigit())
         or lines[0].text.endswith(CROSSES)
         or any(line.text.startswith(CROSSES) or line.folded in words.NO for line in lines)
+        or any(words.ADD_ON.fills(REMARKED.split(line.folded)[-1].rstrip(")")) for line in lines[:2])
         or any("no" in line.folded and words.ABSENT.within(line.folded) for line in lines[:2])
     )
 

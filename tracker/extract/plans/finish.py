@@ -32,6 +32,7 @@ def finish(drafts: list[Draft], options: Options, language: str | None) -> Items
             tier=tier_of(draft.name, options.tiers),
             prices=tuple(draft.prices),
             features=tuple(features),
+            lacks=tuple(draft.lacks),
             limits=limits,
             per_seat=draft.per_seat,
             min_seats=min_seats,
