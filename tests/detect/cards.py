@@ -2,7 +2,10 @@
 
 from decimal import Decimal
 
-from tracker.detect.plans import compare
+from msgspec.structs import replace
+
+from tracker.detect import plans
+from tracker.detect.plans.bundles import bundled
 from tracker.extract.plans.limits import limit_in
 from tracker.model.items import Plan
 from tracker.model.money import Price
@@ -29,7 +32,13 @@ def page(*plans):
     return {f"{each.group or ''}{each.name.casefold()}": each for each in plans}
 
 
+def compare(old, new):
+    """Compare readings that have no pages, so without the check of words."""
+    comparison = plans.compare(old, new)
+    return replace(comparison, findings=bundled(comparison.findings, new))
+
+
 def news(old, new):
     """Compare two plans, or two lists of them."""
-    sides = (page(*side) if isinstance(side, list) else page(side) for side in (old, new))
-    return [f"{found.severity} {found.type}: {found.summary}" for found in compare(*sides).findings]
+    old, new = (page(*side) if isinstance(side, list) else page(side) for side in (old, new))
+    return [f"{found.severity} {found.type}: {found.summary}" for found in compare(old, new).findings]

@@ -14,6 +14,16 @@ LIMITS = [
     ("1,000 requests a day", "10k requests/month", "major limit_cut"),
     ("4 hours response time", "24 hours response time", "major limit_cut"),
     ("Sync every 60 minutes", "Sync every 5 minutes", "minor limit_raised"),
+    ("300 builds per 6 hours", "150 per hour", "minor limit_raised"),
+    ("300 builds per 6 hours", "300 builds per 12 hours", "minor limit_cut"),
+    ("300 builds per 6 hours", "50 builds per hour", None),
+    ("300 builds/6h", "100 builds every 6 hours", "major limit_cut"),
+    ("900 emails per 30 days", "900 emails a month", None),
+    ("60 minutes per 2 days", "30 minutes a day", None),
+    ("100 GB storage, then $1 per GB", "40 GB storage, then $2 per GB", "major limit_cut"),
+    ("$5 per 1,000 requests", "$5 per 500 requests", None),
+    ("2 months free when paid yearly", "1 month free when paid yearly", None),
+    ("12,000 credits a year", "1,000 credits", None),
     ("1 TB storage", "1,024 GB storage", None),
     ("10k events", "Up to 10,000 events per month", None),
     ("1,000 requests/day", "30,000 monthly requests", None),
@@ -26,12 +36,6 @@ LIMITS = [
 def test_limits_compare_across_units(old, new, told):
     found = news(plan("Pro", "10", old), plan("Pro", "10", new))
     assert [each.split(":")[0] for each in found] == ([told] if told else [])
-
-
-@pytest.mark.xfail(strict=True, raises=AssertionError, reason="a period with a number of its own is not converted")
-def test_a_rate_over_several_hours_is_converted():
-    [told] = news(plan("Pro", "10", "300 builds per 6 hours"), plan("Pro", "10", "150 builds per hour"))
-    assert "limit_raised" in told
 
 
 def test_limits_pair_by_what_they_count():

@@ -3,9 +3,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from tests.detect.cards import news, page, plan
+from tests.detect.cards import compare, news, page, plan
 from tracker.detect.facts import put_back
-from tracker.detect.plans import compare
 from tracker.model.snapshot import Snapshot
 from tracker.model.value import as_json
 
@@ -40,10 +39,6 @@ PLANS = {
     "repackaged for the better": (
         [FREE, plan("Plus", "12", *PRO.features, "Themes"), TOP],
         ["minor plan_repackaged: replaced Pro ($12 a month) with Plus ($12 a month): 1 feature added"],
-    ),
-    "repackaged and rewritten": (
-        [FREE, plan("Plus", "12", "Work faster", "Look good", tier="pro"), TOP],
-        ["minor plan_repackaged: replaced Pro ($12 a month) with Plus ($12 a month): features rewritten"],
     ),
     "unrelated": (
         [FREE, plan("Agency", "99", "Client portals"), TOP],
@@ -83,7 +78,6 @@ def test_another_products_plan_of_the_same_name_is_no_price_change():
         ([FREE], "2 of 3 plans are gone"),
         ([FREE, plan("Max", "90")], None),
         ([FREE, PRO], None),
-        ([replace(each, features=each.features[:1], limits=()) for each in (FREE, PRO, TOP)], "5 of 8 features"),
     ],
 )
 def test_a_half_rendered_page_is_doubted_and_still_compared(new, doubt):

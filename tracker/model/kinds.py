@@ -59,7 +59,12 @@ KINDS: dict[KindName, Kind] = {
         item=Plan,
         reader="tracker.extract.plans:read",
         comparer="tracker.detect.plans:compare",
-        stages=("tracker.detect.rates:compare",),
+        stages=(
+            "tracker.detect.rates:compare",
+            "tracker.detect.plans.sales:tell_sales",
+            "tracker.detect.check.words:check",
+            "tracker.detect.plans.bundles:bundle",
+        ),
         policy=Policy(switch_tests=True),
         fields=("plan", "name", "price", "features"),
         usual_id="pricing",

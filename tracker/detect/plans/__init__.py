@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 
 from tracker.detect.plans.features import CardEdit, card_edit, compare_features
+from tracker.detect.plans.limits import restates
 from tracker.detect.plans.pairing import Pair, Plans, bare_name, cheapest, cost, pair_plans
 from tracker.detect.plans.prices import compare_prices, quote
 from tracker.detect.plans.seats import compare_seats
-from tracker.model.findings import Comparison, Fact, Finding, Hold, Severity
+from tracker.model.findings import Comparison, Fact, Finding, Hold
 from tracker.model.items import Plan
 from tracker.model.kinds import KINDS, Policy
 from tracker.model.text import count
 
-DOUBTFUL_LOSS = 0.5  # a page that lost this share of its plans or features may be half rendered
-FEW_FEATURES = 4  # losing fewer than this is never doubted
+DOUBTFUL_LOSS = 0.5  # a page that lost this share of its plans may be half rendered
 TRANSLATION_KEEPS = 0.7  # the largest share of names and features that stays the same in another language
 # Where no language is known, a page counts as translated if it has more texts than this and keeps only this share.
 MANY_TEXTS, FEW_KEPT = 12, 0.2
@@ -22,51 +22,34 @@ def compare(old: Plans, new: Plans, policy: Policy = KINDS["plans"].policy) -> C
     if doubt := translated(old, new):
         return Comparison(doubt=doubt)  # with no findings, so a translation that lasts becomes the baseline unannounced
     pairs, added, removed = pair_plans(old, new)
-    edits = [card_edit(pair) for pair in pairs]
+    edits = [card_edit(pair, old, new) for pair in pairs]
     results = [result for edit in edits for result in compare_plan(edit, edits, new, policy)]
     results += [plan_added(key, new[key]) for key in added]
     results += [plan_removed(key, old[key], new) for key in removed]
     holds = tuple(result for result in results if isinstance(result, Hold))
-    doubt = missing_plans(old, added, removed) or missing_features(old, new, added, removed)
-    return Comparison(tuple(findings_in(results)), holds, doubt)
+    return Comparison(tuple(findings_in(results)), holds, missing_plans(old, added, removed))
 
 
 def compare_plan(edit: CardEdit, edits: Sequence[CardEdit], plans: Plans, policy: Policy) -> list[Finding | Hold]:
     pair = edit.pair
     # A renamed plan's features are reported with its new name, and never as moves to or from another plan.
     others = [] if pair.renamed else [other for other in edits if not other.pair.renamed]
-    prices = list(compare_prices(pair, policy))
-    content: list[Finding | Hold] = [*edit.limits, *compare_features(edit, others, plans)]
-    content += compare_seats(pair, findings_in([*prices, *content]))
-    if not pair.renamed:
-        return [*prices, *content]
-    holds = [result for result in content if isinstance(result, Hold)]
-    return [renamed(pair, findings_in(content), findings_in(prices)), *prices, *holds]
+    results = list(compare_prices(pair, policy))
+    moves = findings_in(results)
+    results += [limit for limit in edit.limits if isinstance(limit, Hold) or not restates(limit, moves)]
+    results += compare_features(edit, others, plans)
+    results += compare_seats(pair, findings_in(results))
+    return [renamed(pair), *results] if pair.renamed else results
 
 
 def findings_in(results: Sequence[Finding | Hold]) -> list[Finding]:
     return [result for result in results if isinstance(result, Finding)]
 
 
-def renamed(pair: Pair, content: list[Finding], prices: list[Finding]) -> Finding:
-    """Report the new name and the changed content as one finding. A price change has its own as well."""
+def renamed(pair: Pair) -> Finding:
     old, new = pair.old.name, pair.new.name
     facts = (Fact(pair.old_key, value=pair.old), Fact(pair.key))
-    if not content and (pair.new.features or not prices):  # the features or the price show that it is the same plan
-        return Finding("plan_renamed", "minor", new, f"renamed {old} to {new}", facts, old, new, renamed_to=pair.key)
-    worse = any(found.severity == "major" or found.type == "limit_cut" for found in (*content, *prices))
-    types: list[str] = [found.type for found in content]
-    tally = [
-        f"{count(types.count(f'{noun}_{verb}'), noun)} {verb}"
-        for noun, verb in (("feature", "removed"), ("limit", "cut"), ("feature", "added"), ("limit", "raised"))
-        if f"{noun}_{verb}" in types
-    ]
-    tally += ["features rewritten"] if "plan_repackaged" in types else []
-    summary = f"replaced {old} ({quote(pair.old)}) with {new} ({quote(pair.new)})"
-    summary += f": {', '.join(tally)}" if tally else ""
-    detail = [found.summary for found in content] or None
-    severity: Severity = "major" if worse else "minor"
-    return Finding("plan_repackaged", severity, new, summary, facts, old, new, detail=detail, renamed_to=pair.key)
+    return Finding("plan_renamed", "minor", new, f"renamed {old} to {new}", facts, old, new, renamed_to=pair.key)
 
 
 def plan_added(key: str, plan: Plan) -> Finding:
@@ -97,7 +80,7 @@ def translated(old: Plans, new: Plans) -> str | None:
 
 
 def texts_and_languages(plans: Plans) -> tuple[set[str], set[str]]:
-    texts = {text for plan in plans.values() for text in (plan.name, *plan.features)}
+    texts = {text for plan in plans.values() for text in (plan.name, *plan.card)}
     return texts, {plan.language for plan in plans.values() if plan.language}
 
 
@@ -105,11 +88,3 @@ def missing_plans(old: Plans, added: list[str], removed: list[str]) -> str | Non
     if added or not removed or len(removed) < len(old) * DOUBTFUL_LOSS:
         return None
     return f"{len(removed)} of {count(len(old), 'plan')} are gone and none is new; the page may be half rendered"
-
-
-def missing_features(old: Plans, new: Plans, added: list[str], removed: list[str]) -> str | None:
-    before = sum(len(plan.features) for key, plan in old.items() if key not in removed)
-    lost = before - sum(len(plan.features) for key, plan in new.items() if key not in added)
-    if lost < FEW_FEATURES or lost <= before * DOUBTFUL_LOSS:
-        return None
-    return f"{lost} of {count(before, 'feature')} are gone at once; the page may be half rendered"

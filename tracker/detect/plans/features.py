@@ -1,53 +1,80 @@
-"""What happened to the features on the plans' cards: lost, gained, or moved to another plan."""
+"""What happened to the features on the plans' cards and in their columns: lost, gained, or moved to another plan."""
 
 import re
 from collections.abc import Sequence
-from itertools import filterfalse
 from typing import NamedTuple
 
-from tracker.detect.plans.limits import limit_moved, pair_limits
+from tracker.detect.plans.limits import limit_moved, pair_limits, unfilled
 from tracker.detect.plans.pairing import Pair, Plans, cheapest, dearer, inherited
 from tracker.detect.plans.prices import quote
-from tracker.detect.plans.wording import listed, reworded, words
-from tracker.model.findings import Fact, Finding, Severity
+from tracker.detect.plans.wording import denied, is_feature, listed, reworded, words
+from tracker.model.findings import Fact, Finding, Hold
 from tracker.model.items import Limit, Plan
 
-NOT_A_FEATURE = re.compile(
-    r"[$€£¥₹]\s?\d|\d\s?[$€£¥₹]"  # a price or a usage rate
-    r"|\bmin(?:imum|\.)\s(?:of )?\d+ (?:user|seat)|(?:user|seat)s? minimum\b"  # compared as seats
-    r"|^everything (?:in|from)\b|coming soon"
-    r"|^.{200}",  # small print
-    re.I,
-)
-REWRITE_LOST, REWRITE_EDITS = 3, 5  # a rewritten card lost this many features, with this many losses and gains in all
 WHOLE_LIST = 3  # so many features that fill an empty card, or leave it empty, have only moved on the page
-NAMED_FEATURES = 3  # in the summary of a rewrite
+# What a template shows until its script has run.
+PLACEHOLDER = re.compile(r"\b(?:undefined|null|NaN)\b|\[object |[!$#%]?\{+ ?[\w.$|]+ ?\}|\{\{|<%|%[sd]\b|%\w+%|__\w+__")
 
 
 class CardEdit(NamedTuple):
-    """What changed on one plan's card. Features that were only reworded are left out."""
+    """What changed in one plan. Features that were only reworded are left out."""
 
     pair: Pair
-    limits: list[Finding]
+    limits: list[Finding | Hold]
     lost: list[str]
     gained: list[str]
 
 
-def card_edit(pair: Pair) -> CardEdit:
+def card_edit(pair: Pair, before: Plans, after: Plans) -> CardEdit:
+    """The card and the column are compared apart, because both may state the same limit."""
     old, new = pair.old, pair.new
-    if not (old.features and new.features) and len(old.features + new.features) >= WHOLE_LIST:
-        return CardEdit(pair, [], [], [])
-    gone, came = only_in(old, new), only_in(new, old)
+    lost, gained = crossed_out(old, new), crossed_out(new, old)
+    limits: list[Finding | Hold] = []
+    for was, now, whole in ((beside_table(old), beside_table(new), WHOLE_LIST), (old.table, new.table, 1)):
+        if (was and now) or len(was) + len(now) < whole:
+            gone = [text for text in was if text not in (*now, *new.features, *lost)]
+            came = [text for text in now if text not in (*was, *old.features, *gained)]
+            edit = list_edit(pair, gone, came, blanks(old, gone, before), blanks(new, came, after))
+            limits, lost, gained = limits + edit.limits, lost + edit.lost, gained + edit.gained
+    return CardEdit(pair, limits, lost, gained)
+
+
+def beside_table(plan: Plan) -> tuple[str, ...]:
+    """Return the card's features, and any limit that is not one, such as the length of a trial."""
+    return (*plan.card, *(limit.text for limit in plan.limits if limit.text not in plan.features))
+
+
+def crossed_out(old: Plan, new: Plan) -> list[str]:
+    """Return the features that the plan is now said to lack, however like its other features they are."""
+    if not (lacks := set(new.lacks) - set(old.lacks)):
+        return []
+    return [text for text in old.features if denied(text, lacks) and not denied(text, old.lacks) and is_feature(text)]
+
+
+def blanks(plan: Plan, texts: list[str], plans: Plans) -> list[str]:
+    zeros = [limit.text for limit in limits_on(plan, texts) if unfilled(limit, plan, plans)]
+    return [text for text in texts if text in zeros or PLACEHOLDER.search(text)]
+
+
+def list_edit(pair: Pair, gone: list[str], came: list[str], were_blank: list[str], blank: list[str]) -> CardEdit:
+    """A line that a script has not filled in says nothing, so the line that it stands for is remembered."""
+    old, new = pair.old, pair.new
+    unseen, filled = stood_for(blank, gone, came), stood_for(were_blank, came, gone)
+    facts = [*map(pair.restoring_feature, unseen), *map(pair.removing_feature, blank)]
+    holds = [Hold(fact, "unseen") for each in facts for fact in each]
+    gone = [text for text in gone if text not in unseen + were_blank]
+    came = [text for text in came if text not in filled + blank]
     quotas = pair_limits(limits_on(old, gone), limits_on(new, came))
     paired = {side.limit.text for sides in quotas for side in sides}
     lost = [text for text in gone if text not in paired and is_lost(text, came, new)]
-    gained = [text for text in came if text not in paired and is_gained(text, gone, came, new)]
-    return CardEdit(pair, [found for sides in quotas if (found := limit_moved(pair, *sides))], lost, gained)
+    gained = [text for text in came if text not in paired and is_gained(text, gone, came, pair)]
+    return CardEdit(pair, [*filter(None, (limit_moved(pair, *sides) for sides in quotas)), *holds], lost, gained)
 
 
-def only_in(plan: Plan, other: Plan) -> list[str]:
-    known = set(other.features)
-    return [feature for feature in plan.features if feature not in known and not NOT_A_FEATURE.search(feature)]
+def stood_for(blank: list[str], lines: list[str], others: list[str]) -> list[str]:
+    """Return the lines that resemble a blank one or, for a blank one that has no words, nothing else."""
+    wordless = any(not reworded(text, lines) or not words(PLACEHOLDER.sub("", text)) for text in blank)
+    return [text for text in lines if reworded(text, blank) or (wordless and not reworded(text, others))]
 
 
 def limits_on(plan: Plan, features: Sequence[str]) -> list[Limit]:
@@ -55,13 +82,13 @@ def limits_on(plan: Plan, features: Sequence[str]) -> list[Limit]:
 
 
 def is_lost(feature: str, came: list[str], plan: Plan) -> bool:
-    return not (reworded(feature, came) or listed(feature, plan.features))
+    return is_feature(feature) and not (reworded(feature, came) or listed(feature, plan.features))
 
 
-def is_gained(feature: str, gone: list[str], came: list[str], plan: Plan) -> bool:
-    """A feature is not new if it is part of another on its card: one that was there before, or that says more."""
-    others = (other for other in plan.features if other not in came or words(other) != words(feature))
-    return not (reworded(feature, gone) or listed(feature, others))
+def is_gained(feature: str, gone: list[str], came: list[str], pair: Pair) -> bool:
+    """A feature is not new if it is part of another of the plan's: one that was there before, or that says more."""
+    others = [*pair.old.features, *(other for other in came if words(other) != words(feature))]
+    return is_feature(feature) and not (reworded(feature, gone) or listed(feature, others))
 
 
 def compare_features(edit: CardEdit, edits: Sequence[CardEdit], plans: Plans) -> list[Finding]:
@@ -70,22 +97,16 @@ def compare_features(edit: CardEdit, edits: Sequence[CardEdit], plans: Plans) ->
     above = [other for other in edits if dearer(other.pair.new, plan)]
     below = [other for other in edits if dearer(plan, other.pair.new)]
     from_parents = inherited(plan, plans)
-    findings = [
+    removed = [
         feature_removed(feature, pair, plans, pair.restoring_feature(feature) + gains(feature, above))
         for feature in edit.lost
-        if not (listed(feature, from_parents) or gains(feature, below))
+        if denied(feature, plan.lacks) or not (listed(feature, from_parents) or gains(feature, below))
     ]
-    findings += [
+    return removed + [
         feature_added(feature, plan, pair.removing_feature(feature) + losses(feature, above))
         for feature in edit.gained
-        if not (listed(feature, from_parents) or losses(feature, below))
+        if denied(feature, pair.old.lacks) or not (listed(feature, from_parents) or losses(feature, below))
     ]
-    rewrite = rewritten(plan, list(filterfalse(is_move, findings)))
-    return [rewrite, *filter(is_move, findings)] if rewrite else findings
-
-
-def is_move(finding: Finding) -> bool:
-    return finding.detail is not None
 
 
 def gains(feature: str, edits: Sequence[CardEdit]) -> tuple[Fact, ...]:
@@ -113,16 +134,3 @@ def feature_removed(feature: str, pair: Pair, plans: Plans, facts: tuple[Fact, .
         summary = f"moved “{feature}” from {plan.name} to a dearer plan, {nearest.name} ({quote(nearest)})"
         detail = {"moved_to": nearest.name}
     return Finding("feature_removed", "major", plan.name, summary, facts, old=feature, detail=detail)
-
-
-def rewritten(plan: Plan, findings: list[Finding]) -> Finding | None:
-    """Return one finding in place of many. On a rewritten card, any single "loss" may be a rewording."""
-    lost, gained = [found.old for found in findings if found.old], [found.new for found in findings if found.new]
-    if len(lost) < REWRITE_LOST or len(findings) < REWRITE_EDITS:
-        return None
-    named = ", ".join(f"“{text}”" for text in lost[:NAMED_FEATURES]) + (", …" if len(lost) > NAMED_FEATURES else "")
-    summary = f"rewrote the feature list of {plan.name}: {len(lost)} lines are gone ({named}) and "
-    summary += f"{len(gained) or 'none'} {'are' if len(gained) > 1 else 'is'} new"
-    facts = tuple(fact for found in findings for fact in found.facts)
-    severity: Severity = "major" if len(lost) >= 2 * len(gained) else "minor"
-    return Finding("plan_repackaged", severity, plan.name, summary, facts, lost, gained)

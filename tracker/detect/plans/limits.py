@@ -7,12 +7,13 @@ from decimal import Decimal
 from itertools import product
 from typing import NamedTuple
 
-from tracker.detect.plans.pairing import Pair, headline
+from tracker.detect.plans.pairing import Pair, Plans, cost, dearer, headline
 from tracker.detect.plans.price_pairs import basis
 from tracker.detect.plans.wording import stems, words
+from tracker.model.change_types import PRICE_MOVES
 from tracker.model.findings import Fact, Finding, Severity
-from tracker.model.items import Limit
-from tracker.model.money import CENT, format_amount, percent_change
+from tracker.model.items import Limit, Plan
+from tracker.model.money import CENT, MONTHS, format_amount, percent_change
 from tracker.model.text import fold
 
 MAJOR_CUT = Decimal("0.5")  # a limit that loses more than this share is a major cut
@@ -27,11 +28,17 @@ UNITS = {name: ("time", size) for name, size in SECONDS.items()} | {
     for power, prefix in enumerate("kmgtp", 1)
 }
 ADVERBS = {"hourly": "hour", "daily": "day", "weekly": "week", "monthly": "month", "yearly": "year", "annual": "year"}
-PER = re.compile(rf"(?:/\s*|\b(?:per|each) |\ba (?=day|week|month|year))([^\W\d]+)|\b({'|'.join(ADVERBS)})")
+PER = re.compile(
+    r"(?:/\s*|\b(?:per|each) |(?<=\w )(?:every|in any|in a) |\ba (?=day|week|month|year))(?:(\d+)[ -]?)?([^\W\d]+)"
+    rf"|\b({'|'.join(ADVERBS)})"
+)
+MONEY = re.compile(r"[$€£¥₹]\s?\d|\d\s?(?:[$€£¥₹]|usd|eur|gbp|chf)|(?:usd|eur|gbp|chf) ?\d")
 AMOUNT_WORDS = stems(
-    "unlimited no limit max maximum total k m b thousand million billion ilimitados ilimitadas illimité illimitati "
+    "unlimited no limit max maximum total every k m b thousand million billion ilimitados ilimitadas illimité illimitati "
     f"unbegrenzte {' '.join([*UNITS, *ADVERBS])}"
 )
+NO_QUOTA = re.compile(r"\bsav(?:e|ings?)\b|\bmonths? (?:for )?free\b|\bmin(?:imum\b|\.)")
+PRICE_WORDS = stems("billed paid pay payment price cost fee charged user annually upfront as just dollars euros")
 LESS_IS_BETTER = re.compile(r"respon|reaction|within|every\b|interval|latency|delay|turnaround|\bfees?\b|commission")
 
 
@@ -49,17 +56,50 @@ class Quota(NamedTuple):
 def quota(limit: Limit) -> Quota:
     unit = fold(limit.unit)
     dimension, scale = UNITS.get(unit) or UNITS.get(unit.removesuffix("s")) or ("%" if unit == "%" else "count", 1)
-    pers = [ADVERBS.get(adverb, noun) for noun, adverb in PER.findall(fold(limit.text))]
-    period = next((SECONDS[per] for per in pers if per in SECONDS), None)
-    shared_by = words(" ".join(per for per in pers if per not in SECONDS))
-    counted = words(limit.text) - AMOUNT_WORDS - shared_by
+    text = MONEY.split(fold(limit.text))[0]  # what follows is a rate: "100 GB, then $1 per GB"
+    pers = [(times, ADVERBS.get(adverb, noun)) for times, noun, adverb in PER.findall(text)]
+    lengths = [(times, SECONDS.get(per) or SECONDS.get(per.removesuffix("s"))) for times, per in pers]
+    # In "Sync every 5 minutes" the period is the limit itself.
+    periods = (int(n or 1) * length for n, length in lengths if length and (dimension, n) != ("time", limit.value))
+    period = next(periods, None) or None
+    shared_by = words(" ".join(per for (_, per), (_, length) in zip(pers, lengths, strict=True) if not length))
+    counted = words(text) - AMOUNT_WORDS - shared_by
     if limit.value == "unlimited":
         return Quota(limit, UNLIMITED, None, period, shared_by, counted)
     return Quota(limit, Decimal(limit.value) * scale, dimension, period, shared_by, counted)
 
 
+def quotas(limits: Sequence[Limit]) -> list[Quota]:
+    """Leave out the figures that belong to a price, as in "$5 per 1,000 requests" and "2 months free"."""
+    parts = {limit: MONEY.split(fold(limit.text)) for limit in limits}
+    leads = {limit: lead for limit, (lead, *priced) in parts.items() if not priced or re.search(r"\d", lead)}
+    return [quota(limit) for limit, lead in leads.items() if not NO_QUOTA.search(lead)]
+
+
+def unfilled(limit: Limit, plan: Plan, plans: Plans) -> bool:
+    """Say whether a zero waits for a script: several plans have it and none has more, or a cheaper one has more."""
+    if limit.value != "0":
+        return False
+    zero = quota(limit)
+    peers = [(other, q.size) for other in plans.values() for q in quotas(other.limits) if comparable(zero, q)]
+    having = [other for other, size in peers if size]
+    return any(dearer(plan, other) for other in having) if having else len(peers) > 1 or bool(cost(plan))
+
+
+def restates(limit: Finding, moves: Sequence[Finding]) -> bool:
+    """Say whether a limit's two figures are those of a price move, by the month or the year: "Billed as 144 a year"."""
+    if "unlimited" in (figures := (limit.old.value, limit.new.value)):
+        return False
+    prices = [(move.old, move.new) for move in moves if move.type in PRICE_MOVES]
+    amounts = {(basis(old) * months, basis(new) * months) for old, new in prices for months in MONTHS.values()}
+    priced = quota(limit.new).counted <= PRICE_WORDS
+    return priced and tuple(map(Decimal, figures)) in amounts
+
+
 def comparable(old: Quota, new: Quota) -> bool:
     alike = None in (old.dimension, new.dimension) or (old.dimension, old.shared_by) == (new.dimension, new.shared_by)
+    if old.period and new.period and not (old.counted and new.counted):  # "150 per hour"
+        return alike
     # "5 GB" says what it counts without further words, but a bare "5" does not.
     if not (old.counted and new.counted):
         return alike and old.counted == new.counted and old.dimension == new.dimension != "count"
@@ -69,7 +109,7 @@ def comparable(old: Quota, new: Quota) -> bool:
 def pair_limits(gone: Sequence[Limit], came: Sequence[Limit]) -> list[tuple[Quota, Quota]]:
     """Pair the limits that count the same thing, where each has only one such partner."""
     pairs: dict[Quota, Quota] = {}
-    links = [link for link in product(map(quota, gone), map(quota, came)) if comparable(*link)]
+    links = [link for link in product(quotas(gone), quotas(came)) if comparable(*link)]
     exact = [(old, new) for old, new in links if (old.counted, old.period) == (new.counted, new.period)]
     for candidates in (exact, links):
         taken = {*pairs, *pairs.values()}
@@ -85,6 +125,8 @@ def limit_moved(pair: Pair, old: Quota, new: Quota) -> Finding | None:
     converted = (old.limit.unit, old.period) != (new.limit.unit, new.period)
     if before == after or (finite and converted and abs(after - before) <= before * UNIT_SLACK):
         return None
+    if None in (old.period, new.period) and converted and (12 * before == after or before == 12 * after):
+        return None  # a year's quota and a month's, of which only one says so
     inverse = finite and less_is_better(new)
     worse = after > before if inverse else after < before
     facts = limit_facts(pair, old, new)
@@ -119,7 +161,7 @@ def same_price_for_less(pair: Pair, limit: Limit, before: Decimal, after: Decima
     while was * units < CENT:
         units *= 1000
     step = CENT if (now - was) * units >= 10 * CENT else CENT / 10
-    first, second = (format_amount((cost * units).quantize(step), price.currency) for cost in (was, now))
+    first, second = (format_amount((each * units).quantize(step), price.currency) for each in (was, now))
     per = f"{units:,} {limit.unit}".strip() if units > 1 else limit.unit or limit.subject.partition(" per ")[0]
     what = f"{'monthly ' if price.monthly else ''}price per {per or 'unit'}"
     return f" at the same price, so the {what} rose from {first} to {second}"

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from tracker.detect.keyed import keyed_diff
-from tracker.detect.plans.wording import listed
+from tracker.detect.plans.wording import denied, listed
 from tracker.model.findings import Fact
 from tracker.model.items import Plan
 from tracker.model.money import Price
@@ -37,12 +37,20 @@ class Pair(Value, frozen=True):
         return self.fact(field, value=getattr(self.old, field))
 
     def restoring_feature(self, feature: str) -> tuple[Fact, ...]:
-        limits = [Fact(self.key, "limits", limit.key, limit) for limit in self.old.limits if limit.text == feature]
-        return Fact(self.key, "features", feature, feature), *limits[:1]
+        return self.parts(feature, self.old, self.new, restore=True)
 
     def removing_feature(self, feature: str) -> tuple[Fact, ...]:
-        limits = [Fact(self.key, "limits", limit.key) for limit in self.new.limits if limit.text == feature]
-        return Fact(self.key, "features", feature), *limits[:1]
+        return self.parts(feature, self.new, self.old, restore=False)
+
+    def parts(self, feature: str, has: Plan, other: Plan, *, restore: bool) -> tuple[Fact, ...]:
+        """Return the facts of all the lists in which a feature leaves its mark."""
+        parts: list[tuple[str, str, Any]] = [("features", feature, feature)]
+        parts += [("limits", limit.key, limit) for limit in has.limits if limit.text == feature][:1]
+        parts += [("table", feature, feature)] * (feature in has.table)
+        crosses = [
+            self.fact("lacks", text, None if restore else text) for text in other.lacks if denied(feature, [text])
+        ]
+        return *(self.fact(field, part, value if restore else None) for field, part, value in parts), *crosses
 
 
 def pair_plans(old: Plans, new: Plans) -> tuple[list[Pair], list[str], list[str]]:
@@ -85,8 +93,9 @@ def likeness(before: Plan, after: Plan, old: Plans, new: Plans) -> tuple[float, 
 
 
 def shared_features(before: Plan, after: Plan) -> float:
-    kept = sum(listed(feature, after.features) for feature in before.features)
-    return kept / max(len(before.features), len(after.features), 1)
+    """Go by the cards if there are any, because the columns of a table have most of their rows in common."""
+    old, new = (before.card, after.card) if before.card or after.card else (before.table, after.table)
+    return sum(listed(feature, new) for feature in old) / max(len(old), len(new), 1)
 
 
 def has_own_features(plan: Plan, plans: Plans) -> bool:

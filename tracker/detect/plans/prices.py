@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -21,6 +22,7 @@ from tracker.model.items import Plan
 from tracker.model.kinds import Policy
 from tracker.model.money import Price, format_amount, format_percent, format_price, format_term, percent_change
 
+UNKNOWN_TERM = "one of the pages does not say whether its price is billed monthly or annually"
 Results = Iterator[Finding | Hold]
 # From one way of pricing to another. The reader often mistakes "usage" for "free" or "contact", so those are no news.
 SHIFTS: dict[tuple[str, str], tuple[ChangeType, Severity, str]] = {
@@ -34,6 +36,12 @@ SHIFTS: dict[tuple[str, str], tuple[ChangeType, Severity, str]] = {
 
 
 def compare_prices(pair: Pair, policy: Policy) -> Results:
+    own = list(compare_own_prices(pair, policy))
+    yield from own
+    yield from tier_moves(pair, policy, [(move.old, move.new) for move in own if isinstance(move, Finding)])
+
+
+def compare_own_prices(pair: Pair, policy: Policy) -> Results:
     ways = (pair.old.pricing, pair.new.pricing)
     if ways == ("fixed", "fixed"):
         yield from compare_amounts(pair, policy)
@@ -136,6 +144,22 @@ def moves(pair: Pair, pairs: list[tuple[Price, Price]], policy: Policy) -> Resul
     yield from found.values()
 
 
+def tier_moves(pair: Pair, policy: Policy, told: list[tuple[Price, Price]]) -> Results:
+    """Compare the tiers that kept their bands and terms. The first often repeats the plan's own price."""
+    before = {tier.key: tier for tier in pair.old.tiers}
+    for tier in pair.new.tiers:
+        if (was := before.get(tier.key, tier)) == tier:
+            continue
+        old, new, fact = was.price, tier.price, pair.fact("tiers", tier.key, was)
+        if is_small(old, new, policy):
+            yield Hold(fact, "small")
+        elif not any(a and b and (a.amount, b.amount) == (old.amount, new.amount) for a, b in told):
+            band = f"{tier.least:,}+" if tier.most is None else f"{tier.least:,}–{tier.most:,}"
+            what = f"the {band} seat tier of {pair.new.name}"
+            moved = price_move(pair.new.name, what, old, new, (fact,), per_seat=tier.covers != "team")
+            yield replace(moved, detail={"seats": [tier.least, tier.most]})
+
+
 def move(pair: Pair, old: Price, new: Price) -> Finding:
     rose, name, facts = basis(new) > basis(old), pair.new.name, price_facts(pair, old, new)
     if pair.old.per_seat != pair.new.per_seat and rose != pair.new.per_seat:
@@ -143,13 +167,25 @@ def move(pair: Pair, old: Price, new: Price) -> Finding:
         was, now = (" per seat", " flat") if rose else (" flat", " per seat")
         summary = f"moved {name} from {format_price(old)}{was} to {format_price(new)}{now}"
         return Finding("seats_changed", "major", name, summary, (*facts, pair.restoring("per_seat")), old, new)
-    percent = percent_change(basis(old), basis(new))
     what = f"the promotional price of {name}" if new.role == "promo" else name
-    summary = f"{'raised' if rose else 'lowered'} {what} {from_to(old, new, pair.old.per_seat and pair.new.per_seat)}"
+    moved = price_move(name, what, old, new, facts, per_seat=pair.old.per_seat and pair.new.per_seat)
+    if rose and new.role == "list" and commitment(new) == "year":
+        moved = replace(moved, summary=moved.summary + shrunk_discount(pair, new.currency))
+    return replace(moved, review=UNKNOWN_TERM) if term_is_unknown(old, pair) or term_is_unknown(new, pair) else moved
+
+
+def term_is_unknown(price: Price, pair: Pair) -> bool:
+    """ "$10 a month" may be either side of a toggle, as a page that quotes both sides by the month shows."""
+    own, other = (pair.old, pair.new) if price in pair.old.prices else (pair.new, pair.old)
+    sides = [{commitment(p) for p in plan.prices if p.per == "month" and p.role == "list"} for plan in (own, other)]
+    return not price.billed and all(commitment(p) != "year" for p in own.prices) and sides[1] == {"month", "year"}
+
+
+def price_move(name: str, what: str, old: Price, new: Price, facts: tuple[Fact, ...], *, per_seat: bool) -> Finding:
+    rose, percent = basis(new) > basis(old), percent_change(basis(old), basis(new))
+    summary = f"{'raised' if rose else 'lowered'} {what} {from_to(old, new, per_seat)}"
     if percent is not None:
         summary += f", {format_percent(percent)}" + (" by the month" if old.per != new.per else "")
-    if rose and new.role == "list" and commitment(new) == "year":
-        summary += shrunk_discount(pair, new.currency)
     if rose:
         return Finding("price_increased", "major", name, summary, facts, old, new, percent)
     return Finding("price_decreased", "minor", name, summary, facts, old, new, percent)
@@ -178,27 +214,34 @@ def billing_changed(pair: Pair, old: Price, new: Price) -> Finding:
 
 def promotions_started(pair: Pair, came: list[Price]) -> Results:
     """A promotion starts or ends only on a deal that both pages show: on any other, a toggle may have hidden it."""
-    name, old, new = pair.new.name, pair.old.prices, pair.new.prices
+    old, new = pair.old.prices, pair.new.prices
     for promo, *twins in by_deal(with_role(came, "promo")):
         before = for_deal(promo, with_role(old, "list"))
         if before and not for_deal(promo, with_role(old, "promo")):
             usual = for_deal(promo, with_role(new, "list")) or before
             if basis(promo) < basis(usual):
-                summary = f"started a promotion on {name}, which goes {from_to(usual, promo)}"
                 facts = tuple(pair.fact("prices", price.key) for price in (promo, *twins))
-                percent = percent_change(basis(usual), basis(promo))
-                yield Finding("promotion_started", "minor", name, summary, facts, usual, promo, percent)
+                yield promotion("started", pair.new, usual, promo, facts)
 
 
 def promotions_ended(pair: Pair, gone: list[Price]) -> Results:
-    name, new = pair.new.name, real_prices(pair.new)
+    new = real_prices(pair.new)
     for promo, *twins in by_deal([price for price in with_role(gone, "promo") if price in real_prices(pair.old)]):
         after = for_deal(promo, with_role(new, "list"))
         if after and basis(after) > basis(promo) and not for_deal(promo, with_role(new, "promo")):
-            summary = f"ended a promotion on {name}, which goes {from_to(promo, after)}"
             facts = tuple(pair.fact("prices", price.key, price) for price in (promo, *twins))
-            percent = percent_change(basis(promo), basis(after))
-            yield Finding("promotion_ended", "minor", name, summary, facts, promo, after, percent)
+            yield promotion("ended", replace(pair.old, name=pair.new.name), promo, after, facts)
+
+
+def promotion(
+    verb: Literal["started", "ended"], plan: Plan, old: Price, new: Price, facts: tuple[Fact, ...]
+) -> Finding:
+    """Word a promotion with its conditions. `plan` is as it was while the promotion ran."""
+    summary = f"{verb} a promotion on {plan.name}, which goes {from_to(old, new, plan.per_seat)}"
+    said = [phrase for phrase in plan.promotion if sum(phrase in other for other in plan.promotion) == 1]
+    summary += f" ({', '.join(f'“{phrase}”' for phrase in said)})" if said else ""
+    type_: ChangeType = "promotion_started" if verb == "started" else "promotion_ended"
+    return Finding(type_, "minor", plan.name, summary, facts, old, new, percent_change(basis(old), basis(new)))
 
 
 def by_deal(prices: list[Price]) -> list[list[Price]]:

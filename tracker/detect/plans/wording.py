@@ -19,6 +19,20 @@ SPELLINGS = (
     (re.compile(r"\brepos?\b"), "repository"),
     (re.compile(r"\b(?:team )?(?:seat|member|teammate)s?\b"), "user"),
 )
+NOT_A_FEATURE = re.compile(
+    r"[$€£¥₹]\s?\d|\d\s?[$€£¥₹]|\b(?:USD|EUR|GBP|CHF)\b"  # a price or a usage rate
+    r"|\bsav(?:e|ings?)\b.*\d|\d ?% (?:off|discount)|\bmonths? (?:for )?free\b"  # what follows from the prices
+    r"|\bmin(?:imum|\.)\s(?:of )?\d+ (?:user|seat)|(?:user|seat)s? minimum\b"  # compared as seats
+    r"|^everything (?:in|from)\b|coming soon|\btrial\b"
+    r"|^\*|^.{200}",  # small print
+    re.I,
+)
+REWORDED = "it may be another wording of"  # opens the reason to hold such a change
+
+
+def is_feature(text: str) -> bool:
+    """Say whether it is news that this line came or went."""
+    return not NOT_A_FEATURE.search(text)
 
 
 def stem(word: str) -> str:
@@ -37,7 +51,8 @@ FILLER = stems(
 # Shared by unrelated features: "Phone support" is not "Email support".
 GENERIC = stems("support access management custom unlimited integration feature tool control data user service account")
 # A feature that loses one of these promises less.
-GRADES = stems("priority advanced premium dedicated 24/7 24x7")
+GRADES = stems("priority advanced premium dedicated vip 24/7 24x7")
+LOW_GRADES = stems("basic standard limited simple email community")
 
 
 @lru_cache(maxsize=8192)
@@ -55,12 +70,29 @@ def listed(feature: str, others: Iterable[str]) -> bool:
     return any(wanted <= words(other) for other in others)
 
 
+def label_of(feature: str) -> str:
+    """Return `Storage` for a table's `Storage: 5 GB`."""
+    return feature.partition(": ")[0]
+
+
+def denied(feature: str, lacks: Iterable[str]) -> bool:
+    """Say whether a feature is among those that a plan is said to lack."""
+    return any(squeezed(text) in (squeezed(feature), squeezed(label_of(feature))) for text in lacks)
+
+
+def downgraded(feature: str, other: str) -> bool:
+    """Say whether the other is plainly less of the same thing, as "Email support" is of "Priority support"."""
+    mine, theirs = words(feature), words(other)
+    return bool(mine & GRADES and mine & theirs) and theirs - LOW_GRADES <= mine - GRADES
+
+
 def reworded(feature: str, others: Iterable[str]) -> bool:
     """Say whether one of the features that changed along with this one could be its other wording."""
     return any(resembles(feature, other) for other in others)
 
 
-def resembles(feature: str, other: str) -> bool:
+def resembles(feature: str, other: str, share: float = 0.5) -> bool:
+    """Say whether the two have this share of their distinctive words in common."""
     mine, theirs = words(feature), words(other)
     if (mine & GRADES) and not (theirs & GRADES):
         return False
@@ -71,9 +103,10 @@ def resembles(feature: str, other: str) -> bool:
     if mine & theirs & GENERIC and not (mine - GENERIC and theirs - GENERIC):  # "Support", "Email support"
         return True
     mine, theirs = mine - GENERIC, theirs - GENERIC - GRADES
-    return bool(shared := mine & theirs) and 2 * len(shared) >= min(len(mine), len(theirs))
+    return bool(shared := mine & theirs) and len(shared) >= share * min(len(mine), len(theirs))
 
 
+@lru_cache(maxsize=8192)
 def squeezed(feature: str) -> str:
     """Make "Web hooks" and "Webhooks" one."""
     return re.sub(r"\W", "", fold(feature))

@@ -118,7 +118,7 @@ def _rows(page: PageModel, head: Head, heads: dict[int, Head], named: dict[Line,
         # After a label, names may be values, as in `Support | Basic | Premium`, or stand in each row for phones.
         if new := heads.get(index) or (below if below and below.cell.tag == "th" else None):
             head, index, limit = new, new.end, max(limit, new.end + MAX_GAP)
-        elif cells := _values_beside(page, line, len(head.names)):
+        elif _is_label(page, line) and (cells := _values_beside(page, line, len(head.names))):
             shape = (*_shape(line.box.element), *_shape(cells[-1].getparent()))
             row = _row(page, line, {name: cell for name, cell in zip(head.names, cells, strict=True) if name}, named)
             index = max([index, *(each.index for cell in cells for each in page.lines_in(cell))]) + 1
@@ -129,7 +129,7 @@ def _rows(page: PageModel, head: Head, heads: dict[int, Head], named: dict[Line,
             rows.append((shape, row))
         else:
             index += 1
-    return [row for shape, row in rows if shape in tabular and _is_label(row.label.folded)]
+    return [row for shape, row in rows if shape in tabular and not words.NO_ROW.opens(row.label.folded)]
 
 
 def _values_beside(page: PageModel, label: Line, count: int) -> list[HtmlElement]:
@@ -212,8 +212,10 @@ def _is_bare(row: Row) -> bool:
     return figures and (any(row.said.values()) or _is_drawn(row)) and not (texts and row.label.text[0].isdigit())
 
 
-def _is_label(text: str) -> bool:
-    return 1 < len(text) <= LONGEST_CELL and not (words.PRICE_LABEL.opens(text) or words.AUDIENCE.fills(text))
+def _is_label(page: PageModel, line: Line) -> bool:
+    """Prices and buttons may stand in a row that has no label."""
+    button = line.marks & CLICKABLE and line.folded == page.lines[line.index - 1].folded
+    return 1 < len(line.text) <= LONGEST_CELL and not button and not any(m.start < 2 for m in page.money.get(line, ()))
 
 
 def _tell_drawings(rows: list[Row]) -> None:

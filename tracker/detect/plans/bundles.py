@@ -1,0 +1,118 @@
+"""Findings that tell of one edit to a plan become one. This stage follows the check, which takes them singly."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from tracker.detect.plans.pairing import Plans
+from tracker.detect.plans.prices import quote
+from tracker.detect.plans.wording import REWORDED, resembles
+from tracker.model.findings import Comparison, Finding, Severity, Sides
+from tracker.model.lists import group
+from tracker.model.text import count
+
+LINE_EDITS = ("feature_removed", "feature_added")
+CONTENT = ("features", "per_seat", "min_seats", "included_seats")  # the fields that say what a plan includes
+REWRITE_LOST, REWRITE_EDITS = 3, 5  # a rewritten list lost this many features, with this many losses and gains in all
+NAMED_FEATURES = 3  # in the summary of a rewrite
+
+
+def bundle(comparison: Comparison, sides: Sides) -> Comparison:
+    return replace(comparison, findings=bundled(comparison.findings, sides.new.items))
+
+
+def bundled(findings: tuple[Finding, ...], plans: Plans) -> tuple[Finding, ...]:
+    by_plan = group(findings, lambda found: found.renamed_to or found.item)
+    return tuple(found for own in by_plan.values() for found in of_one_plan(own, plans))
+
+
+def of_one_plan(findings: list[Finding], plans: Plans) -> list[Finding]:
+    content = told_once([found for found in findings if found.facts[0].field in CONTENT])
+    rest = [found for found in findings if found.facts[0].field not in CONTENT]
+    if rename := next((found for found in rest if found.renamed_to), None):
+        rest.remove(rename)
+        return [repackaged(rename, content, rest, plans), *rest]
+    # A move to a dearer plan, and a line that is crossed out, are worth their own sentences.
+    lines = [f for f in content if f.type in LINE_EDITS and not f.detail and all(x.field != "lacks" for x in f.facts)]
+    lists = group(lines, lambda found: (in_table(found), "" if may_be_reworded(found) else found.review))
+    singles = [found for found in content if found not in lines]
+    return [*rest, *singles, *(found for edits in lists.values() for found in rewritten(edits))]
+
+
+def in_table(finding: Finding) -> bool:
+    return any(fact.field == "table" and fact.item == finding.item for fact in finding.facts)
+
+
+def may_be_reworded(finding: Finding) -> bool:
+    return finding.review.startswith(REWORDED)
+
+
+def told_once(findings: list[Finding]) -> list[Finding]:
+    """The card and the comparison table may each show the same change."""
+    told = [found for found in findings if not in_table(found)]
+    cards = len(told)
+    for found in filter(in_table, findings):
+        if (n := next((n for n in range(cards) if repeats(found, told[n])), None)) is None:
+            told.append(found)
+        else:
+            surer = found if told[n].review and not found.review else told[n]
+            told[n] = replace(surer, facts=tuple(dict.fromkeys(surer.facts + told[n].facts + found.facts)))
+    return told
+
+
+def repeats(one: Finding, other: Finding) -> bool:
+    if one.type != other.type or one.type in LINE_EDITS:
+        return one.type == other.type and resembles(one.old or one.new, other.old or other.new)
+    same = (one.old.value, one.new.value) == (other.old.value, other.new.value)
+    return (same or one.percent == other.percent) and resembles(one.new.text, other.new.text)
+
+
+def rewritten(edits: list[Finding]) -> Iterator[Finding]:
+    """Yield one finding in place of many edits to a list, or of a few of which some, though not all, are rewordings."""
+    doubtful = list(filter(may_be_reworded, edits))
+    many = (sum(bool(found.old) for found in edits) >= REWRITE_LOST, len(edits) >= REWRITE_EDITS)
+    if all(many) or (any(found.old for found in doubtful) and any(many)):
+        yield rewrite(edits)
+    elif len(doubtful) / 2 < sum(bool(found.old) for found in doubtful) < len(doubtful):
+        yield from (rewrite(doubtful), *(found for found in edits if found not in doubtful))
+    else:
+        yield from edits
+
+
+def rewrite(edits: list[Finding]) -> Finding:
+    """That the list was rewritten is sure, even where no single line is sure to be lost."""
+    lost, gained = [found.old for found in edits if found.old], [found.new for found in edits if found.new]
+    name, what = edits[0].subject, "comparison table" if in_table(edits[0]) else "feature list"
+    named = ", ".join(f"“{text}”" for text in lost[:NAMED_FEATURES]) + (", …" if len(lost) > NAMED_FEATURES else "")
+    summary = (
+        f"rewrote the {what} of {name}: {count(len(lost), 'line')} {'are' if lost[1:] else 'is'} gone ({named}) and "
+    )
+    summary += f"{len(gained) or 'none'} {'are' if len(gained) > 1 else 'is'} new"
+    facts = tuple(fact for found in edits for fact in found.facts)
+    severity: Severity = "major" if len(lost) >= 2 * len(gained) else "minor"
+    review = "" if may_be_reworded(edits[0]) else edits[0].review
+    checked = () if review else (f"These lines have left the {what} of {name}.",)
+    return Finding("plan_repackaged", severity, name, summary, facts, lost, gained, review=review, checked=checked)
+
+
+def repackaged(rename: Finding, content: list[Finding], prices: list[Finding], plans: Plans) -> Finding:
+    """Report a new name and changed content as one finding. A price change has its own as well."""
+    old, new = rename.facts[0].value, plans[rename.renamed_to]
+    sure = [found for found in content if not found.review]
+    unsure = any(map(may_be_reworded, content))
+    if not (sure or unsure) and (new.features or not prices):  # the features or the price show the same plan
+        return rename
+    worse = any(found.severity == "major" or found.type == "limit_cut" for found in (*sure, *prices))
+    types: list[str] = [found.type for found in sure]
+    tally = [
+        f"{count(types.count(f'{noun}_{verb}'), noun)} {verb}"
+        for noun, verb in (("feature", "removed"), ("limit", "cut"), ("feature", "added"), ("limit", "raised"))
+        if f"{noun}_{verb}" in types
+    ]
+    tally += ["features rewritten"] * unsure
+    summary = f"replaced {old.name} ({quote(old)}) with {new.name} ({quote(new)})"
+    summary += f": {', '.join(tally)}" if tally else ""
+    detail = [found.summary for found in content if not found.review or may_be_reworded(found)] or None
+    return replace(
+        rename, type="plan_repackaged", severity="major" if worse else "minor", summary=summary, detail=detail
+    )
