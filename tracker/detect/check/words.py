@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from tracker.detect.check.wording import Wording
+from tracker.detect.check.page_text import PageText
 from tracker.detect.plans.pairing import bare_name
 from tracker.detect.plans.wording import (
     REWORDED,
@@ -22,13 +22,13 @@ from tracker.detect.plans.wording import (
     resembles,
     reworded,
     squeezed,
-    words,
 )
+from tracker.detect.plans.wording import words as gist
 from tracker.model.change_types import ChangeType
 from tracker.model.findings import Comparison, Finding, Hold, Sides
 from tracker.model.items import Plan
 from tracker.model.reading import UnreadableError
-from tracker.page import words as vocabulary
+from tracker.page import words
 from tracker.page.lines import Line
 from tracker.page.marks import CLICKABLE
 
@@ -47,12 +47,12 @@ DROPPED = Verdict("dropped")
 
 def check(comparison: Comparison, sides: Sides) -> Comparison:
     findings, holds = [], list(comparison.holds)
-    pages: dict[int, Wording] = {}  # by the identity of their snapshots, which they keep alive
+    pages: dict[int, PageText] = {}  # by the identity of their snapshots, which they keep alive
     for finding in comparison.findings:
         if finding.type not in CLAIMS or finding.review:
             findings.append(finding)
             continue
-        before, after = (pages.setdefault(id(v.snapshot), Wording(v)) for v in (sides.before(finding), sides.after))
+        before, after = (pages.setdefault(id(v.snapshot), PageText(v)) for v in (sides.before(finding), sides.after))
         outcome, text = verdict_on(finding, before, after)
         if outcome == "review":
             findings.append(replace(finding, review=text))
@@ -63,7 +63,7 @@ def check(comparison: Comparison, sides: Sides) -> Comparison:
     return replace(comparison, findings=tuple(findings), holds=tuple(holds))
 
 
-def verdict_on(finding: Finding, before: Wording, after: Wording) -> Verdict:
+def verdict_on(finding: Finding, before: PageText, after: PageText) -> Verdict:
     test, is_new = CLAIMS[finding.type]
     try:
         return test(finding, after, before) if is_new else test(finding, before, after)
@@ -71,7 +71,7 @@ def verdict_on(finding: Finding, before: Wording, after: Wording) -> Verdict:
         return Verdict("review", f"its words could not be checked: {error}")
 
 
-def feature_gone(finding: Finding, was: Wording, now: Wording) -> Verdict:
+def feature_gone(finding: Finding, was: PageText, now: PageText) -> Verdict:
     feature, had, has = finding.old or finding.new, was.plan(finding), now.plan(finding)
     page = "older" if finding.new else "newer"
     if denied(feature, has.lacks):
@@ -89,7 +89,7 @@ def list_of(plan: Plan, table: bool) -> tuple[str, ...]:
     return plan.table if table else plan.card
 
 
-def folded(feature: str, had: Plan, has: Plan, was: Wording, now: Wording) -> Verdict | None:
+def folded(feature: str, had: Plan, has: Plan, was: PageText, now: PageText) -> Verdict | None:
     """Say whether a list was only cut short: by a button such as "See all features", or as the page loaded."""
     table = feature in had.table
     order = was.in_order(had, list_of(had, table))
@@ -103,7 +103,7 @@ def folded(feature: str, had: Plan, has: Plan, was: Wording, now: Wording) -> Ve
     return None
 
 
-def elsewhere(feature: str, had: Plan, has: Plan, was: Wording, now: Wording, page: str) -> Verdict | None:
+def elsewhere(feature: str, had: Plan, has: Plan, was: PageText, now: PageText, page: str) -> Verdict | None:
     """Say whether the words still stand where they may speak of this plan: anywhere but on another plan's card."""
     whole_row = feature in had.table and label_of(feature) not in map(label_of, has.table)
     text = label_of(feature) if whole_row else feature
@@ -123,10 +123,10 @@ def elsewhere(feature: str, had: Plan, has: Plan, was: Wording, now: Wording, pa
 
 def is_about(line: Line, text: str) -> bool:
     """Say whether a line that has a text's words says little else."""
-    return len(words(line.text)) <= 2 * len(words(text))
+    return len(gist(line.text)) <= 2 * len(gist(text))
 
 
-def rewording(feature: str, had: Plan, has: Plan, was: Wording, now: Wording) -> str | None:
+def rewording(feature: str, had: Plan, has: Plan, was: PageText, now: PageText) -> str | None:
     """Return a line that may say the same: one of the plan's with most of its words, or a new one in its place."""
     table = feature in had.table
     gone = [text for text in had.features if text not in has.features and text != feature]
@@ -138,7 +138,7 @@ def rewording(feature: str, had: Plan, has: Plan, was: Wording, now: Wording) ->
     quota = figures(had).get(feature)
     placed = (text for text in fresh if shuffled or new[text] == old.get(feature))
     alike = [text for text in placed if quota or figures(has).get(text, "unlimited") == "unlimited"]
-    alike += [text for text in fresh if words(text) & words(feature)]
+    alike += [text for text in fresh if gist(text) & gist(feature)]
     alike += [text for text, figure in figures(has).items() if figure == quota and figure[-1].isupper()]
     twins = (text for text in list_of(has, not table) if resembles(label_of(feature), label_of(text), share=0.6))
     return next((text for text in (*alike, *twins) if not downgraded(feature, text)), None)
@@ -156,7 +156,7 @@ def places(order: list[str], kept: set[str]) -> dict[str, str]:
     return found
 
 
-def limit_moved(finding: Finding, was: Wording, now: Wording) -> Verdict:
+def limit_moved(finding: Finding, was: PageText, now: PageText) -> Verdict:
     for limit, side, other in ((finding.old, now, was), (finding.new, was, now)):
         texts = [{squeezed(line.text) for line in page.lines_of(page.plan(finding))} for page in (side, other)]
         if squeezed(limit.text) in texts[0] & texts[1]:
@@ -164,19 +164,19 @@ def limit_moved(finding: Finding, was: Wording, now: Wording) -> Verdict:
     return Verdict("checked", f"Only the newer page states “{finding.new.text}” for {finding.subject}.")
 
 
-def per_seat_changed(finding: Finding, was: Wording, now: Wording) -> Verdict:
+def per_seat_changed(finding: Finding, was: PageText, now: PageText) -> Verdict:
     if all(fact.field != "per_seat" for fact in finding.facts):
         return Verdict("checked")
     seated, flat = (was, now) if was.plan(finding).per_seat else (now, was)
     plan = flat.plan(finding)
     for line in flat.lines:
         moved = flat.owner(line) is None and line.folded not in seated.texts
-        if (moved or flat.owner(line) is plan) and vocabulary.PER_SEAT.within(line.folded) and not flat.has_money(line):
+        if (moved or flat.owner(line) is plan) and words.PER_SEAT.within(line.folded) and not flat.has_money(line):
             return Verdict("review", f"the page that seems to charge no seats says “{line.text[:100]}”")
     return Verdict("checked", f"Only one of the two pages prices {plan.name} by the seat.")
 
 
-def plan_gone(finding: Finding, was: Wording, now: Wording) -> Verdict:
+def plan_gone(finding: Finding, was: PageText, now: PageText) -> Verdict:
     plan, page = was.plan(finding), "older" if finding.new else "newer"
     own = [text for text in plan.card if not any(listed(text, other.features) for other in now.plans)]
     prices = plan.amounts - {0} - {amount for other in now.plans for amount in other.amounts}
@@ -194,7 +194,7 @@ def plan_gone(finding: Finding, was: Wording, now: Wording) -> Verdict:
     return Verdict("checked", f"The {page} page names no plan {plan.name}.")
 
 
-def counterparts(plan: Plan, was: Wording, now: Wording) -> Iterator[Plan]:
+def counterparts(plan: Plan, was: PageText, now: PageText) -> Iterator[Plan]:
     """Yield the plans that only the other page has, and that cost the same or have much the same name."""
     known = {bare_name(other.name) for other in was.plans}
     for other in now.plans:
@@ -204,7 +204,7 @@ def counterparts(plan: Plan, was: Wording, now: Wording) -> Iterator[Plan]:
             yield other
 
 
-def plan_renamed(finding: Finding, was: Wording, now: Wording) -> Verdict:
+def plan_renamed(finding: Finding, was: PageText, now: PageText) -> Verdict:
     stays, stood = (
         len(b.titles(name)) >= len(a.titles(name)) > 0
         for name, a, b in ((finding.old, was, now), (finding.new, now, was))
@@ -216,23 +216,18 @@ def plan_renamed(finding: Finding, was: Wording, now: Wording) -> Verdict:
     return Verdict("checked", f"The name {finding.old} gave way to {finding.new}.")
 
 
-def rate_gone(finding: Finding, was: Wording, now: Wording) -> Verdict:
+def rate_gone(finding: Finding, was: PageText, now: PageText) -> Verdict:
+    """Its comparer has seen to it that no line has the rate's name, and that no other rate resembles it."""
     rate, page = finding.old or finding.new, "older" if finding.new else "newer"
-    left = [part for part in rate.name.split(", ") if now.times_said(part) < was.times_said(part)]
-    fresh = [other for key, other in now.rates.items() if key not in was.rates]
-    if not left:
-        return Verdict("unseen") if now.times_shown(rate.amount) else Verdict("review", f"the {page} page names it too")
-    gone = [other.name for key, other in was.rates.items() if key not in now.rates]
-    for other in fresh:
-        if other.amount == rate.amount or (len(fresh) <= len(gone) and resembles(rate.name, other.name, share=0.6)):
-            return Verdict("review", f"{REWORDED} “{other.name}”")
+    if words.SALE.within(" ".join((rate.name, *rate.section)).casefold()):
+        return DROPPED
     if now.times_shown(rate.amount) >= was.times_shown(rate.amount) > 0:
-        return Verdict("unseen")
-    return Verdict("checked", f"The {page} page has neither its name nor its amount in its place.")
+        return Verdict("unseen")  # the amount stands under other words
+    return Verdict("checked", f"The {page} page does not name it.")
 
 
 # Each type's test, and whether it claims that something is new.
-CLAIMS: dict[ChangeType, tuple[Callable[[Finding, Wording, Wording], Verdict], bool]] = {
+CLAIMS: dict[ChangeType, tuple[Callable[[Finding, PageText, PageText], Verdict], bool]] = {
     "feature_removed": (feature_gone, False),
     "feature_added": (feature_gone, True),
     "limit_cut": (limit_moved, False),

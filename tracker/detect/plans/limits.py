@@ -29,13 +29,13 @@ UNITS = {name: ("time", size) for name, size in SECONDS.items()} | {
 }
 ADVERBS = {"hourly": "hour", "daily": "day", "weekly": "week", "monthly": "month", "yearly": "year", "annual": "year"}
 PER = re.compile(
-    r"(?:/\s*|\b(?:per|each) |(?<=\w )(?:every|in any|in a) |\ba (?=day|week|month|year))(?:(\d+)[ -]?)?([^\W\d]+)"
+    r"(?:/\s*|\b(?:per|each|every|in any) |\ba (?=day|week|month|year))(?:(\d+)[ -]?)?([^\W\d]+)"
     rf"|\b({'|'.join(ADVERBS)})"
 )
 MONEY = re.compile(r"[$€£¥₹]\s?\d|\d\s?(?:[$€£¥₹]|usd|eur|gbp|chf)|(?:usd|eur|gbp|chf) ?\d")
 AMOUNT_WORDS = stems(
-    "unlimited no limit max maximum total every k m b thousand million billion ilimitados ilimitadas illimité illimitati "
-    f"unbegrenzte {' '.join([*UNITS, *ADVERBS])}"
+    "unlimited no limit max maximum total every k m b thousand million billion ilimitados ilimitadas illimité "
+    f"illimitati unbegrenzte {' '.join([*UNITS, *ADVERBS])}"
 )
 NO_QUOTA = re.compile(r"\bsav(?:e|ings?)\b|\bmonths? (?:for )?free\b|\bmin(?:imum\b|\.)")
 PRICE_WORDS = stems("billed paid pay payment price cost fee charged user annually upfront as just dollars euros")

@@ -57,7 +57,7 @@ def read(fetched: Page, options: Options) -> Reading:
 
 def _as_shown(draft: Draft) -> Shown:
     lines = [line for card in draft.cards for line in card.lines]
-    return Shown(draft.name, lines, [(mention.line, mention.amount) for mention in draft.own])
+    return Shown(draft.name, lines, [(mention.line, mention.amount) for mention in draft.own] + draft.tiered)
 
 
 def _shown(page: PricingPage, options: Options) -> tuple[str, list[Draft]]:

@@ -40,7 +40,10 @@ def with_contents(page: PageModel, items: Items, drafts: list[Draft]) -> Items:
         plan = _with_column(plan, rows, key, {cell for card in cards[key] for cell in card.cells})
         promotion = _promotion(plan, [line.folded for line in own[key]], banners)
         limits = plan.limits + _trial(plan, own[key])
-        plans[key] = replace(_with_note(plan, note), limits=limits, tiers=tiers.get(key, ()), promotion=promotion)
+        plans[key] = replace(
+            _with_note(plan, note), limits=limits, tiers=tuple(tiers.get(key, ())), promotion=promotion
+        )
+        by_name[plan.name, plan.group].tiered = [(line, tier.price.amount) for tier, line in tiers.get(key, {}).items()]
     return plans
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from decimal import Decimal
 from itertools import islice
 
 from tracker.extract.plans.billing import Toggle, find_toggle
@@ -45,6 +46,7 @@ class Draft:
     sources: list[str] = field(default_factory=list)  # where each value came from
     cards: list[Card] = field(default_factory=list)  # every copy that the page shows; none for a declared plan
     own: list[Mention] = field(default_factory=list)  # the amounts that gave its prices, each with its `line`
+    tiered: list[tuple[Line, Decimal]] = field(default_factory=list)  # the amounts of its seat tiers
 
 
 def drafts_from(page: PricingPage, rows: list[Row]) -> list[Draft]:

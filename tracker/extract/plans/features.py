@@ -153,7 +153,7 @@ def _is_denied(lines: list[Line]) -> bool:
         all(line.marks & OLD for line in lines[:2] if line is lines[0] or line.text[0].isdigit())
         or lines[0].text.endswith(CROSSES)
         or any(line.text.startswith(CROSSES) or line.folded in words.NO for line in lines)
-        or any(words.ADD_ON.fills(REMARKED.split(line.folded)[-1].rstrip(")")) for line in lines[:2])
+        or any(words.SOLD_APART.fills(REMARKED.split(line.folded)[-1].rstrip(")")) for line in lines[:2])
         or any("no" in line.folded and words.ABSENT.within(line.folded) for line in lines[:2])
     )
 

@@ -1,8 +1,7 @@
 """Amounts that stand with a band of seats, such as "251–1,000 seats: $10" → the plans' volume tiers."""
 
 import re
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from tracker.extract.plans.comparison import Row
@@ -26,12 +25,13 @@ class Band(NamedTuple):
     most: int | None
     money: Money
     context: str
+    line: Line
 
 
 def tiers_on(
     page: PageModel, plans: Items, cards: dict[str, list[Line]], named: dict[Line, str], rows: list[Row]
-) -> dict[str, tuple[SeatTier, ...]]:
-    """Return the tiers by their plans' keys. `cards` holds each plan's lines, and `named` the lines that name one."""
+) -> dict[str, dict[SeatTier, Line]]:
+    """Return each plan's tiers, with their lines. `cards` holds each plan's lines, and `named` those that name one."""
     owners = {line: (key, "") for key, lines in cards.items() for line in lines}
     owners |= {line: (key, row.label.folded) for row in rows for key, lines in row.lines.items() for line in lines}
     per_seat = [key for key, plan in plans.items() if plan.per_seat]
@@ -41,7 +41,7 @@ def tiers_on(
         if len(line.text) <= LONGEST_TIER and not line.marks & OLD and (found := _bands(page, line, label)):
             key = key or _plan_over(page, line, plans, named) or (per_seat[0] if len(per_seat) == 1 else "")
             bands.setdefault(key, []).extend(found)
-    return {key: tuple(_tiers(plans[key], found)) for key, found in bands.items() if key}
+    return {key: dict(_tiers(plans[key], found)) for key, found in bands.items() if key}
 
 
 def _bands(page: PageModel, line: Line, label: str) -> list[Band]:
@@ -57,7 +57,7 @@ def _bands(page: PageModel, line: Line, label: str) -> list[Band]:
     spans = next(filter(None, map(_spans, texts)), [])
     spans *= len(monies) if len(spans) == 1 else 1
     terms = (f"{after} | {context}" for after in gaps[1:])
-    return [Band(*span, money, said) for span, money, said in zip(spans, monies, terms, strict=False)]
+    return [Band(*span, money, said, line) for span, money, said in zip(spans, monies, terms, strict=False)]
 
 
 def _heads(page: PageModel, line: Line) -> list[str]:
@@ -73,7 +73,7 @@ def _heads(page: PageModel, line: Line) -> list[str]:
 
 def _spans(text: str) -> list[tuple[int | None, int | None]]:
     spans: list[tuple[int | None, int | None]] = []
-    for found in words.BAND.pattern.finditer(text):
+    for found in words.SEAT_BAND.pattern.finditer(text):
         first, *rest = (int(re.sub(r"\D", "", number)) for number in re.findall(r"\d+(?:[.,]\d{3})*", found[0]))
         if rest:
             spans.append((first, rest[0]))
@@ -95,7 +95,7 @@ def _plan_over(page: PageModel, line: Line, plans: Items, named: dict[Line, str]
     return ""
 
 
-def _tiers(plan: Plan, bands: list[Band]) -> Iterator[SeatTier]:
+def _tiers(plan: Plan, bands: list[Band]) -> Iterable[tuple[SeatTier, Line]]:
     """Close each band by its neighbours. One band alone is a tier only as a lower price for larger teams."""
     context = " ".join(band.context for band in bands)
     each = plan.per_seat or words.PER_SEAT.within(context)
@@ -104,19 +104,18 @@ def _tiers(plan: Plan, bands: list[Band]) -> Iterator[SeatTier]:
         sorted({band.least for band in bands if band.least}),
         sorted({band.most for band in bands if band.most}),
     )
-    tiers = []
+    tiers: dict[str, tuple[SeatTier, Line]] = {}
     for band in bands:
         least = band.least or max((end + 1 for end in ends if end < (band.most or 0)), default=1)
         most = band.most or min((start - 1 for start in starts if start > least), default=None)
-        tiers.append(SeatTier(least, most, _price(plan, band), covers if each else "team"))
-    dearest = min((price.amount for price in plan.prices), default=0)
-    cheaper = each and covers == "all" and all(t.least > 1 and t.price.amount < dearest for t in tiers)
-    if cheaper or len({(tier.least, tier.most) for tier in tiers}) > 1:
-        yield from (next(same) for _, same in groupby(sorted(tiers, key=_key), _key))
+        tier = SeatTier(least, most, _price(plan, band), covers if each else "team")
+        tiers.setdefault(tier.key, (tier, band.line))
+    several = len({(tier.least, tier.most) for tier, _ in tiers.values()}) > 1
+    return tiers.values() if several or _is_discount(next(iter(tiers.values()))[0], plan) else ()
 
 
-def _key(tier: SeatTier) -> str:
-    return tier.key
+def _is_discount(tier: SeatTier, plan: Plan) -> bool:
+    return tier.covers == "all" and tier.least > 1 and tier.price.amount < min(plan.amounts - {0}, default=0)
 
 
 def _price(plan: Plan, band: Band) -> Price:

@@ -8,12 +8,13 @@ from decimal import Decimal
 from functools import cached_property
 
 from tracker.detect.plans.pairing import bare_name
-from tracker.detect.plans.wording import label_of, squeezed, words
+from tracker.detect.plans.wording import label_of, squeezed
+from tracker.detect.plans.wording import words as gist
 from tracker.model.findings import Finding, Version
 from tracker.model.items import Plan
 from tracker.model.lists import group
 from tracker.model.reading import Options, UnreadableError
-from tracker.page import words as vocabulary
+from tracker.page import words
 from tracker.page.lines import Line
 from tracker.page.marks import ASIDE
 from tracker.page.model import PageModel
@@ -23,11 +24,11 @@ LONGEST_TITLE = 60
 AFTER_NAME = re.compile(r" ?[-–—|·:(,]| [$€£¥₹\d]")
 
 
-class Wording:
+class PageText:
     """The page is loaded on first use. It finds the plans' cards by their names, and not as the reader did."""
 
     def __init__(self, version: Version) -> None:
-        self._version, self.rates = version, version.snapshot.rates
+        self._version = version
         self.plans: list[Plan] = list(version.snapshot.items.values())
         self._owners: dict[Line, Plan | None] = {}
 
@@ -39,7 +40,7 @@ class Wording:
             return plan
         raise UnreadableError(f"the stored page has no plan {finding.subject}")
 
-    def plans_with(self, *sides: "Wording") -> list[Plan]:
+    def plans_with(self, *sides: "PageText") -> list[Plan]:
         """Return the plans that all of these pages have."""
         return [plan for plan in self.plans if all(plan.name in (other.name for other in side.plans) for side in sides)]
 
@@ -60,19 +61,15 @@ class Wording:
     def _by_word(self) -> dict[str, list[Line]]:
         found: dict[str, list[Line]] = {}
         for line in self.lines:
-            for word in words(line.text):
+            for word in gist(line.text):
                 found.setdefault(word, []).append(line)
         return found
 
     def saying(self, text: str) -> list[Line]:
         """Return the lines that have all of a text's words."""
-        wanted = words(text)
+        wanted = gist(text)
         rarest = min((self._by_word.get(word, []) for word in wanted), key=len, default=[])
-        return [line for line in rarest if wanted <= words(line.text)]
-
-    def times_said(self, text: str) -> int:
-        """Count the lines that have a text as it is written, figures and all."""
-        return sum(squeezed(text) in squeezed(line.text) for line in (self.saying(text) if words(text) else self.lines))
+        return [line for line in rarest if wanted <= gist(line.text)]
 
     def shared(self, text: str) -> set[str]:
         """Return the lines outside the cards that have a text's words."""
@@ -80,7 +77,7 @@ class Wording:
 
     def shows_any(self, texts: Iterable[str], plan: Plan) -> bool:
         """Say whether the page has any of these for the plan, if only behind a button."""
-        lines = (line for text in texts for line in self.saying(text) if words(line.text) == words(text))
+        lines = (line for text in texts for line in self.saying(text) if gist(line.text) == gist(text))
         return any(self.owner(line) is plan or line.marks & ASIDE for line in lines)
 
     def is_listed(self, line: Line, plans: list[Plan]) -> bool:
@@ -93,16 +90,14 @@ class Wording:
     def is_offered(self, line: Line, text: str) -> bool:
         """Say whether a line offers a feature as part of the plans, and neither for a price nor in passing."""
         around = [*self._page.headings_over(line)[-1:], *self._page.lines[line.index : line.index + 2]]
-        extra = any(self.has_money(each) or vocabulary.EXTRA.within(each.folded) for each in around)
-        return not extra and (words(line.text) == words(text) or vocabulary.ALL_PLANS.within(line.folded))
+        extra = any(self.has_money(each) or words.EXTRA.within(each.folded) for each in around)
+        return not extra and (gist(line.text) == gist(text) or words.ALL_PLANS.within(line.folded))
 
     @cached_property
     def unfolding(self) -> list[Line]:
         """Return the buttons that show more of a list."""
         return [
-            line
-            for line in self.lines
-            if len(line.text) < 40 and vocabulary.UNFOLD.fills(line.folded.strip(" →›»↓▾▼….+"))
+            line for line in self.lines if len(line.text) < 40 and words.UNFOLD.fills(line.folded.strip(" →›»↓▾▼….+"))
         ]
 
     def has_money(self, line: Line) -> bool:
@@ -169,7 +164,7 @@ class Wording:
             text = label_of(feature) if feature in plan.table else feature
             home = None if feature in plan.table else plan
             lines = self.saying(text) or self.saying(label_of(text))
-            ranks = ((self.owner(line) is not home, words(line.text) != words(text), line.index) for line in lines)
+            ranks = ((self.owner(line) is not home, gist(line.text) != gist(text), line.index) for line in lines)
             return min(ranks, default=(True, True, len(self.lines)))
 
         return sorted(features, key=lambda feature: place(feature)[2])
