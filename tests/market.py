@@ -37,8 +37,8 @@ class Market:
         self.web, self.runs = web, 0
         self.watch()
 
-    def watch(self, **source):
-        write_settings([{"name": "Acme", "pricing": {"url": self.web.url("/pricing")} | source}])
+    def watch(self, kind="pricing", **source):
+        write_settings([{"name": "Acme", kind: {"url": self.web.url("/pricing")} | source}])
 
     @staticmethod
     def time(run):

@@ -65,7 +65,7 @@ QUIET = {
     "pennies on a low price": ("4", "4.39", ["small"]),
     "pennies a month, by the year": ("100 year", "105 year", ["small"]),
     "pennies in yen": ("1000 JPY", "1040 JPY", ["small"]),
-    "another currency": ("10", "14 EUR", ["currency", "currency"]),
+    "another currency": ("10", "14 EUR", ["unseen"]),
     "one of two currencies is not shown": ("10, 9 EUR", "9 EUR", ["unseen"]),
     "a promotion that saves nothing": ("10", "10, 10 promo", []),
     "usage or contact": ("usage", "contact", []),
@@ -112,7 +112,6 @@ def test_a_price_is_remembered_while_the_toggle_hides_it():
 
 
 def test_a_passing_currency_is_never_the_reference():
-    assert reported_after("10", "9 EUR", "11 EUR") == []
     assert reported_after("10", "9 EUR", "12") == [(price("10"), price("12"))]
 
 

@@ -411,20 +411,10 @@ def test_a_long_list_of_clauses_is_cut_and_says_so():
     assert detail[-1].severity == "critical"
 
 
-GERMAN = (
-    "# Nutzungsbedingungen\n\n"
-    + "Wir haften nicht für die Schäden, die Sie mit der App oder den Daten verursachen. " * 9
-)
-
-
-@pytest.mark.parametrize(
-    ("new", "doubt", "findings"),
-    [(GERMAN, "another language (de, not en)", 0), (terms(sections=dict([*SECTIONS.items()][:1])), "of its text", 1)],
-)
-def test_a_page_that_looks_broken_is_doubted_and_a_translation_is_never_news(new, doubt, findings):
-    comparison = diff(terms(), new)
-    assert doubt in comparison.doubt
-    assert len(comparison.findings) == findings
+def test_a_page_that_looks_broken_is_doubted():
+    comparison = diff(terms(), terms(sections=dict([*SECTIONS.items()][:1])))
+    assert "of its text" in comparison.doubt
+    assert len(comparison.findings) == 1
 
 
 def test_a_change_in_a_language_without_vocabulary_is_minor():

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tracker.cli.console import emit, fail_option, json_option, say
 from tracker.cli.inputs import options_from, read_file, reading_options
 from tracker.detect.compare import compare
-from tracker.model.change_types import Trait, types_with
+from tracker.model.change_types import MOVES, Trait, types_with
 from tracker.model.findings import Comparison, Finding, Sides, Version
 from tracker.model.items import Items
 from tracker.model.kinds import KINDS, KindName, Policy
@@ -16,6 +16,7 @@ from tracker.model.news import plain_redline
 from tracker.model.reading import Options, Page, Reading
 
 SHOWN = ("type", "severity", "subject", "old", "new", "percent", "summary", "detail")
+MOVED = MOVES | {"unexplained_change"}
 
 
 @click.command("diff")
@@ -69,8 +70,11 @@ def compare_files(kind: KindName, old: Path, new: Path, options: Options, policy
         refused=not new_read,
     )
     comparison = compare(kind, sides)
-    if comparison.doubt:
-        return Comparison(doubt=comparison.doubt)
+    if comparison.unlike:
+        return Comparison(doubt=comparison.unlike.reason)
+    if doubt := comparison.doubt:  # a crawl would wait and see, but here nothing may pass in silence
+        moved = (finding for finding in comparison.findings if finding.type in MOVED)
+        return Comparison(tuple(replace(finding, review=finding.review or doubt) for finding in moved), doubt=doubt)
     return replace(
         comparison, doubt=f"{old}: {before.refusal}" if not old_read else None if new_read else after.refusal
     )

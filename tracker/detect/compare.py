@@ -17,7 +17,11 @@ def compare(kind: KindName, sides: Sides) -> Comparison:
     comparison = Comparison() if sides.refused else compare_items(kind, sides)
     for stage in KINDS[kind].stages:
         comparison = resolve_name(stage)(comparison, sides)
-    return replace(comparison, holds=comparison.holds + unread(sides), doubt=None) if sides.refused else comparison
+    return (
+        replace(comparison, holds=comparison.holds + unread(comparison, sides), doubt=None)
+        if sides.refused
+        else comparison
+    )
 
 
 def compare_items(kind: KindName, sides: Sides) -> Comparison:
@@ -32,14 +36,19 @@ def compare_items(kind: KindName, sides: Sides) -> Comparison:
     return replace(comparison, holds=(*comparison.holds, *unlisted))
 
 
-def unread(sides: Sides) -> tuple[Hold, ...]:
-    """A refused page may be another page altogether, so it replaces nothing that was read from a good one."""
+def unread(comparison: Comparison, sides: Sides) -> tuple[Hold, ...]:
+    """A refused page may be another page altogether, so it replaces nothing that was read from a good one.
+
+    Its lines join the others, so that their own moves are seen.
+    """
     if not (sides.old.items or (sides.old.rates and sides.policy.rates)):
         return ()
     holds = []
     for section in get_args(Section):
         old = sides.old.section(section)
         differences = keyed_diff(old, sides.new.section(section))
-        keys = (*differences.added, *differences.removed, *differences.changed)
+        joined = section == "lines" and not comparison.unlike
+        keys = differences.removed if joined else (*differences.added, *differences.removed, *differences.changed)
         holds += [Hold(Fact(key, value=old.get(key), section=section), "unseen") for key in keys]
-    return tuple(holds)
+    found = {fact.path for finding in comparison.findings for fact in finding.facts}
+    return tuple(hold for hold in holds if hold.fact.path not in found)

@@ -84,6 +84,7 @@ class Given(Value, frozen=True):
         """Return the latest sighting that showed a finding's old values. For a price move, only that price counts."""
         price = finding.facts[0].value if finding.type in PRICE_MOVES else None
         facts = [fact for fact in finding.facts if price is None or not fact.part or fact.value == price]
+        facts += [replace(fact, item=fact.former) for fact in facts if fact.former in self.memory.held]
         return min((self.hold(fact, "").seen for fact in facts), key=lambda sighting: sighting.time)
 
     def change(self, finding: Finding, before: Sighting, after: Sighting, status: Status, confidence: float) -> Change:

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from tracker.detect import confirmation, price_tests
+from tracker.detect.check.elsewhere import in_its_context
 from tracker.detect.compare import compare
 from tracker.detect.corrections import corrected, is_asked_anew
 from tracker.detect.given import Given, Past
@@ -20,7 +21,9 @@ RESTING = ("small", "unseen", "review", "rejected")
 class Step(Value, frozen=True):
     """All that a run records of one source."""
 
-    observation: Observation  # with the outcome `doubted`, where the page was not believed
+    observation: (
+        Observation  # with the outcome `doubted`, where the page was not believed; a `reason` alone: not compared
+    )
     memory: Memory
     events: tuple[Event, ...] = ()
 
@@ -35,7 +38,11 @@ def step(source: Source, memory: Memory, observation: Observation, past: Past) -
     given, corrections = corrected(given)
     if given.memory.last is None and observation.outcome == "gone":
         return Step(observation, memory)  # a page that is not there is no baseline
-    if given.memory.last is None:
+    given, unlike, notes = in_its_context(given)
+    observation = given.observation
+    if unlike:
+        result = Step(replace(observation, reason=unlike.reason), given.memory)
+    elif given.memory.last is None:
         result = Step(observation, Memory(given.sighting, partial=not observation.complete))
     elif is_unchanged(given):
         trails = price_tests.unexpired(given.memory.trails, given.time)
@@ -44,7 +51,7 @@ def step(source: Source, memory: Memory, observation: Observation, past: Past) -
         result = differences(given)
     # A new URL counts as read only once its page is believed, so that its differences are held whenever that is.
     url = memory.url if result.observation.outcome == "doubted" else source.url
-    events = corrections + (all_held(result.events) if source.policy.review_all else result.events)
+    events = corrections + notes + (all_held(result.events) if source.policy.review_all else result.events)
     return Step(result.observation, replace(result.memory.under(observation, source), url=url), events)
 
 

@@ -100,6 +100,9 @@ def withheld(log: Log) -> Iterator[Concern]:
     if switched := [held.since for held in log.known.memory.held.values() if held.why == "currency"]:
         text = f"its prices are in another currency since {min(switched):%Y-%m-%d}, and are not compared"
         yield Concern("currency_switched", source, text)
+    if (other := log.known.memory.elsewhere) and other.since:
+        text = f"since {other.since:%Y-%m-%d} {other.unlike.reason}, so it is not compared with the earlier one"
+        yield Concern("currency_switched" if other.unlike.aspect == "currency" else "context_switched", source, text)
     if log.recent and (latest := log.recent[-1]).outcome == "read" and not latest.complete:
         yield Concern("incomplete", source, "its last listing was incomplete, so removals are not noticed")
 

@@ -12,7 +12,7 @@ from tracker.model.value import Value
 
 Severity = Literal["minor", "major", "critical"]
 SEVERITIES: tuple[Severity, ...] = ("minor", "major", "critical")  # least first
-NoteCode = Literal["currency_switched", "currency_adopted", "rates_moved"]
+NoteCode = Literal["currency_switched", "currency_adopted", "context_switched", "context_adopted", "rates_moved"]
 
 
 class Fact(Value, frozen=True):
@@ -72,6 +72,13 @@ class Hold(Value, frozen=True):
     why: Literal["small", "unseen", "currency", "unlisted"]
 
 
+class Unlike(Value, frozen=True):
+    """Why two pages cannot be compared."""
+
+    aspect: str  # the key of their contexts that differs
+    reason: str
+
+
 class Comparison(Value, frozen=True):
     """Any difference that no finding or hold names, such as a rewording, is taken over in silence."""
 
@@ -79,6 +86,7 @@ class Comparison(Value, frozen=True):
     holds: tuple[Hold, ...] = ()
     # Why the newer page looks broken rather than changed. Unless that lasts, it is a failed reading.
     doubt: str | None = None
+    unlike: Unlike | None = None
     notes: tuple[tuple[NoteCode, str], ...] = ()  # for the operator alone
 
 

@@ -50,6 +50,7 @@ class Kind(Value, frozen=True, kw_only=True):
     own_data: bool = False  # the operator's own rows: they need a `key`, and may come from a local file
 
 
+CONTEXT = "tracker.detect.check.context:check_context"
 KINDS: dict[KindName, Kind] = {
     "plans": Kind(
         setting="pricing",
@@ -64,6 +65,8 @@ KINDS: dict[KindName, Kind] = {
             "tracker.detect.plans.sales:tell_sales",
             "tracker.detect.check.words:check",
             "tracker.detect.plans.bundles:bundle",
+            "tracker.detect.check:check_prices",
+            CONTEXT,
         ),
         policy=Policy(switch_tests=True),
         fields=("plan", "name", "price", "features"),
@@ -79,6 +82,7 @@ KINDS: dict[KindName, Kind] = {
         reader="tracker.extract.terms:read",
         comparer="tracker.detect.terms:compare",
         lasted="tracker.detect.terms:lasted",
+        stages=(CONTEXT,),
         policy=Policy(),
     ),
     "offers": Kind(
@@ -89,6 +93,7 @@ KINDS: dict[KindName, Kind] = {
         item=Offer,
         reader="tracker.extract.offers:read",
         comparer="tracker.detect.offers:compare",
+        stages=(CONTEXT,),
         policy=Policy(urgent=True, removable=True),
         fields=(
             "title", "price", "list_price", "currency", "shipping", "availability", "seller", "offer_count",

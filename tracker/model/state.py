@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from tracker.model.changes import Sighting
-from tracker.model.findings import Fact
+from tracker.model.findings import Fact, Unlike
 from tracker.model.money import Price
 from tracker.model.runs import Observation, Source
 from tracker.model.value import Value
@@ -68,6 +68,14 @@ class Trail(Value, frozen=True):
     streak: int = 0  # runs for which the latest value has held, while a price test runs
 
 
+class Elsewhere(Value, frozen=True):
+    """What is known of a source in another context, such as its page for another region."""
+
+    memory: "Memory"
+    unlike: Unlike
+    since: datetime | None = None  # from when every reading has been in that context, if the latest was
+
+
 class Memory(Value, frozen=True):
     """What `step` knows of a source. The reported facts are those of the last snapshot, with `held` put back."""
 
@@ -83,6 +91,7 @@ class Memory(Value, frozen=True):
     trails: dict[str, Trail] = {}  # by the fact's path
     removed: dict[str, datetime] = {}  # items that may return
     doubted: Sighting | None = None  # the first sight of a page that looks broken, or is gone
+    elsewhere: Elsewhere | None = None
 
     @property
     def testing(self) -> bool:
@@ -97,7 +106,9 @@ class Memory(Value, frozen=True):
     def sightings(self) -> list[Sighting]:
         """Return the sightings whose snapshots may well come round again, and are no news when they do."""
         switches = (switch.first for trail in self.trails.values() if trail.arms for switch in trail.switches)
-        return [seen for seen in (self.last, self.doubted, *(h.seen for h in self.held.values()), *switches) if seen]
+        other = self.elsewhere.memory.last if self.elsewhere else None
+        held = (one.seen for one in self.held.values())
+        return [seen for seen in (self.last, self.doubted, other, *held, *switches) if seen]
 
     def under(self, observation: Observation, source: Source) -> "Memory":
         return replace(self, rules=observation.rules, vantage=observation.vantage, url=source.url)

@@ -79,8 +79,14 @@ class PageModel:
 
         Each is marked ASIDE, and has the `index` and the `box` of the line that it follows.
         """
+        return self.asides_with(None)
+
+    def asides_with(self, sought: re.Pattern[str] | None) -> list[Line]:
+        """Return the `asides` of only those menus and tooltips whose text has a pattern, which is far quicker."""
         found: list[Line] = []
         for element, marks, before in self._walk.set_aside if self.lines else ():
+            if sought and not sought.search(element.text_content()):
+                continue
             host = self.lines[max(0, min(before, len(self.lines)) - 1)]
             for line in Walk(element, self._known, self.MAX_LINES, marks | ASIDE).lines:
                 line.index, line.box = host.index, host.box

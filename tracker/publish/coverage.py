@@ -62,7 +62,7 @@ class RunIndex:
             self.first_checked.setdefault(id, seen.time)
             if seen.fetches > 1:
                 self.fetches[id, seen.time] = seen.fetches
-            if seen.outcome == "read" and seen.sighting:
+            if seen.outcome == "read" and seen.sighting and not seen.reason:  # with one, it is in another context
                 held = tuple(self._memories[id].held.values()) if seen is last[id] else ()
                 self._add_reading(seen, Shown(seen.sighting, held))
             self._latest[id] = seen

@@ -13,14 +13,9 @@ from tracker.model.kinds import KINDS, Policy
 from tracker.model.text import count
 
 DOUBTFUL_LOSS = 0.5  # a page that lost this share of its plans may be half rendered
-TRANSLATION_KEEPS = 0.7  # the largest share of names and features that stays the same in another language
-# Where no language is known, a page counts as translated if it has more texts than this and keeps only this share.
-MANY_TEXTS, FEW_KEPT = 12, 0.2
 
 
 def compare(old: Plans, new: Plans, policy: Policy = KINDS["plans"].policy) -> Comparison:
-    if doubt := translated(old, new):
-        return Comparison(doubt=doubt)  # with no findings, so a translation that lasts becomes the baseline unannounced
     pairs, added, removed = pair_plans(old, new)
     edits = [card_edit(pair, old, new) for pair in pairs]
     results = [result for edit in edits for result in compare_plan(edit, edits, new, policy)]
@@ -65,23 +60,6 @@ def plan_removed(key: str, plan: Plan, plans: Plans) -> Finding:
         if entry := cheapest(other for other in rest if other.pricing == "fixed" and cost(other)):
             summary += f", so the cheapest is now {entry.name} ({quote(entry)})"
     return Finding("plan_removed", "major", plan.name, summary, (Fact(key, value=plan),), old=plan.name)
-
-
-def translated(old: Plans, new: Plans) -> str | None:
-    """Return a doubt if the page came in another language. Its language is only a guess, so its texts must differ."""
-    (before, was), (after, now) = texts_and_languages(old), texts_and_languages(new)
-    kept = len(before & after) / max(len(before), 1)
-    if was and now and was.isdisjoint(now) and kept <= TRANSLATION_KEEPS:
-        return f"the page came in another language ({min(now)}, not {min(was)}); set `language`"
-    prices = [{price for plan in plans.values() for price in plan.prices} for plans in (old, new)]
-    if len(before) > MANY_TEXTS and kept <= FEW_KEPT and prices[0] == prices[1] and old.keys().isdisjoint(new):
-        return "the page has the same prices under other words, as in another language; set `language`"
-    return None
-
-
-def texts_and_languages(plans: Plans) -> tuple[set[str], set[str]]:
-    texts = {text for plan in plans.values() for text in (plan.name, *plan.card)}
-    return texts, {plan.language for plan in plans.values() if plan.language}
 
 
 def missing_plans(old: Plans, added: list[str], removed: list[str]) -> str | None:

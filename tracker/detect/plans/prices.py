@@ -81,10 +81,6 @@ def to_or_from_free(pair: Pair) -> Results:
 
 def compare_amounts(pair: Pair, policy: Policy) -> Results:
     old, new = pair.old.prices, real_prices(pair.new)
-    if in_other_currency(old, new):
-        yield from (Hold(pair.fact("prices", price.key, price), "currency") for price in old)
-        yield from (Hold(pair.fact("prices", price.key), "currency") for price in new)
-        return
     pairs = pair_prices(old, new)
     yield from moves(pair, pairs, policy)
     gone = [price for price in old if price not in dict(pairs)]
@@ -92,10 +88,6 @@ def compare_amounts(pair: Pair, policy: Policy) -> Results:
     yield from promotions_started(pair, came)
     yield from promotions_ended(pair, gone)
     yield from (Hold(pair.fact("prices", price.key, price), "unseen") for price in gone if is_unseen(price, new))
-
-
-def in_other_currency(old: Sequence[Price], new: Sequence[Price]) -> bool:
-    return bool(old and new) and {price.currency for price in old}.isdisjoint(price.currency for price in new)
 
 
 def is_unseen(price: Price, shown: Sequence[Price]) -> bool:

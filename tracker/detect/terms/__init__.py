@@ -29,10 +29,6 @@ def compare(old: Items, new: Items, policy: Policy = KINDS["terms"].policy) -> C
     before, after = old.get("document"), new.get("document")
     if before is None or after is None or before == after:
         return Comparison()
-    if before.language and after.language and before.language != after.language:
-        # With no finding, a translation that lasts becomes the baseline unannounced.
-        languages = f"{after.language}, not {before.language}"
-        return Comparison(doubt=f"the document came in another language ({languages}); set `language`")
     edits = _edits(before, after)
     return Comparison((_finding(before, after, edits),) if edits else (), doubt=_doubt(before, after))
 

@@ -19,6 +19,7 @@ from tracker.model.items import MAIN_OFFER, VARIANT, Availability, Offer
 from tracker.model.reading import Options, Page, Reading, UnreadableError
 from tracker.model.text import fold, tidy
 from tracker.page import words
+from tracker.page.context import price_context
 from tracker.page.language import custom
 from tracker.page.lines import Line
 from tracker.page.model import PageModel
@@ -58,7 +59,8 @@ def read_product(fetched: Page, options: Options) -> Reading:
         is_product = screening.shows_product(layout, seen, buttons, price if offer.price else None, shown)
     _refuse_unless_read(offer, page_title, options, is_product=is_product)
     sources = {"selector": replace(Offer(""), **chosen), **claims, "page": seen}
-    return _reading(layout, offer, declared[0], sources, fetched.url, options)
+    reading = _reading(layout, offer, declared[0], sources, fetched.url, options)
+    return replace(reading, context=price_context(fetched, page, [offer.currency], price.line if price else None))
 
 
 def _main_product(page: PageModel, title: str, address: str, currency: str | None) -> tuple[Layout, list[Declared]]:

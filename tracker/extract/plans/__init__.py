@@ -19,6 +19,7 @@ from tracker.extract.plans.fields import pointed_at
 from tracker.extract.plans.finish import finish
 from tracker.extract.plans.grids import MAX_COLUMNS, find_grids, label_cells
 from tracker.extract.plans.names import tier_of
+from tracker.extract.plans.price_lines import with_lines
 from tracker.extract.plans.pricing_page import PricingPage
 from tracker.extract.plans.rows import Row, choose, rows_of
 from tracker.extract.rates import Shown, with_rates
@@ -47,12 +48,16 @@ def read(fetched: Page, options: Options) -> Reading:
     if fault := _fault(drafts, items):
         blocked = wall(whole)
         refused = Reading(items if complete else {}, refusal=blocked or fault)
-        awaited = any(draft.blank and tier_of(draft.name, {}) for draft in drafts)  # rates must not hide the remedy
-        return refused if blocked or awaited else with_rates(refused, page)
+        return refused if blocked else with_lines(_with_own_rates(refused, page, drafts), fetched, page)
     sources = (f"{draft.name}: {source}" for draft in drafts for source in draft.sources)
     notes = (f"{draft.name} is left out: its card does not say what it costs" for draft in drafts if not draft.pricing)
     reading = Reading(items, complete, notes=tuple(notes), explanation=(f"strategy: {strategy}", *sources))
-    return with_rates(reading, page, list(map(_as_shown, drafts)))
+    return with_lines(with_rates(reading, page, list(map(_as_shown, drafts))), fetched, page)
+
+
+def _with_own_rates(refused: Reading, page: PricingPage, drafts: list[Draft]) -> Reading:
+    awaited = any(draft.blank and tier_of(draft.name, {}) for draft in drafts)  # rates must not hide the remedy
+    return refused if awaited else with_rates(refused, page)
 
 
 def _as_shown(draft: Draft) -> Shown:

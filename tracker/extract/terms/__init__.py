@@ -17,6 +17,7 @@ from tracker.model.items import Clause, Document
 from tracker.model.reading import Options, Page, Reading, UnreadableError
 from tracker.model.terms_vocabulary import LANGUAGES
 from tracker.model.text import count, tidy
+from tracker.page.context import context_of
 from tracker.page.language import language_of
 from tracker.page.tree import decode, narrow, parse
 
@@ -50,12 +51,13 @@ def read(page: Page, options: Options) -> Reading:
         f"read as {form}, from {place}",
         f"kept {count(len(blocks), 'block')} and dropped {len(found) - len(blocks):,} as menus, banners or dates",
     )
+    context = context_of(page, document.language, html=form == "HTML")
     notes = []
     if form != "HTML" and (options.select or options.ignore):
         notes.append(f"`select` and `ignore` apply to HTML only, and this is {form}")
     if document.language not in (*JUDGED, None):
         notes.append(f"changes in this language ({document.language}) are not weighed by topic, and count as minor")
-    return Reading({"document": document}, notes=tuple(notes), explanation=explanation)
+    return Reading({"document": document}, notes=tuple(notes), explanation=explanation, context=context)
 
 
 def _format(page: Page) -> Format:

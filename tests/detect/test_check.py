@@ -1,0 +1,166 @@
+"""What the pages' own text makes of a comparison."""
+
+from decimal import Decimal
+
+import pytest
+from msgspec.structs import replace
+
+from tests.command import rows
+from tests.market import pricing
+from tracker import rules
+from tracker.detect.check.align import align
+from tracker.detect.compare import compare
+from tracker.model.findings import Sides, Version
+from tracker.model.kinds import Policy
+from tracker.model.reading import Options, Page
+
+
+def read(html):
+    return rules.read("plans", Page(html.encode()), Options()).content
+
+
+def found(old, new):
+    """Compare two pages, or two snapshots."""
+    versions = (Version(read(side) if isinstance(side, str) else side, lambda: Page(b"")) for side in (old, new))
+    return compare("plans", Sides.between(*versions, Policy(rates=True))).findings
+
+
+def lines_alone(html):
+    return replace(read(html), items={}, rates={})
+
+
+def misread(html, as_html):
+    return replace(read(html), items=read(as_html).items)
+
+
+def test_a_rise_that_the_text_bears_out_says_so():
+    [rise] = found(pricing(40), pricing(45))
+    assert (rise.review, len(rise.checked)) == ("", 2)
+
+
+def test_a_price_may_take_over_the_amount_of_another():
+    assert [each.review for each in found(pricing(40, starter=12), pricing(50, starter=40))] == ["", ""]
+
+
+ALSO = pricing().replace("<li>100 projects", "<li>$45 for two</li><li>100 projects")
+MISREAD = {
+    "an amount that is not there": (read(pricing()), misread(pricing(), pricing(45)), "does not show $45"),
+    "an amount that was not there": (misread(pricing(), pricing(35)), read(pricing()), "does not show $35"),
+    "another line of the card": (read(ALSO), misread(ALSO, pricing(45)), "still shows $40"),
+    "another plan's price": (read(pricing()), misread(pricing(), pricing(199)), "does not show $199 for Pro"),
+    "a zero that a script fills in": (read(pricing().replace("$199", "$0")), read(pricing()), "placeholder"),
+}
+
+
+@pytest.mark.parametrize(("old", "new", "reason"), MISREAD.values(), ids=MISREAD)
+def test_a_move_that_the_text_does_not_bear_out_is_held(old, new, reason):
+    [move] = found(old, new)
+    assert reason in move.review
+
+
+def test_whatever_is_found_of_a_plan_in_doubt_is_held():
+    new = read(pricing(45, starter=15))
+    new = replace(new, items=new.items | {"pro": replace(new.items["pro"], doubts=("two prices",))})
+    assert {each.subject: "two prices" in each.review for each in found(pricing(), new)} == {
+        "Pro": True,
+        "Starter": False,
+    }
+
+
+def test_a_snapshot_from_before_there_were_lines_is_a_baseline_for_them():
+    old = replace(read(pricing()), lines={}, context={})
+    [rise] = found(old, pricing(45, extra="<p>Prices rise by 15% on 1 July.</p>"))
+    assert (rise.type, rise.review, rise.checked) == ("price_increased", "", ())
+
+
+def table(*rows, head="Price"):
+    body = "".join(f"<tr><th>{name}<td>{price}" for name, price in rows)
+    return f"<h1>Pricing</h1><table><tr><th>Service<th>{head}{body}</table>"
+
+
+def test_lines_are_paired_by_their_words_and_not_their_place():
+    old = table(("Storage", "$0.10 / GB"), ("Egress", "$0.20 / GB"))
+    new = table(("Backups", "$0.10 / GB"), ("Egress", "$0.20 / GB"), ("Storage", "$0.20 / GB"))
+    [rise] = found(lines_alone(old), lines_alone(new))
+    assert (rise.summary, rise.new.unit, rise.review) == ("raised Storage from $0.10 to $0.20 per gb, +100%", "gb", "")
+
+
+MOVED = {
+    "a bare number": table(("Storage", "{}"), ("Egress", "7"), head="Fee"),
+    "a commission": "<p>We charge a fee of {}% on each payment that you take.</p>",
+    "a tooltip": "<p>Seats <span role=tooltip>Each further seat is ${} a month</span></p>",
+    "a grid with no heads": "<div><div>Seats</div><div>$10</div><div>${}</div><div>$12</div></div>",
+    "the second amount of a line": "<p>Backups are $12 for the first disk, and ${} for every other.</p>",
+    "a toggle's attribute": "<h2>Oak</h2><p>$<b data-monthly=15 data-annual={}>15</b> per month</p>",
+    "a hidden tab": "<div hidden><h2>Agencies</h2><p>Each client's site is ${} to keep</p></div>",
+}
+
+
+@pytest.mark.parametrize("html", MOVED.values(), ids=MOVED)
+def test_no_price_moves_in_silence(html):
+    [finding] = found(lines_alone(html.format(10)), lines_alone(html.format(12)))
+    assert "12" in str(finding.new)
+
+
+def test_a_move_within_a_redesign_is_held():
+    [held] = found(lines_alone(table(("Disk", "$10"))), lines_alone("<h2>Volumes</h2><p>Each one is $12 to rent.</p>"))
+    assert (held.type, held.old, held.new) == (
+        "unexplained_change",
+        ["Disk: $10"],
+        ["Volumes: Each one is $12 to rent."],
+    )
+
+
+NO_PRICES = [
+    "<p>Customers saved ${}M last year</p>",
+    "<p>Save ${} a year</p>",
+    "<p>Get ${} in free credits</p>",
+    "<p>Sparen Sie {} €</p>",
+    "<blockquote>It costs us ${} a week less.</blockquote>",
+    "<p>For example, a team of three pays ${} in its first month.</p>",
+    "<div><p>Estimated total</p><p>${}</p></div>",
+    "<p>Trusted by {} teams, with 99.{}% uptime</p>",
+    "<p>Our prices may change with {} days' notice.</p>",
+]
+
+
+@pytest.mark.parametrize("html", NO_PRICES)
+def test_what_is_no_price_is_not_even_stored(html):
+    assert read(pricing(extra=html.replace("{}", "30"))).lines == read(pricing()).lines
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "Prices rise 15% for renewals from 1 July",
+        "New pricing takes effect next month",
+        "Ab dem 1. Juli erhöhen wir unsere Preise.",
+        "Nos tarifs augmentent le 1er juillet.",
+    ],
+)
+def test_a_new_notice_is_held(notice):
+    [held] = found(pricing(), pricing(extra=f"<p>{notice}</p>"))
+    assert (held.type, held.new, bool(held.review)) == ("unexplained_change", [notice], True)
+
+
+def test_lines_are_the_same_after_cosmetic_edits_and_reordering():
+    page = pricing(features=("Audit log", "Extra seats for $5 each", "Email support"))
+    edited = pricing(features=("Email support", "Extra seats for $5 each", "Audit log")).replace("$40", "$40.00")
+    head, *cards = edited.removesuffix("</section>").split("<div class=card>")
+    edited = head + "".join(f"<div class=x1><div>{card}</div>" for card in reversed(cards)) + "</section>"
+    assert read(edited).lines == read(page).lines
+
+
+def test_hundreds_of_relabelled_lines_are_paired():
+    old, new = (read(table(*((f"Size {n}", f"${n + step}") for n in range(1, 501)))).lines for step in (0, 1))
+    relabelled = {f"other{key}": line for key, line in new.items()}
+    assert sorted(move for edit in align(old, relabelled).edits for move in edit.moves()) == [
+        (Decimal(n), Decimal(n + 1)) for n in range(1, 501)
+    ]
+
+
+def test_diff_prints_what_moved_on_a_page_that_it_doubts(folder):
+    (folder / "old.html").write_text(pricing(), "utf-8")
+    (folder / "new.html").write_text(pricing(starter=15, keep=2), "utf-8")
+    refusal, move = rows("diff", "--kind", "plans", "old.html", "new.html")
+    assert (move["subject"], move["review"]) == ("Starter", refusal["reason"])

@@ -1,0 +1,144 @@
+"""Whether the old amount left an item's lines, and the new one came."""
+
+from collections import Counter, defaultdict
+from decimal import Decimal
+from typing import Any
+
+from msgspec.structs import replace
+
+from tracker.detect.check.align import align, is_about, words_in
+from tracker.model.change_types import MOVES, PRICE_MOVES, Trait, types_with
+from tracker.model.findings import Comparison, Fact, Finding, Hold, Sides
+from tracker.model.money import format_amount
+from tracker.model.snapshot import PriceLine, Snapshot
+
+PROMOTIONS = types_with(Trait.PROMOTION)
+CHECKED = MOVES | PROMOTIONS | {"pricing_withdrawn", "pricing_published"}
+
+
+class Text:
+    """One page's lines by their amounts, and the amounts that have moved in their places since."""
+
+    def __init__(self, snapshot: Snapshot, later: Snapshot) -> None:
+        self.plans = {plan.name for plan in snapshot.items.values()}
+        self.named = {line.name for line in snapshot.lines.values()}
+        self.moves = {move for edit in align(snapshot.lines, later.lines).edits for move in edit.moves()}
+        self.showing: dict[Decimal, list[PriceLine]] = defaultdict(list)
+        for line in snapshot.lines.values():
+            for amount in line.amounts:
+                self.showing[amount].append(line)
+
+    def times(self, amount: Decimal, name: str) -> int:
+        """Count an amount, but not under another plan's name where the item has lines under its own."""
+        others = self.plans - {name} if name in self.named else set()
+        return sum(line.times for line in self.showing[amount] if name in line.labels or others.isdisjoint(line.labels))
+
+
+class Claims:
+    def __init__(self, comparison: Comparison, sides: Sides) -> None:
+        self.comparison, self.sides, self.after = comparison, sides, Text(sides.new, sides.new)
+        self.befores: dict[int, tuple[Snapshot, Text]] = {}  # the snapshot is kept, so that its id stays its own
+        self.repackaged = {each.renamed_to for each in comparison.findings if each.type == "plan_repackaged"}
+        moves = (each for each in comparison.findings if each.type in PRICE_MOVES)
+        self.plan_moves = {(each.old.amount, each.new.amount): each.subject for each in moves}
+        claimed = [_claimed(each) for each in comparison.findings if each.type in CHECKED]
+        self.leaving, self.coming = (Counter(pair[side].amount for pair in claimed if pair[side]) for side in (0, 1))
+
+    def checked(self) -> Comparison:
+        findings, holds = [], list(self.comparison.holds)
+        for finding in self.comparison.findings:
+            if self.is_odd_zero(finding) and any(_is_zero(line, finding) for line in self.after.showing[Decimal(0)]):
+                holds += [Hold(fact, "unseen") for fact in finding.facts]  # it waits for a script to fill it in
+            else:
+                findings.append(finding if finding.review else self.judged(finding))
+        return replace(self.comparison, findings=tuple(findings), holds=tuple(holds))
+
+    def is_odd_zero(self, finding: Finding) -> bool:
+        """Say whether a plan is free on one of the pages, though a lesser one has a price."""
+        if finding.type not in PRICE_MOVES or (finding.old.amount and finding.new.amount):
+            return False
+        paid = finding.old if finding.old.amount else finding.new
+        others = (plan for key, plan in self.sides.new.items.items() if key != finding.item)
+        return any(0 < price.amount < paid.amount and price.per == paid.per for plan in others for price in plan.prices)
+
+    def judged(self, finding: Finding) -> Finding:
+        fact, old = finding.facts[0], self.sides.old.items
+        if doubts := self.doubts(fact):
+            return replace(finding, review=f"the reading of {finding.subject} is in doubt: {'; '.join(doubts)}")
+        if finding.type not in CHECKED:
+            return finding
+        snapshot = self.sides.before(finding).snapshot
+        if not snapshot.context or not (snapshot.lines or self.sides.new.lines):
+            return finding  # it was read before there were lines, or its prices are only in structured data
+        if id(snapshot) not in self.befores:
+            self.befores[id(snapshot)] = snapshot, Text(snapshot, self.sides.new)
+        former = old[fact.former].name if fact.former in old else finding.subject
+        if fault := self.oddity(finding, former) or self.fault(finding, former, self.befores[id(snapshot)][1]):
+            return replace(finding, review=fault)
+        return replace(finding, checked=(*finding.checked, *borne_out(*_claimed(finding))))
+
+    def doubts(self, fact: Fact) -> list[str]:
+        plans = (self.sides.old.items.get(fact.former or fact.item), self.sides.new.items.get(fact.item))
+        return sorted({doubt for plan in plans if plan and fact.section == "items" for doubt in plan.doubts})
+
+    def oddity(self, finding: Finding, former: str) -> str | None:
+        if self.is_odd_zero(finding):
+            return (
+                f"{finding.subject} is free on one of the pages while a lesser plan is not, so it may be a placeholder"
+            )
+        old, new = _claimed(finding)
+        if old and new and _is_slip(old, new):
+            return "only the decimal point moved, which may be a slip of the vendor's"
+        if (
+            old
+            and new
+            and finding.facts[0].section == "rates"
+            and (plan := self.plan_moves.get((old.amount, new.amount)))
+        ):
+            return f"{plan} moved by the same amounts, so this may be its price again"
+        if finding.item in self.repackaged and words_in(former).isdisjoint(words_in(finding.subject)):
+            return f"{finding.subject} has another name and other features than {former}, so it may be another plan"
+        return None
+
+    def fault(self, finding: Finding, former: str, before: Text) -> str | None:
+        """Return what the text says against a finding. An amount may stay where another price has taken it over."""
+        (old, new), name, after = _claimed(finding), finding.subject, self.after
+        if old and not before.times(old.amount, former):
+            return f"the older page's text does not show {_said(old)} for {former}"
+        if new and not after.times(new.amount, name):
+            return f"the newer page's text does not show {_said(new)} for {name}"
+        if old and new and (old.amount == new.amount or (old.amount, new.amount) in before.moves):
+            return None
+        if old and after.times(old.amount, name) - self.coming[old.amount] >= before.times(old.amount, former):
+            return f"the page still shows {_said(old)} for {name}"
+        if new and before.times(new.amount, former) - self.leaving[new.amount] >= after.times(new.amount, name):
+            return f"the page already showed {_said(new)} for {name}"
+        return None
+
+
+def borne_out(old: Any, new: Any) -> list[str]:
+    """Say for readers what was checked of two prices, either of which may be absent."""
+    said = ((old, "left its place in"), (new, "came into"))
+    return [f"{_said(price)} {verb} the page's own text." for price, verb in said if price]
+
+
+def _is_slip(old: Any, new: Any) -> bool:
+    digits = [price.amount.normalize().as_tuple().digits for price in (old, new)]
+    terms = [getattr(price, "unit", None) or getattr(price, "per", None) for price in (old, new)]
+    return bool(old.amount != new.amount and digits[0] == digits[1] and terms[0] == terms[1])
+
+
+def _is_zero(line: PriceLine, finding: Finding) -> bool:
+    return not finding.new.amount and "0" in line.text and is_about(line, finding.subject)
+
+
+def _claimed(finding: Finding) -> tuple[Any, Any]:
+    """Return the price that must have left, and the one that must have come. A usual price stays, and so may a zero."""
+    old, new = (price if price and price.amount else None for price in (finding.old, finding.new))
+    if finding.type in PROMOTIONS:
+        return (old, None) if finding.old.role == "promo" else (None, new)
+    return old, new
+
+
+def _said(price: Any) -> str:
+    return format_amount(price.amount, price.currency)

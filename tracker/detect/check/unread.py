@@ -1,0 +1,139 @@
+"""Price lines that moved where the readers have no finding: told if their name is sure, and otherwise held."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from decimal import Decimal
+
+from tracker.detect.check.align import Edit, Lines, align, amounts_in, words_in
+from tracker.detect.check.claims import borne_out
+from tracker.detect.check.context import is_other_side
+from tracker.detect.check.explained import Explained
+from tracker.model.change_types import ChangeType
+from tracker.model.findings import Comparison, Fact, Finding, Severity, Sides
+from tracker.model.money import Price, format_amount, format_percent, format_price, percent_change
+from tracker.model.rates import Rate, format_rate, format_rate_amount
+from tracker.model.snapshot import PriceLine
+from tracker.model.text import count, shorten
+from tracker.page import words
+
+LARGEST_FACTOR = 20  # between two prices of one thing
+SAME_NOTICE = 0.7  # the share of its words that a reworded notice keeps
+QUOTED = 100  # characters of a line in a summary
+UNREAD = "amounts changed in the page's text, and the reading does not say what they are the price of"
+NOTICE = "the page has a new notice that prices will change"
+
+Namesakes = dict[object, list[PriceLine]]
+
+
+def unread_moves(comparison: Comparison, sides: Sides) -> list[Finding]:
+    edits, rest = align(sides.old.lines, sides.new.lines)
+    findings = list(_notices(sides))
+    if not edits and not rest.new:
+        return findings
+    explained, namesakes = (
+        Explained(comparison, sides, edits),
+        (_namesakes(sides.old.lines), _namesakes(sides.new.lines)),
+    )
+    held = _strays(explained.without_known(rest), sides)
+    for edit in edits:
+        if is_other_side(edit, sides) or explained.covers(edit):
+            continue
+        if name := not explained.will_be_read(edit) and _sure_name(edit, namesakes):
+            findings.append(_move(edit, name))
+        else:
+            held.append(edit)
+    return [*findings, _unexplained(held)] if held else findings
+
+
+def _strays(rest: Edit, sides: Sides) -> list[Edit]:
+    """Where a redesign took some amounts away and brought others, a price may have moved."""
+    was, now = amounts_in(rest.old), amounts_in(rest.new)
+    fresh = now - amounts_in(sides.old.lines) or was - amounts_in(sides.new.lines)
+    return [rest] if was - now and now - was and fresh and not is_other_side(rest, sides) else []
+
+
+def _terms(line: PriceLine) -> object:
+    return words_in(line.name), line.per or words_in(line.unit), line.billed, line.currency
+
+
+def _namesakes(lines: Lines) -> Namesakes:
+    found: Namesakes = defaultdict(list)
+    for line in lines.values():
+        if line.name:
+            found[_terms(line)].append(line)
+    return found
+
+
+def _sure_name(edit: Edit, namesakes: tuple[Namesakes, Namesakes]) -> str:
+    """Return the name under which each page has just one amount on these terms. It may take a heading to say which."""
+    lines = [*edit.old.values(), *edit.new.values()]
+    line, amounts = lines[-1], amounts_in(edit.old) | amounts_in(edit.new)
+    if not line.name or any(each.struck or _terms(each) != _terms(line) for each in lines):
+        return ""
+    if len(amounts) != 2 or min(amounts) * LARGEST_FACTOR < max(amounts):
+        return ""
+    for label in ("", *(label for label in line.labels if label not in line.name)):
+        if all(_has_one_amount(side[_terms(line)], label) for side in namesakes):
+            return f"{label}, {line.name}".removeprefix(", ")
+    return ""
+
+
+def _has_one_amount(lines: list[PriceLine], label: str) -> bool:
+    return len({line.amounts[0] for line in lines if not label or label in line.labels}) == 1
+
+
+def _move(edit: Edit, name: str) -> Finding:
+    line = next(iter(edit.new.values()))
+    was, now = min(amounts_in(edit.old)), line.amounts[0]
+    rose, percent = now > was, percent_change(was, now) or Decimal(0)
+    prices: list[Price] | list[Rate]
+    kind: ChangeType
+    if line.per and not line.metered and not words.EXTRA.within(f"{name} {line.unit}".lower()):
+        prices = [Price(amount, line.currency, line.per, line.billed) for amount in (was, now)]
+        kind = "price_increased" if rose else "price_decreased"
+        said = f"{format_amount(was, line.currency)} to {format_price(prices[1])}"
+    else:
+        unit = "/".join(filter(None, map(str.strip, words.PER.pattern.split(line.unit))))
+        prices = [
+            Rate(name, "usage" if line.metered else "addon", amount, line.currency, unit) for amount in (was, now)
+        ]
+        kind = "rate_increased" if rose else "rate_decreased"
+        said = f"{format_rate_amount(prices[0])} to {format_rate(prices[1])}"
+    summary = f"{'raised' if rose else 'lowered'} {name} from {said}, {format_percent(percent)}"
+    severity: Severity = "major" if rose else "minor"
+    return Finding(
+        kind, severity, name, summary, _facts([edit]), prices[0], prices[1], percent, checked=tuple(borne_out(*prices))
+    )
+
+
+def _facts(edits: list[Edit]) -> tuple[Fact, ...]:
+    gone = [Fact(key, value=line, section="lines") for edit in edits for key, line in edit.old.items()]
+    came = [Fact(key, section="lines") for edit in edits for key in edit.new]
+    return tuple(fact for facts in (gone, came) for fact in sorted(facts, key=lambda fact: fact.item))
+
+
+def _shown(line: PriceLine) -> str:
+    return f"{line.name or ', '.join(line.labels[:2])}: {line.text}".removeprefix(": ")
+
+
+def _unexplained(edits: list[Edit]) -> Finding:
+    old, new = (sorted({_shown(line) for edit in edits for line in edit[side].values()}) for side in (0, 1))
+    subjects = {line.name or "".join(line.labels[:1]) for edit in edits for line in edit.new.values()}
+    summary = f"changed {count(max(len(old), len(new)), 'price line')}"
+    if len(old) == len(new) == 1:
+        summary = f"changed “{shorten(old[0], QUOTED)}” to “{shorten(new[0], QUOTED)}”"
+    subject = (len(subjects) == 1 and subjects.pop()) or "Prices"
+    return Finding("unexplained_change", "minor", subject, summary, _facts(edits), old, new, review=UNREAD)
+
+
+def _notices(sides: Sides) -> Iterator[Finding]:
+    """A notice that is reworded, and keeps its numbers, is no new one."""
+    earlier = [words_in(line.text) for line in sides.old.lines.values() if not line.amounts]
+    for key, line in sorted(sides.new.lines.items()):
+        if line.amounts or key in sides.old.lines:
+            continue
+        said = words_in(line.text)
+        alike = (other for other in earlier if len(said & other) >= SAME_NOTICE * len(said | other))
+        if all(any(map(str.isdigit, said - other)) for other in alike):
+            summary, facts = f"posted a notice: “{shorten(line.text, 2 * QUOTED)}”", (Fact(key, section="lines"),)
+            yield Finding("unexplained_change", "minor", "Notice", summary, facts, [], [line.text], review=NOTICE)

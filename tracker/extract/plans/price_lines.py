@@ -1,0 +1,240 @@
+"""Every amount that a page asks for, with its words and the labels over it.
+
+This knows nothing of plans or rates, so it fails in other places than their readers do, and can check them.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Container, Iterator
+from decimal import Decimal
+from itertools import islice
+from zlib import crc32
+
+from msgspec.structs import replace
+
+from tracker.extract.plans.billing import side_in
+from tracker.extract.plans.prices import names_a_meter
+from tracker.extract.plans.terms import billing_in, is_terms, own_terms, period_in, spare_words, term_lines
+from tracker.model.money import exact, format_amount
+from tracker.model.rates import PERCENT
+from tracker.model.reading import Page, Reading
+from tracker.model.snapshot import PriceLine
+from tracker.model.text import shorten
+from tracker.page import words
+from tracker.page.context import price_context
+from tracker.page.lines import Line
+from tracker.page.marks import ASIDE, HIDDEN, OLD, SIDE, spelled
+from tracker.page.model import PageModel
+from tracker.page.money import DIGIT, HAS_SYMBOL, NUMBER, Money, has_sign, parse_amount
+from tracker.page.tables import Cell
+
+LONGEST_LABEL = 80
+LONGEST_NAME = 40
+LONGEST_NOTICE = 400
+REACH = 60  # characters kept on each side of the amounts in a long line
+LARGEST_PRICE = 10**7
+TITLE_WITHIN = 3  # lines from the top of a box
+CARD_WITHIN = 6  # lines from a card's heading to its price
+BOXES_UP = 6
+
+PERCENTAGE = re.compile(r"(\d+(?:[.,]\d+)?) ?%")
+FIGURE = re.compile(rf"({NUMBER.pattern})(?: ?/.{{1,30}})?")
+NO_CENTS = re.compile(r"(?<=\d)[.,]00(?!\d)")
+WORD = re.compile(r"[^\W_]+|¤")
+COUNTS = re.compile(r".*\d[kKM+]? |(?:\S+ ){4}")  # a quantity or a phrase, and so no name
+LETTER = re.compile(r"[^\W\d_]")
+
+
+def with_lines(reading: Reading, fetched: Page, page: PageModel) -> Reading:
+    """Add a page's price lines and its context to what its readers made of it."""
+    prices = (*(price for plan in reading.items.values() for price in plan.prices), *reading.rates.values())
+    context = price_context(fetched, page, (price.currency for price in prices if price.currency != PERCENT))
+    rates = {rate.amount for rate in reading.rates.values()}
+    return replace(reading, lines=price_lines(page, rates, toggled="billing" in context), context=context)
+
+
+def price_lines(page: PageModel, rates: Container[Decimal], *, toggled: bool) -> dict[str, PriceLine]:
+    """A bare number is a price if it is among `rates`. On a `toggled` page, a hidden price may be the other side's."""
+    found: dict[str, list[PriceLine]] = defaultdict(list)
+    notices = {}
+    for line in (*page.lines, *_tooltips(page)):
+        if (amounts := _amounts(page, line, rates)) and (toggled or not _is_left_over(page, line)):
+            for key, priced in _price_lines(page, line, amounts):
+                found[key].append(priced)
+        if _is_notice(line):
+            text = words.COUNTDOWN.pattern.sub("…", line.text)
+            notices[_hash(text)] = PriceLine(text)
+    return notices | {
+        f"{key} x{len(twins)}".removesuffix(" x1"): replace(min(twins, key=lambda twin: twin.text), times=len(twins))
+        for key, twins in found.items()
+    }
+
+
+def _tooltips(page: PageModel) -> list[Line]:
+    """Return the lines that are set aside, but for what customers are quoted as saying."""
+    return [line for line in page.asides_with(HAS_SYMBOL) if not line.element.xpath("ancestor-or-self::blockquote")]
+
+
+def _amounts(page: PageModel, line: Line, rates: Container[Decimal]) -> list[Money]:
+    """Return the amounts on a line that somebody pays. A number with no currency needs words that call it a price."""
+    if not DIGIT.search(line.text):
+        free = len(line.text) < 12 and words.GRATIS.fills(line.folded) and (cell := page.cell_of(line))
+        return [Money(Decimal(0), None, 0, len(line.text))] if free and cell and cell.row_heads else []
+    found = page.money_on(line)
+    bare = list(_bare_numbers(page, line, alone=not found))
+    if bare and (any(money.amount in rates for money in bare) or _is_charge(page, line)):
+        found = sorted([*found, *bare], key=lambda money: money.start)
+    return [money for money in found if _is_paid(line.lower, money)]
+
+
+def _bare_numbers(page: PageModel, line: Line, *, alone: bool) -> Iterator[Money]:
+    """Yield a line's percentages, or the one number that it consists of."""
+    figure = FIGURE.fullmatch(line.text) if alone else None
+    for number in [figure] if figure else PERCENTAGE.finditer(line.text) if "%" in line.text else ():
+        if (amount := parse_amount(number[1], page.currency, page.decimal_mark)) is not None:
+            yield Money(amount, page.currency if figure else PERCENT, number.start(), number.end(1 if figure else 0))
+
+
+def _is_charge(page: PageModel, line: Line) -> bool:
+    """Look at a cell's heads, or else at a percentage's own words and neighbours."""
+    if cell := page.cell_of(line):
+        near = [head.text for head in (*cell.row_heads, *cell.column_heads)]
+    elif "%" in line.text:
+        near = [
+            other.text
+            for other in page.lines[max(0, line.index - 2) : line.index + 2]
+            if len(other.text) < LONGEST_NAME
+        ]
+    else:
+        return "price" in line.element.get("class", "")
+    said = " ".join([line.text, *near * (len(line.text) < LONGEST_NAME)]).lower()
+    return bool(words.PRICED.within(said) or HAS_SYMBOL.search(said)) and not words.NO_FEE.within(said)
+
+
+def _is_paid(text: str, money: Money) -> bool:
+    """Savings, credits, millions, questions and worked examples ask for nothing."""
+    before, after = " ".join(text[max(0, money.start - 30) : money.start].split()[-3:]), text[money.end :].lstrip("+ ")
+    if words.UNPAID_BEFORE.within(DIGIT.split(before)[-1]) or words.UNPAID_AFTER.opens(after) or text.endswith("?"):
+        return False
+    if len(text) > 30 and words.EXAMPLE.within(text[max(0, money.start - 200) : money.end + REACH]):
+        return False
+    return 0 <= money.amount < LARGEST_PRICE and not text.endswith(("m", "illion"), 0, money.end)
+
+
+def _is_left_over(page: PageModel, line: Line) -> bool:
+    """Say whether a price is hidden just beside the one on show, where no toggle can bring it out."""
+    if line.marks & (HIDDEN | SIDE | ASIDE) != HIDDEN or line not in page.money or billing_in(line.folded):
+        return False
+    near = page.lines[max(0, line.index - 2) : line.index + 3]
+    shown = (page.money[other][0] for other in near if other in page.money and not other.marks & (HIDDEN | OLD))
+    return any(money.currency == page.money[line][0].currency for money in shown)
+
+
+def _labels(page: PageModel, line: Line) -> tuple[tuple[str, ...], str]:
+    """Return the labels over a line, nearest first, and the name that they give it."""
+    headings = [each for each in page.headings_over(line) if not has_sign(each.text)][:-3:-1]
+    cell = None if line.marks & ASIDE else page.cell_of(line)
+    title = _title(page, line, headings, cell)
+    near = title + (_heads(cell) if cell else [])
+    labels = tuple(dict.fromkeys(shorten(label, LONGEST_LABEL) for label in (*near, *(each.text for each in headings))))
+    unsure = any(map(COUNTS.match, title)) or words.UNSURE_LABEL.within("|".join(labels[: len(near) + 1]).lower())
+    if cell:
+        return labels, _name(near, sure=not unsure and bool(cell.row_heads and (title or line in cell.lines[:1])))
+    card = [each.text for each in headings[:1] if line.index - each.index <= CARD_WITHIN]
+    return labels, _name(card + near, sure=not unsure)
+
+
+def _name(parts: list[str], *, sure: bool) -> str:
+    name = ", ".join(part for part in dict.fromkeys(parts) if not words.PRICE_LABEL.fills(part.lower()))
+    phrase = len(name) > LONGEST_LABEL or words.NEVER_NAME.opens(name.lower()) or name.endswith((".", ":"))
+    return name if sure and not phrase else ""
+
+
+def _heads(cell: Cell) -> list[str]:
+    """Return the first line of each head, since a plan's column goes on with its price and its button."""
+    heads = (*cell.row_heads, *cell.column_heads, *([cell.section] if cell.section else []))
+    return [head.lines[0].text for head in heads if head.lines and not has_sign(head.lines[0].text[:1])]
+
+
+def _title(page: PageModel, line: Line, headings: list[Line], cell: Cell | None) -> list[str]:
+    """Return the words that open the smallest row or card around a line, below its heading and within its cell."""
+    floor = max(headings[0].index + 1 if headings else 0, cell.lines[0].index if cell and cell.lines else 0)
+    for box in islice(line.box.ancestors(), BOXES_UP):
+        if box.start < floor:
+            break
+        for other in page.lines[box.start : min(box.start + TITLE_WITHIN, line.index)]:
+            if _may_be_title(other, line):
+                return [other.text]
+    return []
+
+
+def _may_be_title(other: Line, line: Line) -> bool:
+    """A line that is set like this one is its neighbour in a list, and lists are reordered."""
+    mine, its = line.box.element, other.box.element
+    if other.box.bulleted or (mine.tag == its.tag and mine.attrib == its.attrib and spare_words(line.folded) > 2):
+        return False
+    if len(other.text) > LONGEST_LABEL or not LETTER.search(other.text) or has_sign(other.text):
+        return False
+    return other.folded in words.PLAN_WORDS or not (is_terms(other.folded) or words.BADGE.fills(other.folded))
+
+
+def _price_lines(page: PageModel, line: Line, found: list[Money]) -> Iterator[tuple[str, PriceLine]]:
+    labels, name = _labels(page, line)
+    fine = bool(found[0].amount * 100 % 1)  # no sum or saving runs to fractions of a cent
+    if not fine and any(words.UNPAID_LABEL.within(label.lower()) for label in labels):
+        return
+    text, said = _wording(page, line, found)
+    lead, unit = said.partition("¤")[0], said.rpartition("¤")[2].strip()
+    amounts = tuple(exact(money.amount) for money in found)
+    plain = len(set(amounts)) == 1 and not spare_words(lead) and spare_words(unit) <= 2
+    priced = PriceLine(
+        text=text,
+        amounts=amounts,
+        currency=found[0].currency,
+        labels=labels,
+        name=name if plain else "",
+        unit=unit if plain and name and LETTER.search(unit) else "",
+        per=period_in(said.split("¤")[1] or unit),
+        billed=billing_in(said),
+        metered=found[0].currency == PERCENT or fine or names_a_meter(unit),
+        hidden=bool(line.marks & (HIDDEN | ASIDE)),
+        struck=bool(line.marks & OLD),
+    )
+    for tag, each in ((f"{line.marks & SIDE}", priced), *_other_sides(line, priced)):
+        place, marks = _hash(said, *labels, f"{each.currency} {tag}"), " hidden" * each.hidden + " struck" * each.struck
+        yield f"{place} {' '.join(map(str, each.amounts))}{marks}", each
+
+
+def _wording(page: PageModel, line: Line, found: list[Money]) -> tuple[str, str]:
+    """Return a line with the terms that follow it: as shown, and in lower case with `¤` for each amount."""
+    terms = [] if line.marks & ASIDE else own_terms(line, term_lines(page.lines, line.index))
+    after = "".join(f" {term.text}" for term in terms if LETTER.search(term.text))
+    start, end = max(0, found[0].start - REACH), found[-1].end + REACH
+    edges = [start, *(edge for money in found for edge in (money.start, money.end)), end]
+    said = "¤".join(line.lower[edges[n] : edges[n + 1]] for n in range(0, len(edges), 2)) + after.lower()
+    return NO_CENTS.sub("", "…" * bool(start) + line.text[start:end] + "…" * (end < len(line.text)) + after), said
+
+
+def _other_sides(line: Line, shown: PriceLine) -> Iterator[tuple[str, PriceLine]]:
+    """A toggle's script may take its prices from attributes: `data-monthly="10" data-annual="8"`."""
+    for element in dict.fromkeys((*line.elements[:4], *islice(line.element.iterancestors(), 2))):
+        for name, value in element.items():
+            side = name.startswith("data-") and len(value) < 12 and side_in(spelled(name))
+            if side and (amount := parse_amount(value, shown.currency)) and amount not in shown.amounts:
+                text = f"{format_amount(amount, shown.currency)} billed {side}"
+                per = "year" if side == "annually" and amount > 5 * shown.amounts[0] else shown.per
+                yield name, replace(shown, text=text, amounts=(exact(amount),), per=per, billed=side, hidden=True)
+
+
+def _hash(*texts: str) -> str:
+    """Hash the words alone, whatever their case and punctuation."""
+    return f"{crc32(' '.join(WORD.findall(' '.join(texts).lower())).encode()):08x}"
+
+
+def _is_notice(line: Line) -> bool:
+    text = line.folded
+    if not 12 < len(text) < LONGEST_NOTICE or text.endswith("?") or not words.PRICES.within(text):
+        return False
+    said = (sentence for sentence in text.split(". ") if words.PRICES.within(sentence))
+    changing = any(words.CHANGING.within(sentence) and not words.NO_NOTICE.within(sentence) for sentence in said)
+    return changing and bool(DIGIT.search(text) or words.SOON.within(text))
