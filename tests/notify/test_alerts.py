@@ -9,6 +9,7 @@ import pytest
 import tracker as library
 from tests.command import rows, tracker
 from tests.market import Market, pricing, write_settings
+from tests.publish.story import rates
 from tests.web import Reply
 
 RISE = "Acme raised Pro from $40 to $45 a month, +12.5%"
@@ -183,3 +184,46 @@ def test_an_alert_links_to_a_page_that_the_site_has(market):
     tracker("build")
     for path in ("bot/", *(alert["url"].removeprefix("https://example.com/prices/") for alert in alerts)):
         assert Path("site", path, "index.html").is_file()
+
+
+def metered(market, *alerts):
+    rules(market, *alerts, vendors=[{"name": "Acme", "rates": True, "pricing": market.web.url("/pricing")}])
+
+
+@pytest.mark.parametrize(
+    ("rule", "limit"),
+    [
+        ({"below": 1.6, "subject": "heron"}, "$1.60 per 1M tokens"),
+        ({"below": 1.6, "subject": "Heron, Input", "unit": "per million tokens"}, "$1.60 per 1M tokens"),
+        ({"below": 0.0016, "unit": "1k Tokens"}, "$0.0016 per 1K Tokens"),
+        ({"below": 0.0015, "unit": "1K tokens"}, None),
+        ({"below": 1.6, "unit": "GB"}, None),
+        ({"below": 1.6, "subject": "Lark"}, None),
+        ({"below": 1.6, "subject": "Heron", "currency": "EUR"}, None),
+        ({"below": 10}, None),
+    ],
+)
+def test_a_rate_crosses_a_threshold_per_unit(market, rule, limit):
+    metered(market, rule)
+    found = texts(market, rates(2), rates(1.5), rates(1.5))
+    assert [text.partition(": ")[0] for text in found] == ([f"Below {limit}"] if limit else [])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "text"),
+    [
+        (rates(2, 1, 10), rates(2.5, 1.2, 11), "Acme raised 3 rates by 10% to 25%"),
+        (pricing(), pricing(features=("Email support", "Wiki", "Sandbox", "Webhooks")), "Acme added 3 features in Pro"),
+    ],
+    ids=["a table", "bullets"],
+)
+def test_one_edit_is_one_item_for_people_and_programs_get_each_change(market, old, new, text):
+    metered(market, {})
+    alerts = sent(market, old, new, new)
+    assert [alert["group"] for alert in alerts] == [{"id": alerts[0]["change"]["id"], "text": text, "size": 3}] * 3
+    settings = json.loads(Path("vendors.yaml").read_bytes())
+    write_settings(
+        **settings | {"destinations": {"people": {"console": True}}, "alerts": [{"name": "A", "to": "people"}]}
+    )
+    printed = tracker("notify", "--since", "2020-01-01", now=market.time(market.runs)).stdout
+    assert (printed.count("Alert: "), f"Alert: {text} • " in printed, printed.count("•")) == (1, True, 3)

@@ -7,11 +7,25 @@ import pytest
 from jinja2 import FileSystemBytecodeCache
 from playwright.sync_api import expect, sync_playwright
 
-from tests.publish.story import BROKEN, DESKTOP, HOSTILE, URL, Story, card, catalogue, plans, pricing, terms, vendor
+from tests.publish.story import (
+    BROKEN,
+    DESKTOP,
+    HOSTILE,
+    URL,
+    Story,
+    card,
+    catalogue,
+    plans,
+    pricing,
+    rates,
+    terms,
+    vendor,
+)
 from tracker.publish import site
 from tracker.publish.serve import Preview
 
 expect.set_options(timeout=30_000)  # only a failure waits this long, and a busy machine needs more than the usual 5 s
+TIERS = ("1–50 users: $12 per user / month", "51–250 users: $10 per user / month", "251+ users: $8 per user / month")
 
 
 @pytest.fixture(scope="package", autouse=True)
@@ -58,6 +72,8 @@ def showcase(tmp_path_factory):
         vendor("bolt", f"Bolt {HOSTILE}"),
         vendor("zolw", "Żółw — Cloud"),
         vendor("shop", category="Shops", kinds=("offers",)),
+        vendor("meter", category="Models") | {"rates": True},
+        vendor("crew", category="Teams"),
         vendor("late", category="Design"),
     )
     story = Story(tmp_path_factory.mktemp("showcase"), *vendors, contact="desk@example.com")
@@ -65,6 +81,8 @@ def showcase(tmp_path_factory):
         mugs = [20 + n for n in range(8)] if week < 7 else [16 + n for n in range(7)] + [27]
         policy = terms() if week < 11 else terms("We may sell your personal data to third parties.")
         pages = {"acme": acme(week), "bolt": bolt(week), "zolw": zolw(week)}
+        pages["crew"] = pricing(card("Starter", 5, "1 site", "Forum"), card("Pro", 12, *TIERS, "Audit log"))
+        pages["meter"] = rates(2, 1, 10, wrens=20) if week < 13 else rates(2.5, 1.2, 11, wrens=20)
         story.crawl(pages | {"acme/terms": policy, "shop/offers": catalogue(*mugs)})
     for month, price in ((4, 8), (6, 8), (8, 12), (10, 12)):
         story.crawl({"acme": plans(price)}, captured=datetime(2025, month, 1, tzinfo=UTC))

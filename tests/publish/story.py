@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from html import escape
 
 import yaml
+from lxml import html
 from msgspec.structs import replace
 
 from tests.command import tracker
@@ -45,6 +46,22 @@ def plans(pro=12, team=30, name="Pro", extra=()):
     )
 
 
+def rate_table(heron=2, lark=1, tern=10, wrens=0):
+    """The input price of each model is as given."""
+    models = {"Heron": (heron, 8), "Lark": (lark, 4), "Tern": (tern, 40)}
+    models |= {f"Wren {number}": (number, 50 + number) for number in range(1, wrens + 1)}
+    rows = "".join(
+        f"<tr><th>{name}<td>${one} / 1M tokens<td>${other} / 1M tokens" for name, (one, other) in models.items()
+    )
+    return f"<h2>Models</h2><table><tr><th>Model<th>Input<th>Output{rows}</table>"
+
+
+def rates(*amounts, **more):
+    return (
+        f"<html lang=en><title>Pricing</title><body><main><h1>Pricing</h1>{rate_table(*amounts, **more)}</main></html>"
+    )
+
+
 def terms(sharing="We do not sell your personal data to third parties."):
     clauses = {
         "Acceptance": "By using the service you agree to these terms of service. If you do not agree, do not use it.",
@@ -70,6 +87,10 @@ def vendor(id, name=None, category="Hosting", kinds=("pricing",)):
     }
 
 
+def words(story, path, select="main"):
+    return [" ".join(node.text_content().split()) for node in html.fromstring(story.read(path)).cssselect(select)]
+
+
 class Story:
     """An archive that is crawled once a week, unless it is configured otherwise."""
 
@@ -77,12 +98,13 @@ class Story:
         self.folder, self.site, self.now = folder, folder / "site", START - WEEK
         folder.mkdir(exist_ok=True)
         self.vendors = list(vendors or [vendor("acme")])
+        self.top = {}  # further settings
         self.configure(**{"url": URL} | site)
 
     def configure(self, every="7d", **site):
         self.every = timedelta(days=int(every.removesuffix("d")))
         site = {key: value for key, value in site.items() if value}
-        text = yaml.safe_dump({"site": site, "crawl": {"every": every}, "vendors": self.vendors})
+        text = yaml.safe_dump({"site": site, "crawl": {"every": every}, "vendors": self.vendors} | self.top)
         (self.folder / "vendors.yaml").write_text(text, "utf-8")
         self.settings = load(self.folder)
 
@@ -136,6 +158,13 @@ class Story:
     def retract(self, change, reason="We misread the page."):
         with chdir(self.folder):
             tracker("retract", change.id, "--reason", reason, now=self.now.isoformat())
+        return self
+
+    def decide(self, action, *changes, options=()):
+        options = ("--reason", "With VAT.") if action == "reject" else options
+        self.now += timedelta(minutes=1)
+        with chdir(self.folder):
+            tracker("review", action, *(change.id for change in changes), *options, now=self.now.isoformat())
         return self
 
     def json(self, path):

@@ -15,8 +15,10 @@ BRIEF = "brief/#vendor=acme&plan=pro&seats=25&signed=2026-01-10&vendor=bolt&plan
 
 def one_of_each_page(story):
     changes = [("price_increased", "acme"), ("price_increased", "zolw"), ("feature_added",), ("terms_changed",)]
+    changes += [("rate_increased",)]
     document = next(story.site.glob("vendors/acme/documents/*")).relative_to(story.site)
     fixed = "archive/ archive/2026-02/ vendors/ vendors/acme/ vendors/bolt/ vendors/shop/ vendors/acme/history/ "
+    fixed += "vendors/crew/ vendors/meter/ vendors/meter/history/ "
     fixed += "compare/ compare/hosting/ trends/ feeds/ data/ status/ methodology/ bot/ 404.html"
     return ["./", *fixed.split(), f"{document}/", *(f"changes/{story.change(*which).id}/" for which in changes)]
 
@@ -59,7 +61,7 @@ def test_it_reads_without_javascript(browser, home):
         tab.get_by_text("raised Pro from $12 to $15").click()
         expect(tab.locator(".plot")).to_be_visible()
         tab.locator(".kicker a").click()
-        tab.get_by_text("The plans on any past date").click()
+        tab.get_by_text("The prices on any past date").click()
         tab.get_by_text("5 Jan 2026 to 19 Jan 2026").first.click()
         expect(tab.locator(".era[open]").last).to_contain_text("$12")
 
@@ -102,6 +104,7 @@ def test_filters_go_into_the_url_and_their_links_work(page, home):
         ("żółw", "Żółw — Cloud"),
         ("enterprise", f"Bolt {HOSTILE}"),
         ("renamed", "Acme renamed Pro to Plus"),
+        ("wren", "Meter"),
         ("mug 7", "Mug number 7"),
     ],
 )
@@ -133,7 +136,7 @@ def test_the_plans_on_a_past_date(page, date, price, notice):
     page.goto("vendors/acme/history/")
     page.get_by_label("as they stood on").fill(date)
     expect(page.locator(".era:visible .amount")).to_have_text(["Free", price, "$30"])
-    assert page.locator(".eras [role=status]").text_content()[:23] == notice
+    assert page.locator(".eras > [role=status]").text_content()[:23] == notice
 
 
 def test_a_citation_is_copied(showcase, page):

@@ -22,6 +22,7 @@ from tracker.publish.tables import cell
         ("vendors", "vendors.json"),
         ("vendor", "vendors/*.json"),
         ("plans", "plans.json"),
+        ("rates", "rates.json"),
         ("changes", "changes/*.json"),
     ],
 )

@@ -1,19 +1,20 @@
 from datetime import timedelta
+from pathlib import Path
 
+import feedparser
 import pytest
 from lxml import html
 from msgspec.structs import replace
 
-from tests.publish.story import BROKEN, HOSTILE, START, WEEK, Story, card, plans, pricing, vendor
+from tests.command import tracker
+from tests.publish.story import BROKEN, HOSTILE, START, WEEK, Story, card, plans, pricing, rates, vendor, words
 from tracker.detect import confirmation
 from tracker.model.bot import PRODUCT_TOKEN
 from tracker.publish import accuracy
 from tracker.publish.pages import news
 from tracker.publish.wording import web_url
 
-
-def words(story, path, select="main"):
-    return [" ".join(node.text_content().split()) for node in html.fromstring(story.read(path)).cssselect(select)]
+REFUSED = rates()  # it has prices, and no plans
 
 
 def test_home_tells_the_news_as_sentences(showcase):
@@ -21,7 +22,7 @@ def test_home_tells_the_news_as_sentences(showcase):
     assert "Seen once" not in lines[0]
     [pending] = words(showcase, "", "#pending .change")
     assert (pending.startswith("Acme raised Team from $30 to $36"), "Seen once" in pending) == (True, True)
-    assert words(showcase, "", ".group summary > :first-child") == ["Shop cut 7 prices by 15% to 20%"]
+    assert words(showcase, "", ".group summary > :first-child")[-1] == "Shop cut 7 prices by 15% to 20%"
     assert not any("to $9" in line for line in lines)  # it came and went unreported
     assert any("to $9" in line and "Reverted" in line for line in words(showcase, "archive/2026-02/", ".change"))
 
@@ -75,7 +76,7 @@ def test_a_retracted_report_says_so_wherever_it_shows(showcase):
     path = f"changes/{showcase.change('price_increased', 'zolw').id}/"
     assert words(showcase, path, "title")[0].startswith("Retracted: ")
     assert "a price with VAT" in words(showcase, path, ".notice")[0]
-    assert "We retracted our report of this price" in words(showcase, "vendors/zolw/")[0]
+    assert "We retracted a later report on this plan Pro €14" in words(showcase, "vendors/zolw/")[0]
     assert "Report retracted" in words(showcase, "compare/hosting/")[0]
 
 
@@ -192,3 +193,75 @@ def test_a_change_to_an_offer_leads_to_its_product(showcase):
     change = showcase.change("price_decreased", "shop")
     [link] = html.fromstring(showcase.read(f"changes/{change.id}/")).xpath("//main//a[contains(., 'product')]/@href")
     assert f">{change.subject}</h1>" in showcase.read(link.removeprefix("../../"))
+
+
+def test_an_edits_minor_bullets_are_one_item(story):
+    story.shows(plans(), *[plans(15, extra=("Wiki", "Sandbox", "Webhooks"))] * 2).build()
+    for path in ("", "vendors/acme/", "archive/2026-01/"):
+        rise, bullets = words(story, path, ".story > ul > li")
+        assert (rise[:15], bullets[:28], bullets.count("added “")) == (
+            "Acme raised Pro",
+            "Acme added 3 features in Pro",
+            3,
+        )
+
+
+def test_a_group_that_two_pages_share_is_counted_whole(story, monkeypatch):
+    monkeypatch.setattr(news, "PAGE_SIZE", 2)
+    story.shows(plans(), plans(extra=("Wiki", "Sandbox", "Webhooks"))).build()
+    assert words(story, "archive/2026-01/2/", ".group summary > :first-child") == ["Acme added 3 features in Pro"]
+
+
+def test_a_change_says_what_was_checked_and_gives_no_confidence(market):
+    market.crawl(40, 45, 45)
+    tracker("build")
+    steps = (
+        html.parse(f"site/changes/{market.changes()[0]['id']}/index.html")
+        .getroot()
+        .cssselect(".steps")[0]
+        .text_content()
+    )
+    assert "later, in 4 fetches that agreed" in steps
+    assert "Confirmed by a later crawl, in 4 fetches that agreed" in steps
+    assert not any("confidence" in file.read_text("utf-8").lower() for file in Path("site").rglob("*.*ml"))
+
+
+def test_the_operators_words_are_shown_and_a_correction_updates_the_entry(story):
+    story.top = {"review": "all"}
+    story.configure()
+    change = story.shows(plans(), plans(15)).change("price_increased")
+    story.decide("approve", change, options=("--note", "Also <b>emailed</b>.", "--summary", "put Pro up")).build()
+    path, [first] = f"changes/{change.id}/", feedparser.parse(story.read("atom.xml")).entries
+    for text in (words(story, path)[0], html.fromstring(first.summary).text_content()):
+        assert ("Also <b>emailed</b>." in text, "and approved" in text, "orrected" in text) == (True, True, False)
+
+    story.decide("amend", change, options=("--summary", "put Pro up to $15", "--severity", "minor")).build()
+    [entry] = feedparser.parse(story.read("atom.xml")).entries
+    assert (entry.id, entry.published, entry.title) == (first.id, first.published, "Acme put Pro up to $15")
+    assert entry.updated > first.updated
+    assert "We corrected its wording and severity" in entry.summary
+    assert "The operator changed its wording and severity" in words(story, path)[0]
+    assert "Corrected" in words(story, "", ".change")[0]
+
+
+@pytest.mark.parametrize("after", [(), (REFUSED,)], ids=["read", "then refused"])
+def test_pages_and_exports_have_a_move_that_is_too_small_to_report(story, after):
+    story.shows(plans(), plans(12.25), *after).build()
+    assert story.json("api/v1/vendors/acme.json")["sources"][0]["last_read"] == "2026-01-12T06:00:00Z"
+    for path in ("", "vendors/acme/", "compare/hosting/", "data/plans.csv", "api/v1/plans.json"):
+        assert "12.25" in story.read(path), path
+
+
+def test_what_was_retracted_is_not_on_todays_plans(story):
+    story.shows(plans(), *[plans(15, extra=["Sandbox"])] * 2)
+    story.retract(story.change("price_increased")).retract(story.change("feature_added")).build()
+    [pro] = (plan for plan in words(story, "vendors/acme/", ".plan") if "Pro" in plan)
+    assert ("$12" in pro, "Sandbox" in pro, "We retracted" in pro) == (True, False, True)
+    assert "We retracted" not in words(story.shows(plans()).build(), "vendors/acme/")[0]  # the page is right again
+
+
+def test_a_plan_shows_its_volume_tiers(showcase):
+    tiers = ["1–50$12 per seat a month", "51–250$10 per seat a month", "251+$8 per seat a month"]
+    assert words(showcase, "vendors/crew/", ".tiers tr") == tiers
+    [_, pro] = showcase.json("api/v1/vendors/crew.json")["plans"]
+    assert [tier["least"] for tier in pro["today"]["tiers"]] == [1, 51, 251]

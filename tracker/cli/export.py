@@ -16,7 +16,7 @@ from tracker.publish.exports import TABLES, export
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write this file.")
 @json_option
 def command(table: str, format: str | None, output: Path | None, as_json: bool) -> None:
-    """Write the changes, today's plans, the plans' price history or today's offers, as CSV or JSON Lines.
+    """Write the changes, today's plans, tiers, rates or offers, or a price history, as CSV or JSON Lines.
 
     Each row has `as_of`, the time of the archive; `complete`, whether its source was wholly read at the last check;
     and `row` and `rows`, which are equal in the last row of a whole file.

@@ -39,8 +39,9 @@ def read_alerts(
         if entry["name"] in names:
             raise entry.mistake("name", f"another alert is named {entry['name']}")
         names.add(entry["name"])
-        if "currency" in entry and "below" not in entry:
-            raise entry.mistake("currency", "is the currency of `below`, which is not set")
+        for key in ("currency", "unit"):
+            if key in entry and "below" not in entry:
+                raise entry.mistake(key, f"is the {key} of `below`, which is not set")
         if entry.get("undercut") and not any(vendor.mine for vendor in vendors):
             raise entry.mistake("undercut", "needs a vendor with `mine: true`")
         return convert(entry | {key: resolve(entry, key, known[key]) for key in known if key in entry}, AlertRule)

@@ -94,9 +94,10 @@ class AlertRule(Value, frozen=True):
     categories: Annotated[tuple[str, ...], about("Only these categories.")] = ()
     types: Annotated[tuple[ChangeType, ...], about("Only these types of change.")] = ()
     severity: Annotated[Severity, about("The least severity to send.")] = "minor"
-    subject: Annotated[str | None, about("Only this plan or product.")] = None
+    subject: Annotated[str | None, about("Only this plan, rate or product.")] = None
     below: Annotated[Decimal | None, about("Alert when a price falls below this amount.")] = None
     currency: Annotated[Currency | None, about("The currency of `below`.")] = None
+    unit: Annotated[str | None, about("What `below` buys, for rates: 1M tokens, GB or user/month.")] = None
     undercut: Annotated[bool, about("Alert when a rival undercuts the shop marked `mine`.")] = False
     unconfirmed: Annotated[float, about("Also pending changes of at least this confidence.", ge=0, le=1)] | None = None
     health: Annotated[bool, about("Send word of failing sources, in place of changes.")] = False

@@ -29,6 +29,7 @@ class Trait(Flag):
     COST = auto()  # it bears on what a plan costs
     RENAME = auto()  # the item may have another key from now on
     RATE = auto()  # `old` and `new` are rates, or absent
+    LINES = auto()  # `old` and `new` list lines of the page, as shown
     BULLET = auto()  # one line of a plan's card came, went or changed
     REMOVAL = auto()  # something is no longer listed
     RETURN = auto()  # something that was removed is listed again
@@ -58,8 +59,8 @@ CHANGE_TYPES: dict[ChangeType, tuple[str, Trait]] = {
     "rate_increased": ("Rate rise", Trait.RATE | Trait.WORSE),
     "rate_decreased": ("Rate cut", Trait.RATE | Trait.BETTER),
     "rate_added": ("Rate added", Trait.RATE),
-    "rate_removed": ("Rate removed", Trait.RATE | Trait.REMOVAL),
-    "unexplained_change": ("Price text changed", Trait.NONE),
+    "rate_removed": ("Rate removed", Trait.RATE | Trait.REMOVAL | Trait.WITHDRAWAL),
+    "unexplained_change": ("Price text changed", Trait.LINES),
     "terms_changed": ("Terms changed", Trait.REDLINE),
     "out_of_stock": ("Out of stock", Trait.STOCK | Trait.WITHDRAWAL),
     "back_in_stock": ("Back in stock", Trait.STOCK | Trait.BETTER),

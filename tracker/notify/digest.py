@@ -7,7 +7,7 @@ from tracker.model.change_types import Trait, types_with
 from tracker.model.kinds import KINDS
 from tracker.model.news import plain_redline
 from tracker.model.text import count, shorten, tidy
-from tracker.notify.alert import Alert
+from tracker.notify.alert import OPENINGS, Alert
 
 TITLE_VENDORS = 2
 CLAUSES = 3  # of a terms change
@@ -51,12 +51,14 @@ def entries(alerts: Sequence[Alert]) -> list[Entry]:
 
 
 def rows(alert: Alert) -> list[str]:
-    """Return a group's first changes. A shop's sale is told without them."""
-    if not alert.group or KINDS[alert.group.changes[0].kind].products:
-        return []
-    lines = [shorten(tidy(f"• {change.summary}"), LINE_LENGTH) for change in alert.group.changes[:ROWS]]
-    left = len(alert.group.changes) - len(lines)
-    return [*lines, f"• and {left:,} more"] if left else lines
+    """Return a group's first changes, or the page's lines that a sentence leaves out. A shop's sale needs none."""
+    change, texts = alert.change, []
+    if change and alert.group and not KINDS[change.kind].products:
+        texts = [one.summary for one in alert.group.changes]
+    elif change and change.type in types_with(Trait.LINES) and alert.sort in OPENINGS:
+        texts = [f"now “{line}”" for line in change.new if line not in alert.text]
+    lines = [shorten(tidy(f"• {text}"), LINE_LENGTH) for text in texts[:ROWS]]
+    return [*lines, f"• and {len(texts) - ROWS:,} more"] if texts[ROWS:] else lines
 
 
 def notes(alert: Alert) -> list[str]:

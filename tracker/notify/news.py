@@ -1,5 +1,6 @@
 """The archive's news as alerts need it: which changes a rule covers, and the alert that tells of one."""
 
+import re
 from datetime import datetime
 from functools import cached_property
 
@@ -9,15 +10,15 @@ from tracker.config.review import FILE as REVIEW_FILE
 from tracker.config.review import lines_to_paste
 from tracker.config.settings import AlertRule, Settings
 from tracker.health.model import FAILURES_FOR_ALARM
-from tracker.model.change_types import Trait, types_with
+from tracker.model.change_types import MOVES, Trait, types_with
 from tracker.model.changes import Change
-from tracker.model.findings import SEVERITIES
+from tracker.model.findings import SEVERITIES, Fact
 from tracker.model.news import sentence
 from tracker.model.runs import Source
 from tracker.model.text import fold
 from tracker.notify.alert import Alert, Sort
 
-PRICED = types_with(Trait.MOVE | Trait.PROMOTION)
+PRICED = MOVES | types_with(Trait.PROMOTION)
 WITHDRAWALS = types_with(Trait.WITHDRAWAL)
 
 
@@ -32,10 +33,10 @@ class News:
 
     @cached_property
     def latest_prices(self) -> dict[tuple[str, str], list[Change]]:
-        """For each plan or offer that can still be had, the confirmed price changes of the last run that had any."""
+        """For each thing that can still be had, the confirmed price changes of the last run that had any."""
         latest: dict[tuple[str, str], list[Change]] = {}
         for change in (change for change in self.changes if change.status == "confirmed"):
-            key = change.source, change.item
+            key = change.source, Fact(change.item, section=change.section or "items").whole
             if change.type in PRICED:
                 latest[key] = [*(c for c in latest.get(key, []) if c.first_seen == change.first_seen), change]
             elif change.type in WITHDRAWALS:
@@ -75,7 +76,7 @@ class News:
             self.covers(rule, self.source(change))
             and (not rule.types or change.type in rule.types)
             and SEVERITIES.index(change.severity) >= SEVERITIES.index(rule.severity)
-            and (rule.subject is None or fold(rule.subject) == fold(change.subject))
+            and (rule.subject is None or is_named(change, rule.subject))
         )
 
     def source(self, change: Change) -> Source:
@@ -90,6 +91,13 @@ class News:
     def alert(self, change: Change, sort: Sort, text: str, ending: str = "", topic: str = "") -> Alert:
         id, vendor = f"{change.id}-{ending or status_ending(change)}", self.source(change).vendor_name
         return Alert(id, sort, change.history[-1].time, text, vendor, self.link(f"changes/{change.id}/"), change, topic)
+
+
+def is_named(change: Change, subject: str) -> bool:
+    """A rate's name has parts, and any of them will do: "gpt-4o" names "gpt-4o, Input" and "gpt-4o, Output"."""
+    if change.type in types_with(Trait.RATE):
+        return set(re.split(", ?", fold(subject))) <= set(re.split(", ?", fold(change.subject)))
+    return fold(subject) == fold(change.subject)
 
 
 def status_ending(change: Change) -> str:

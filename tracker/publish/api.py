@@ -11,6 +11,7 @@ from tracker.model.kinds import KINDS
 from tracker.model.lists import batches
 from tracker.model.money import MONTHS, Price, exact
 from tracker.model.news import sentence
+from tracker.model.rates import Rate, is_watched, unit_price
 from tracker.model.state import SourceState
 from tracker.model.text import slug
 from tracker.model.value import pretty, sha256
@@ -20,6 +21,7 @@ from tracker.publish.history import Lineage
 from tracker.publish.plans import list_prices
 from tracker.publish.schema import ROOT
 from tracker.publish.site import Site
+from tracker.publish.wording import approved, corrections
 
 PAGE_SIZE = 250
 DIALECT = "https://json-schema.org/draft/2020-12/schema"
@@ -41,6 +43,7 @@ def write_api(site: Site) -> None:
     vendors = [vendor_info(edition, vendor) for vendor in edition.vendors.values()]
     write_json(site, "vendors.json", schema.VendorList(edition.time, vendors))
     write_json(site, "plans.json", schema.PlanList(edition.time, list(plans_today(edition))))
+    write_json(site, "rates.json", schema.RateList(edition.time, list(rates_today(edition))))
     changes = {change.id: change_info(edition, change) for change in edition.changes}
     for vendor in edition.vendors.values():
         write_json(site, f"vendors/{vendor.id}.json", vendor_record(edition, vendor, changes))
@@ -54,6 +57,7 @@ def write_api(site: Site) -> None:
         heads=edition.state.heads,
         vendors=f"{ROOT}vendors.json",
         plans=f"{ROOT}plans.json",
+        rates=f"{ROOT}rates.json",
         page_size=PAGE_SIZE,
         change_pages=pages,
         cursor=log[-1].cursor if log else None,
@@ -66,10 +70,13 @@ def change_log(edition: Edition) -> Iterator[tuple[str, Move, str]]:
     """Yield every move of every change with its cursor and the change's id, in the order of the runs.
 
     New runs only append. A git merge can put runs in the middle; the cursors after them then differ, which is how a
-    client knows to read again.
+    client knows to read again. A change that was held enters with its approval, so that this too only appends.
     """
     moves = [
-        (edition.runs.order[move.run], c.id, step, c) for c in edition.changes for step, move in enumerate(c.history)
+        (edition.runs.order[move.run], c.id, step, c)
+        for c in edition.changes
+        for step, move in enumerate(c.history)
+        if not (c.was_held and move.status == "pending")
     ]
     chain = ""
     for position, (_, id, step, change) in enumerate(sorted(moves, key=lambda entry: entry[:3]), 1):
@@ -88,21 +95,37 @@ def write_log(site: Site, log: list[schema.LogEntry]) -> list[str]:
 
 
 def change_info(edition: Edition, change: Change) -> schema.ChangeInfo:
-    own = {"page": f"changes/{change.id}/", "sentence": sentence(edition.vendors[change.vendor].name, change)}
-    fields = {name: own.get(name) or getattr(change, name) for name in schema.ChangeInfo.__struct_fields__}
+    own = {
+        "page": f"changes/{change.id}/",
+        "sentence": sentence(edition.vendors[change.vendor].name, change),
+        "checked": change.checked or (),
+        "approved": approved(change),
+        "note": change.note or None,
+        "corrected": max((time for time, _ in corrections(change)), default=None),
+    }
+    fields = {name: own[name] if name in own else getattr(change, name) for name in schema.ChangeInfo.__struct_fields__}
     return schema.ChangeInfo(**fields)  # type: ignore[arg-type]
 
 
 def vendor_info(edition: Edition, vendor: Vendor) -> schema.VendorInfo:
-    plans = len(edition.lineages(vendor))
+    counts = len(edition.lineages(vendor)), len(edition.lineages(vendor, section="rates"))
     data = f"{ROOT}vendors/{vendor.id}.json"
-    return schema.VendorInfo(vendor.id, vendor.name, vendor.category, vendor.listed, plans, vendor.path, data)
+    return schema.VendorInfo(vendor.id, vendor.name, vendor.category, vendor.listed, *counts, vendor.path, data)
 
 
 def plans_today(edition: Edition) -> Iterator[schema.PlanInfo]:
     for one in edition.lineages(*edition.vendors.values()):
-        if one.current:
-            yield schema.PlanInfo(one.id, one.source.vendor, one.source.id, edition.last_read(one.source), one.current)
+        if one.shown:
+            yield schema.PlanInfo(one.id, one.source.vendor, one.source.id, edition.last_read(one.source), one.shown)
+
+
+def rates_today(edition: Edition) -> Iterator[schema.RateInfo]:
+    for one in edition.lineages(*edition.vendors.values(), section="rates"):
+        if rate := one.shown:
+            source = one.source
+            yield schema.RateInfo(
+                one.id, source.vendor, source.id, edition.last_read(source), is_watched(rate, source.policy), rate
+            )
 
 
 def vendor_record(edition: Edition, vendor: Vendor, changes: dict[str, schema.ChangeInfo]) -> schema.VendorRecord:
@@ -111,6 +134,7 @@ def vendor_record(edition: Edition, vendor: Vendor, changes: dict[str, schema.Ch
         vendor_info(edition, vendor),
         [source_info(edition, state) for state in vendor.sources],
         [plan_history(lineage) for lineage in edition.lineages(vendor)],
+        [rate_history(lineage) for lineage in edition.lineages(vendor, section="rates")],
         [changes[change.id] for change in vendor.changes if not KINDS[change.kind].listing],
     )
 
@@ -132,7 +156,7 @@ def source_info(edition: Edition, state: SourceState) -> schema.SourceInfo:
     )
 
 
-def plan_history(lineage: Lineage) -> schema.PlanHistory:
+def plan_history(lineage: Lineage[Plan]) -> schema.PlanHistory:
     return schema.PlanHistory(
         id=lineage.id,
         aliases=[slug(key) for key in lineage.keys[1:]],
@@ -151,7 +175,23 @@ def plan_history(lineage: Lineage) -> schema.PlanHistory:
 def cost(plan: Plan) -> schema.Cost:
     prices = [schema.TermPrice(term, price, yearly(price)) for (_, term), price in list_prices(plan).items()]
     seats = plan.per_seat, plan.min_seats, plan.included_seats
-    return schema.Cost(plan.name, plan.pricing, *seats, plan.starts_at, prices)
+    return schema.Cost(plan.name, plan.pricing, *seats, plan.starts_at, prices, plan.tiers)
+
+
+def rate_history(lineage: Lineage[Rate]) -> schema.RateHistory:
+    return schema.RateHistory(
+        id=lineage.id,
+        source=lineage.source.id,
+        name=lineage.latest.name,
+        today=rate_cost(lineage.shown) if lineage.shown else None,
+        removed=lineage.removed,
+        periods=[schema.RatePeriod(one.first, one.last, one.standing, rate_cost(one.value)) for one in lineage.spans],
+        changes=[change.id for change in lineage.changes],
+    )
+
+
+def rate_cost(rate: Rate) -> schema.RateCost:
+    return schema.RateCost(rate.name, rate.amount, rate.currency, rate.unit, rate.billed, *unit_price(rate))
 
 
 def yearly(price: Price) -> Decimal | None:

@@ -10,9 +10,9 @@ from decimal import Decimal
 
 from msgspec.structs import replace
 
-from tracker.model.money import format_amount
 from tracker.model.value import Value
 from tracker.publish.spans import Period, Span, Standing
+from tracker.publish.wording import figure
 
 Series = tuple[str, Sequence[Span[Decimal]]]  # a label, and amounts from the oldest
 
@@ -80,7 +80,7 @@ def step_chart(
             if last > start
         ],
         x_ticks=[(scale.x(time), label) for time, label in round_dates(start, end)],
-        y_ticks=[(scale.y(level), format_amount(level, currency)) for level in levels],
+        y_ticks=[(scale.y(level), figure(level, currency)) for level in levels],
     )
 
 
@@ -94,7 +94,7 @@ def draw(label: str, steps: Sequence[Span[Decimal]], scale: Scale, currency: str
             paths[standing] += f"M{scale.x(previous.last)} {scale.y(previous.value)}H{x}V{y}"
         paths[step.standing] += f"M{x} {y}H{scale.x(step.last)}"
         if not previous or previous.value != step.value:
-            amount = format_amount(step.value, currency)
+            amount = figure(step.value, currency)
             text = f"{amount}, first seen {step.first.day} {step.first:%b %Y}"
             marks.append(Mark(x, y, text, step.standing, amount if step.standing != "unsettled" else ""))
     return Curve(label, dict(paths), uncrowded(marks))

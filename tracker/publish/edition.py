@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
 from tracker.archive.identity import identify
 from tracker.archive.store import Archive
 from tracker.config.settings import Settings
-from tracker.detect.facts import put_back
-from tracker.health.model import Health
+from tracker.detect.given import Past
+from tracker.health.model import Health, SourceHealth
 from tracker.health.report import assess
 from tracker.model.changes import Change
 from tracker.model.items import Items, Offer
@@ -20,16 +21,16 @@ from tracker.model.kinds import KINDS, KindName
 from tracker.model.lists import group
 from tracker.model.news import gravity
 from tracker.model.runs import BACKFILL, Source
-from tracker.model.snapshot import Snapshot
+from tracker.model.snapshot import Section, Snapshot
 from tracker.model.state import SourceState
 from tracker.model.text import fold, slug
 from tracker.model.value import Value
 from tracker.publish.coverage import Coverage, RunIndex
-from tracker.publish.history import History, Lineage, doubts_cost
-from tracker.publish.spans import Period
+from tracker.publish.history import History, Lineage
 from tracker.publish.timeline import daily_groups
+from tracker.publish.withheld import PublicPages
 
-SNAPSHOTS_KEPT = 256  # in memory; a build goes vendor by vendor, so few are read twice
+SNAPSHOTS_KEPT = 64  # in memory; a build goes vendor by vendor, so few are read twice
 
 
 @dataclass
@@ -71,7 +72,9 @@ class Edition:
         self.archive = Archive(folder / "data")
         self.state = self.archive.state()
         self.time = self.state.time
-        public = (change for change in self.archive.changes() if change.public)
+        everything = self.archive.changes()
+        self._every_change = group(everything, lambda change: change.source)
+        public = (change for change in everything if change.public)
         self.changes = sorted(sorted(public, key=gravity), key=lambda c: c.first_seen, reverse=True)
         self.groups = daily_groups(self.changes)
         self.listed = identify(settings, self.state)
@@ -83,8 +86,10 @@ class Edition:
         self.watched.update(entry.source.id for entry in self.listed)
         self.vendors = self._gather_vendors()
         self.runs = RunIndex(self.archive.runs(timeline=True))
-        self.snapshot = lru_cache(SNAPSHOTS_KEPT)(lambda source, hash: self.archive.snapshot(source, hash).items)
+        self.snapshot = lru_cache(SNAPSHOTS_KEPT)(self.archive.snapshot)
         self.coverage = cache(self._coverage)
+        self.pages = cache(self._pages)
+        self.today = cache(self._today)
         self.history = cache(self._history)
 
     def _gather_vendors(self) -> dict[str, Vendor]:
@@ -112,8 +117,8 @@ class Edition:
         return assess(self.archive, self.listed, self.changes, self.time) if self.time else Health((), (), None, ())
 
     @cached_property
-    def gaps(self) -> dict[str, tuple[Period, ...]]:
-        return {row.source.id: row.gaps for row in self.health.sources}
+    def health_of(self) -> dict[str, SourceHealth]:
+        return {row.source.id: row for row in self.health.sources}
 
     @cached_property
     def began(self) -> datetime | None:
@@ -136,10 +141,14 @@ class Edition:
         return [self.sources[id].source for id in self.plans if id in self.watched]
 
     @cached_property
-    def plans(self) -> dict[str, Items]:
-        """Return today's reported plans, for each source that has any."""
+    def prices(self) -> dict[str, Snapshot]:
+        """Return today's plans and rates, for each source that has either."""
         sources = (state.source for _, state in sorted(self.sources.items()) if state.source.kind == "plans")
-        return {source.id: items for source in sources if (items := self.reported(source))}
+        return {source.id: shown for source in sources if (shown := self.today(source)[1]).items or shown.rates}
+
+    @cached_property
+    def plans(self) -> dict[str, Items]:
+        return {id: shown.items for id, shown in self.prices.items() if shown.items}
 
     def offers(self, vendor: Vendor) -> Iterator[tuple[Source, str, Offer]]:
         """Yield a shop's reported offers, each with its source and key."""
@@ -150,8 +159,12 @@ class Edition:
         return self.archive.reported(source.id).items if self.last_read(source) else {}
 
     def last_read(self, source: Source) -> datetime | None:
-        last = self.sources[source.id].memory.last
-        return last.time if last else None
+        """A refused page is no reading, though its prices are watched."""
+        return self.health_of[source.id].last_read if source.id in self.health_of else None
+
+    def withheld(self, source: Source) -> list[Change]:
+        """Return the changes of a source that no reader may learn anything of."""
+        return [c for id in (source.id + BACKFILL, source.id) for c in self._every_change[id] if not c.public]
 
     def is_current(self, source: Source) -> bool:
         """Say whether a source is still watched and its last check succeeded."""
@@ -167,18 +180,28 @@ class Edition:
         ids = (source.id, source.id + BACKFILL)
         return [change for change in reversed(self.vendors[source.vendor].changes) if change.source in ids]
 
-    def lineages(self, *vendors: Vendor) -> list[Lineage]:
-        """Return every plan that these vendors have had."""
+    def lineages(self, *vendors: Vendor, section: Section = "items") -> list[Lineage[Any]]:
+        """Return every plan, or every rate, that these vendors have had."""
         sources = (source for vendor in vendors for source in vendor.watching("plans"))
-        return [lineage for source in sources for lineage in self.history(source).lineages]
+        return [lineage for source in sources for lineage in self.history(source, section).lineages]
 
     def _coverage(self, source: Source) -> Coverage:
-        return self.runs.coverage(source, self.gaps.get(source.id, ()))
+        return self.runs.coverage(source, self.health_of[source.id].gaps if source.id in self.health_of else ())
 
-    def _history(self, source: Source) -> History:
-        history, memory = History(source, self.plans.get(source.id, {})), self.sources[source.id].memory
-        history.read(self.coverage(source).spans, self.changes_of(source), partial(self.snapshot, source))
-        page = Snapshot(self.snapshot(source, memory.last.snapshot) if memory.last else {})
-        disbelieved = (held.fact for held in memory.held.values() if doubts_cost(held))
-        history.end_with(put_back(source.kind, page, disbelieved).items)
+    def _pages(self, source: Source) -> PublicPages:
+        changes = [*self._every_change[source.id + BACKFILL], *self._every_change[source.id]]
+        past = Past(partial(self.snapshot, source), partial(self.archive.page, source.vendor))
+        return PublicPages(source, self.coverage(source).spans, changes, past)
+
+    def _today(self, source: Source) -> tuple[Snapshot, Snapshot]:
+        """Return a pricing page's plans and rates as reported, and the same with any move too small to report."""
+        if not self.last_read(source):
+            return Snapshot({}), Snapshot({})
+        return self.pages(source).today(self.archive.reported(source.id), self.sources[source.id].memory.held)
+
+    def _history(self, source: Source, section: Section) -> History[Any]:
+        reported, shown = self.today(source)
+        history = History[Any](self.pages(source), section, reported)
+        history.read(self.changes_of(source))
+        history.end_with(shown)
         return history

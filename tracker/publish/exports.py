@@ -8,16 +8,19 @@ from collections.abc import Callable, Iterator
 
 from tracker.model.items import Plan
 from tracker.model.news import sentence
+from tracker.model.rates import Rate, is_watched, unit_price
 from tracker.model.runs import BACKFILL
 from tracker.model.value import Value
 from tracker.publish.edition import Edition
+from tracker.publish.history import Lineage
 from tracker.publish.plans import ordered_prices
 from tracker.publish.site import Site
 from tracker.publish.tables import Row, Sheet
-from tracker.publish.wording import as_price, shown
+from tracker.publish.wording import as_price, as_rate, shown
 
 COMMON = ("row", "rows", "as_of", "complete", "vendor", "vendor_name", "category", "source")
 PRICE = ("amount", "currency", "per", "billed", "role")
+RATE = ("name", "kind", "plan", "amount", "currency", "unit", "billed")
 OFFER = ("title", "variant", "price", "list_price", "shipping", "currency", "availability", "seller", "sku", "gtin")
 
 
@@ -29,7 +32,7 @@ class Table(Value, frozen=True):
 
 def change_rows(edition: Edition) -> Iterator[tuple[str, Row]]:
     for change in reversed(edition.changes):
-        old, new = as_price(change.old), as_price(change.new)
+        old, new = (as_price(side) or as_rate(side) for side in (change.old, change.new))
         text = sentence(edition.vendors[change.vendor].name, change)
         what = change.id, change.type, change.severity, change.status, change.confidence, change.subject, text
         priced = new or old
@@ -48,7 +51,7 @@ def price_cells(plan: Plan) -> list[Row]:
 
 def plan_rows(edition: Edition) -> Iterator[tuple[str, Row]]:
     for lineage in edition.lineages(*edition.vendors.values()):
-        for cells in price_cells(lineage.current) if lineage.current else ():
+        for cells in price_cells(lineage.shown) if lineage.shown else ():
             yield lineage.source.id, (lineage.id, *cells, edition.last_read(lineage.source))
 
 
@@ -59,6 +62,30 @@ def price_rows(edition: Edition) -> Iterator[tuple[str, Row]]:
                 yield lineage.source.id, (lineage.id, *cells, span.first, span.last, span.standing)
 
 
+def tier_rows(edition: Edition) -> Iterator[tuple[str, Row]]:
+    for lineage in edition.lineages(*edition.vendors.values()):
+        for tier in lineage.shown.tiers if lineage.shown else ():
+            price = (getattr(tier.price, name) for name in PRICE)
+            yield lineage.source.id, (lineage.id, lineage.latest.name, tier.least, tier.most, tier.covers, *price)
+
+
+def rate_cells(lineage: Lineage[Rate], rate: Rate) -> Row:
+    cells = (getattr(rate, name) for name in RATE)
+    return lineage.id, *cells, *unit_price(rate), is_watched(rate, lineage.source.policy)
+
+
+def rate_rows(edition: Edition) -> Iterator[tuple[str, Row]]:
+    for lineage in edition.lineages(*edition.vendors.values(), section="rates"):
+        if lineage.shown:
+            yield lineage.source.id, (*rate_cells(lineage, lineage.shown), edition.last_read(lineage.source))
+
+
+def rate_history_rows(edition: Edition) -> Iterator[tuple[str, Row]]:
+    for lineage in edition.lineages(*edition.vendors.values(), section="rates"):
+        for span in lineage.spans:
+            yield lineage.source.id, (*rate_cells(lineage, span.value), span.first, span.last, span.standing)
+
+
 def offer_rows(edition: Edition) -> Iterator[tuple[str, Row]]:
     for vendor in edition.vendors.values():
         for source, key, offer in edition.offers(vendor):
@@ -67,6 +94,9 @@ def offer_rows(edition: Edition) -> Iterator[tuple[str, Row]]:
 
 
 PLAN = ("plan_id", "plan", "group", "tier", "pricing", "per_seat", *PRICE)
+RATES = ("rate_id", *RATE, "unit_price", "base_unit", "compared")
+PERIOD = ("first_seen", "last_seen", "standing")
+TIER = ("plan_id", "plan", "least_seats", "most_seats", "covers", *PRICE)
 CHANGE = (
     "id", "type", "severity", "status", "confidence", "subject", "sentence",
     "old", "new", "old_amount", "new_amount", "currency", "percent",
@@ -75,7 +105,10 @@ CHANGE = (
 TABLES = {
     "changes": Table("Every change, of every status", CHANGE, change_rows),
     "plans": Table("Today's plans, with a row for each price", (*PLAN, "last_read"), plan_rows),
-    "prices": Table("Each plan's price history", (*PLAN, "first_seen", "last_seen", "standing"), price_rows),
+    "prices": Table("Each plan's price history", (*PLAN, *PERIOD), price_rows),
+    "tiers": Table("Today's volume tiers of plans", TIER, tier_rows),
+    "rates": Table("Today's add-ons and usage rates", (*RATES, "last_read"), rate_rows),
+    "rate-history": Table("Each rate's price history", (*RATES, *PERIOD), rate_history_rows),
     "offers": Table("Today's offers at shops", ("key", *OFFER, "url", "last_read"), offer_rows),
 }
 

@@ -1,93 +1,91 @@
-"""Each plan's past, through its renames. What is settled follows from the changes and from what detection held."""
+"""The past of each plan and rate, through its renames. What is settled follows from the changes and what was held."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import Any, Generic, TypeVar
 
 from msgspec.structs import replace
 
 from tracker.detect.facts import put_back
-from tracker.model.change_types import PRICE_MOVES, Trait, types_with
-from tracker.model.changes import Change, Sighting
-from tracker.model.items import Items, Plan
+from tracker.detect.rates.pairing import pair_rates
+from tracker.model.change_types import MOVES, Trait, types_with
+from tracker.model.changes import Change
+from tracker.model.items import Plan
 from tracker.model.lists import group
+from tracker.model.rates import Rate
 from tracker.model.runs import Source
-from tracker.model.snapshot import Snapshot
+from tracker.model.snapshot import Section, Snapshot
 from tracker.model.state import Held
 from tracker.model.text import fold, slug
 from tracker.model.value import Value
 from tracker.publish.coverage import Shown
-from tracker.publish.plans import cheapest_first, comparable, list_prices
+from tracker.publish.plans import WORDS, amounts_by_term, page_order
 from tracker.publish.spans import Span, extend
+from tracker.publish.withheld import PublicPages
 
+T = TypeVar("T", bound=Plan | Rate)
 TESTS = types_with(Trait.TEST)
-REPRICINGS = types_with(Trait.COST)
+REPRICINGS = types_with(Trait.COST | Trait.RATE)
 NO_NEWS = ("small", "unseen", "currency")  # the reasons to hold a fact that cast no doubt on the page
-# The fields of a plan that are no part of its cost.
-NO_COST = dict.fromkeys(("features", "limits", "table", "lacks", "promotion", "usage", "doubts"), ()) | {
-    "inherits": None
-}
+# The fields of a plan, and those of a rate, that are neither its name nor its cost.
+NO_COST = {**dict.fromkeys(WORDS, ()), "inherits": None}
+WHEREABOUTS = {"labels": (), "section": (), "prose": False}
 
 
 @dataclass(eq=False)
-class Lineage:
-    """One plan under all its names."""
+class Lineage(Generic[T]):
+    """One plan or rate under all its names."""
 
     source: Source
     keys: list[str]
-    number: int  # among the plans that began under the same name
-    spans: list[Span[Plan]] = field(default_factory=list)  # of its name and cost alone
+    number: int  # among those that began under the same name
+    spans: list[Span[T]] = field(default_factory=list)  # of its name and cost alone
     changes: list[Change] = field(default_factory=list)  # oldest first
     reports: list[Change] = field(default_factory=list)  # the latest changes that told of the last span's cost
-    reference: Plan | None = None  # the last settled cost, without the moves that detection held as too small
-    current: Plan | None = None  # as reported today
-    shown: Plan | None = None  # the same, with any move that is too small to report
-    removed: bool = False  # a source known only from captures has no current plans, and yet removed none
+    reference: T | None = None  # the last settled cost, without the moves that detection held as too small
+    current: T | None = None  # as reported today
+    shown: T | None = None  # the same, with any move that is too small to report
+    removed: bool = False  # a source known only from captures has nothing current, and yet removed nothing
+    disputed: bool = False  # the page still shows a cost whose report we retracted
 
     @property
     def id(self) -> str:
         return slug(self.keys[0]) + (f"--{self.number}" if self.number > 1 else "")
 
     @property
-    def latest(self) -> Plan:
-        return self.current or self.spans[-1].value
+    def latest(self) -> T:
+        return self.shown or self.spans[-1].value
 
     @property
-    def last_settled(self) -> Plan | None:
+    def last_settled(self) -> T | None:
         return next((span.value for span in reversed(self.spans) if span.standing != "unsettled"), None)
 
     @property
     def last_move(self) -> Change | None:
-        return next((c for c in reversed(self.changes) if c.type in PRICE_MOVES and c.status == "confirmed"), None)
-
-    @property
-    def disputed(self) -> bool:
-        """Say whether we retracted the report of today's price, or of the plan's removal. The page is as it was."""
-        types = REPRICINGS if self.current else {"plan_removed"}
-        told = [c.status for c in self.changes if c.type in types and c.status in ("confirmed", "retracted")]
-        return told[-1:] == ["retracted"]
+        return next((c for c in reversed(self.changes) if c.type in MOVES and c.status == "confirmed"), None)
 
     @property
     def former_names(self) -> list[str]:
         names = dict.fromkeys(span.value.name for span in self.spans if span.standing != "unsettled")
         return [name for name in names if name != self.latest.name]
 
-    def add(self, page: Span[Shown], key: str, plan: Plan, changes: Sequence[Change], today: Plan | None) -> None:
-        """Note the plan as a page showed it. `changes` are the plan's that were first seen there."""
-        span, held = page.of(cost_of(plan)), [one for one in page.value.held if one.fact.whole == key]
+    def add(self, span: Span[T], held: Sequence[Held], changes: Sequence[Change], today: T | None) -> None:
+        """Note its cost on a page, with what was held of it there and its changes that were first seen there."""
         reports = [change for change in changes if change.type in REPRICINGS and change.type not in TESTS]
         if reports or not self.spans or self.spans[-1].value != span.value:
             self.reports = reports
-        small = [one.fact for one in held if one.why == "small"]
-        reference = put_back("plans", Snapshot({key: span.value}), small).items[key] if small else span.value
+        small = [replace(one.fact, item="") for one in held if one.why == "small"]
+        reference = put_back("plans", Snapshot({"": span.value}), small).items[""] if small else span.value
         if span.value == self.last_settled or self.was_accepted(reference, held, today):
             self.reference = reference
         else:
             span = replace(span, standing="unsettled")
         extend(self.spans, span)
 
-    def was_accepted(self, cost: Plan, held: Iterable[Held], today: Plan | None) -> bool:
+    def was_accepted(self, cost: T, held: Iterable[Held], today: T | None) -> bool:
         """Say whether the record bears a cost out. A chart must claim no move that the reports do not."""
         if self.reports:
             return all(change.status == "confirmed" for change in self.reports)
@@ -96,73 +94,101 @@ class Lineage:
         # A price can move with no report and nothing held, as when a toggle flips. That counts only if it still stands.
         return not repriced(self.reference, cost) or (today is not None and not repriced(today, cost))
 
+    def is_disputed(self, *, on_page: bool) -> bool:
+        told = [c for c in self.changes if c.status in ("confirmed", "retracted") and c.type in REPRICINGS]
+        differs = not on_page or self.shown is None or cost_of(self.shown) != self.spans[-1].value
+        return bool(told) and told[-1].status == "retracted" and differs
+
 
 class PageVersion(Value, frozen=True):
     """The pricing page as it stood for a time."""
 
-    sighting: Sighting
+    page: Span[Shown]  # the first that showed it
+    withheld: bool  # it showed a difference that is left out
     news: list[Change]  # the confirmed changes that it began with
     doubts: list[Change]  # what it showed that was never confirmed, or was taken back
     unsettled: set[str]  # the keys of the plans that this concerns
 
 
-class History:
-    """The plans of one source, and the versions of its page."""
+class History(Generic[T]):
+    """The plans or the rates of one source, and the versions of them that its page has shown."""
 
-    def __init__(self, source: Source, reported: Items) -> None:
-        self.source, self.reported = source, reported
-        self.lineages: list[Lineage] = []  # in the end, today's plans from the cheapest, and then those that are gone
+    def __init__(self, pages: PublicPages, section: Section, reported: Snapshot) -> None:
+        self.pages, self.section = pages, section
+        self.reported: dict[str, T] = reported.section(section)
+        self.lineages: list[Lineage[T]] = []  # in the end, today's in the order of a page, and then those that are gone
         self.versions: list[Span[PageVersion]] = []  # oldest first
         # Vendors give a plan's old name to a new one, and go back to old names.
-        self._by_key: dict[str, Lineage] = {}
-        self._key_of: dict[Lineage, str] = {}  # as last shown
-        self._on_page: set[Lineage] = set()
+        self._by_key: dict[str, Lineage[T]] = {}
+        self._key_of: dict[Lineage[T], str] = {}  # as last shown
+        self._began: Counter[str] = Counter()
+        self._on_page: set[Lineage[T]] = set()
+        self._last: dict[str, Any] = {}
 
-    def read(self, pages: Sequence[Span[Shown]], changes: Iterable[Change], snapshot: Callable[[str], Items]) -> None:
+    def read(self, changes: Iterable[Change]) -> None:
         """`changes` come oldest first. One that was first seen in a doubted reading goes with the next page."""
-        ends = [page.last for page in pages]
-        first_seen = group(changes, lambda change: min(bisect_left(ends, change.first_seen), len(pages) - 1))
+        pages = self.pages.pages
+        ends, own = [page.last for page in pages], (c for c in changes if (c.section or "items") == self.section)
+        first_seen = group(own, lambda change: min(bisect_left(ends, change.first_seen), len(pages) - 1))
         for position, page in enumerate(pages):
             if page.archived != pages[position - 1].archived:  # the first live reading is a new baseline
                 for lineage in self.lineages:
                     lineage.reports, lineage.reference = [], None
-            unsettled = self._add_plans(page, snapshot(page.value.sighting.snapshot), first_seen[position])
-            self._add_version(page, first_seen[position], unsettled)
+            shown, read = self.pages.public(page).section(self.section), self.pages.as_read(page).section(self.section)
+            self._follow_renames(shown, first_seen[position])
+            unsettled = self._add_page(page, shown, read, first_seen[position])
+            self._add_version(page, first_seen[position], unsettled, same=shown == self._last, withheld=shown != read)
+            self._last = shown
 
-    def end_with(self, shown: Items) -> None:
-        """Note today's plans, and drop those that were only glimpsed."""
-        for key, plan in self.reported.items():
+    def end_with(self, today: Snapshot) -> None:
+        """Note what stands today, and drop what was only glimpsed."""
+        for key, value in self.reported.items():
             lineage = self._follow(key, self.reported)
-            lineage.current, lineage.shown = plan, shown.get(key, plan)
+            lineage.current, lineage.shown = value, today.section(self.section).get(key, value)
+            lineage.disputed = lineage.is_disputed(on_page=lineage in self._on_page)
         for lineage in self.lineages:
-            lineage.removed = bool(self.reported) and lineage.current is None and not lineage.disputed
+            lineage.removed = bool(today.items or today.rates) and lineage.current is None
         real = (one for one in self.lineages if one.current or one.last_settled)
-        self.lineages = sorted(real, key=lambda one: (one.current is None, cheapest_first(one.latest)))
+        self.lineages = sorted(real, key=lambda one: (one.current is None, page_order(one.latest)))
 
-    def _add_plans(self, page: Span[Shown], plans: Items, changes: Sequence[Change]) -> set[str]:
-        """Return the keys of the plans whose cost is not settled."""
+    def _follow_renames(self, shown: dict[str, Any], changes: Sequence[Change]) -> None:
         for change in changes:
             if change.status != "retracted":
                 self._rename(change.item, key_after(change))
+        if self.section == "rates" and shown.keys() != self._last.keys():  # a renamed row is no change
+            for key, former in pair_rates(self._last, shown).items():
+                if former not in shown and key not in self._last:
+                    self._rename(former, key)
+
+    def _add_page(
+        self, page: Span[Shown], shown: dict[str, T], read: dict[str, T], changes: Sequence[Change]
+    ) -> set[str]:
+        """Return the keys of those whose cost is not settled. No cost is that stands in for the one that was read."""
         by_key = group(changes, key_after)
-        for key, plan in plans.items():
-            lineage = self._follow(key, plans, added=any(change.type == "plan_added" for change in by_key[key]))
-            own = page if lineage in self._on_page else replace(page, joined=False)
-            lineage.add(own, key, plan, by_key[key], self.reported.get(key))
-        self._on_page = {self._by_key[key] for key in plans}
+        held = group((one for one in page.value.held if one.fact.section == self.section), lambda one: one.fact.item)
+        for key, value in shown.items():
+            lineage = self._follow(key, shown, added=any(change.type == "plan_added" for change in by_key.get(key, ())))
+            span = page.of(cost_of(value), joined=lineage in self._on_page)
+            if key in read and cost_of(read[key]) == span.value:
+                lineage.add(span, held[key], by_key.get(key, ()), self.reported.get(key))
+            else:
+                extend(lineage.spans, replace(span, standing="unsettled"))
+        self._on_page = {self._by_key[key] for key in shown}
         for key in by_key.keys() & self._by_key.keys():
             self._by_key[key].changes += by_key[key]
-        return {key for key in plans if self._by_key[key].spans[-1].standing == "unsettled"}
+        return {key for key in shown if self._by_key[key].spans[-1].standing == "unsettled"}
 
-    def _add_version(self, page: Span[Shown], changes: Sequence[Change], unsettled: set[str]) -> None:
+    def _add_version(
+        self, page: Span[Shown], changes: Sequence[Change], unsettled: set[str], *, same: bool, withheld: bool
+    ) -> None:
         doubts = [change for change in changes if change.status != "confirmed" or change.type in TESTS]
-        sighting, last = page.value.sighting, self.versions[-1] if self.versions else None
-        if last and (last.value.sighting.snapshot, last.standing) == (sighting.snapshot, page.standing):
+        last = self.versions[-1] if self.versions else None
+        if last and same and (last.value.withheld, last.standing) == (withheld, page.standing):
             self.versions[-1] = replace(last, last=page.last)
         else:
-            news = [change for change in reversed(changes) if change not in doubts]
-            self.versions.append(page.of(PageVersion(sighting, news, [], set())))
+            self.versions.append(page.of(PageVersion(page, withheld, [], [], set())))
         version = self.versions[-1].value
+        version.news.extend(c for c in reversed(changes) if c.status == "confirmed" and c.type not in TESTS)
         version.doubts.extend(doubts)
         version.unsettled.update(unsettled, (key_after(change) for change in doubts if change.status != "confirmed"))
 
@@ -171,12 +197,12 @@ class History:
             self._by_key[new], self._key_of[lineage] = lineage, new
             lineage.keys += [] if new in lineage.keys else [new]
 
-    def _follow(self, key: str, page: Items, *, added: bool = False) -> Lineage:
+    def _follow(self, key: str, page: dict[str, T], *, added: bool = False) -> Lineage[T]:
         """Return the plan under a key. A former name that is added, or stands beside the later one, is a new plan."""
         lineage = self._by_key.get(key)
         if lineage is None or (self._key_of[lineage] != key and (added or self._key_of[lineage] in page)):
-            number = 1 + sum(one.keys[0] == key for one in self.lineages)
-            lineage = self._by_key[key] = Lineage(self.source, [key], number)
+            self._began[key] += 1
+            lineage = self._by_key[key] = Lineage(self.pages.source, [key], self._began[key])
             self.lineages.append(lineage)
         self._key_of[lineage] = key
         return lineage
@@ -192,9 +218,9 @@ def key_after(change: Change) -> str:
     return change.item
 
 
-@lru_cache(256)  # a plan is usually the same on many pages
-def cost_of(plan: Plan) -> Plan:
-    return replace(plan, **NO_COST)
+@lru_cache(8192)  # most are the same on many pages
+def cost_of(value: T) -> T:
+    return replace(value, **(NO_COST if isinstance(value, Plan) else WHEREABOUTS))
 
 
 def doubts_cost(held: Held) -> bool:
@@ -202,6 +228,6 @@ def doubts_cost(held: Held) -> bool:
     return held.why not in NO_NEWS and held.fact.field not in NO_COST
 
 
-def repriced(old: Plan | None, new: Plan) -> bool:
-    before, after = list_prices(old) if old else {}, list_prices(new)
-    return any(comparable(before[key]) != comparable(after[key]) for key in before.keys() & after.keys())
+def repriced(old: Plan | Rate | None, new: Plan | Rate) -> bool:
+    before, after = amounts_by_term(old) if old else {}, amounts_by_term(new)
+    return any(before[key] != after[key] for key in before.keys() & after.keys())

@@ -1,10 +1,13 @@
-"""A plan as readers expect it: its prices by the way one pays, and the lines of its card."""
+"""Plans and rates as readers expect them: their order, their prices by the way one pays, and the lines of a card."""
 
-from decimal import Decimal
-from typing import Literal
+import re
+from collections.abc import Sequence
+from decimal import Context, Decimal
+from typing import Any, Literal
 
 from tracker.model.items import Items, Plan
-from tracker.model.money import CENT, Price
+from tracker.model.money import CENT, Price, exact
+from tracker.model.rates import Rate, measure, unit_price
 
 Term = Literal["monthly", "quarterly", "annual", "once", "unstated"]
 TERM_LABELS: dict[Term, str] = {
@@ -15,8 +18,10 @@ TERM_LABELS: dict[Term, str] = {
     "unstated": "Period not stated",
 }
 PERIOD_TERMS: dict[str | None, Term] = {"month": "monthly", "quarter": "quarterly", "year": "annual", "once": "once"}
+WORDS = ("features", "limits", "table", "lacks", "promotion", "usage", "doubts")  # the fields of a plan that list texts
 CARD_LINES = 6
 PRICING_ORDER = ("free", "fixed", "usage", "contact")
+CONVERTED = Context(prec=6)  # the digits kept of an amount in another unit
 
 
 def term_of(price: Price) -> Term:
@@ -47,21 +52,45 @@ def list_prices(plan: Plan) -> dict[tuple[str | None, Term], Price]:
     return prices
 
 
-def cheapest_first(plan: Plan) -> tuple[str, int, Decimal, str]:
-    """Sort as a pricing page would. Snapshots do not keep the page's own order."""
-    lead = next(map(comparable, ordered_prices(plan)), Decimal())
-    return plan.group or "", PRICING_ORDER.index(plan.pricing), lead, plan.name
+def amounts_by_term(cost: Plan | Rate) -> dict[tuple[str | None, str], Decimal]:
+    """Return the amounts that can be compared over time: a plan's by currency and term, a rate's for a single unit."""
+    if isinstance(cost, Rate):
+        amount, unit = unit_price(cost)
+        return {(cost.currency, unit): amount}
+    return {key: comparable(price) for key, price in list_prices(cost).items()}
+
+
+def in_unit_of(other: Rate, rate: Rate) -> Decimal | None:
+    """Return a rate's amount for the unit of another, unless they count different things."""
+    (amount, unit), (count, wanted) = unit_price(rate), measure(other.unit)
+    if unit != wanted:
+        return None
+    return rate.amount if rate.unit == other.unit else exact(CONVERTED.multiply(amount, count))
+
+
+def sort_values(rates: Sequence[Rate]) -> list[Decimal | None]:
+    """Return amounts by which to sort rates. Those that count the same thing are put into one unit."""
+    usual = {measure(rate.unit)[1]: rate for rate in rates}
+    return [in_unit_of(usual[measure(rate.unit)[1]], rate) for rate in rates]
+
+
+def page_order(value: Plan | Rate) -> tuple[Any, ...]:
+    """Sort as a pricing page would: plans from the cheapest, and "8 GB" before "16 GB". Snapshots keep no order."""
+    if isinstance(value, Rate):
+        return value.kind, re.sub(r"\d+", lambda digits: digits[0].zfill(12), value.name.casefold())
+    lead = next(map(comparable, ordered_prices(value)), Decimal())
+    return value.group or "", PRICING_ORDER.index(value.pricing), lead, value.name
 
 
 def ordered_plans(items: Items) -> list[tuple[str, Plan]]:
-    return sorted(items.items(), key=lambda entry: cheapest_first(entry[1]))
+    return sorted(items.items(), key=lambda entry: page_order(entry[1]))
 
 
 def card_lines(plan: Plan, other: Plan | None = None) -> tuple[list[str], list[str], list[str]]:
-    """Return the lines that `other` lacks, those that a card shows with limits first, and those that it folds away."""
+    """Return the lines that `other` lacks, those that a card shows, and those that it folds away."""
     changed = [line for line in plan.features if line not in other.features] if other else []
-    limits = {limit.text for limit in plan.limits}
+    limits, table = {limit.text for limit in plan.limits}, set(plan.table)
     rest = [line for line in dict.fromkeys((*plan.features, *plan.usage)) if line not in changed]
-    rest.sort(key=lambda line: line not in limits)
+    rest.sort(key=lambda line: (line in table, line not in limits))  # the vendor's own card first, and its limits
     room = len(rest) if len(rest) <= CARD_LINES + 2 else max(CARD_LINES - len(changed), 0)
     return changed, rest[:room], rest[room:]

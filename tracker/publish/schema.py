@@ -9,9 +9,10 @@ import msgspec
 from tracker.model.change_types import ChangeType
 from tracker.model.changes import Move, Sighting, Status
 from tracker.model.findings import Severity
-from tracker.model.items import Plan, Pricing
+from tracker.model.items import Plan, Pricing, SeatTier
 from tracker.model.kinds import KindName
-from tracker.model.money import Price
+from tracker.model.money import Billing, Price
+from tracker.model.rates import Rate
 from tracker.model.runs import Outcome
 from tracker.publish.plans import Term
 from tracker.publish.spans import Standing
@@ -26,6 +27,9 @@ def doc(description: str) -> msgspec.Meta:
 
 SitePath = Annotated[str, doc("A path from the root of the site.")]
 AsOf = Annotated[datetime | None, doc("The time of the archive's last run; null before the first.")]
+PeriodStanding = Annotated[
+    Standing, doc("unsettled: pending, under test, reverted or retracted; or it stands in for a value under review.")
+]
 
 
 class Shape(msgspec.Struct, frozen=True):
@@ -59,6 +63,7 @@ class VendorInfo(Shape, frozen=True):
     category: str
     watched: bool
     plans: Annotated[int, doc("How many plans it has had.")]
+    rates: Annotated[int, doc("How many rates it has had.")]
     page: SitePath
     data: SitePath
 
@@ -86,6 +91,10 @@ class ChangeInfo(Shape, frozen=True):
     status: Annotated[Status, doc("As it is now.")]
     confidence: float
     backfilled: Annotated[bool, doc("Read from the Internet Archive's captures.")]
+    checked: Annotated[tuple[str, ...], doc("What the pages' own text bears out.")]
+    approved: Annotated[bool, doc("By the operator, after review.")]
+    note: Annotated[str | None, doc("The operator's.")]
+    corrected: Annotated[datetime | None, doc("When the operator last corrected its wording or severity.")]
 
 
 class TermPrice(Shape, frozen=True):
@@ -104,12 +113,13 @@ class Cost(Shape, frozen=True):
     included_seats: int | None
     starts_at: bool
     prices: list[TermPrice]
+    tiers: Annotated[tuple[SeatTier, ...], doc("Volume prices, fewest seats first.")]
 
 
 class PricePeriod(Shape, frozen=True):
     first: datetime
     last: datetime
-    standing: Annotated[Standing, doc("unsettled: seen, but pending, under test, reverted or retracted.")]
+    standing: PeriodStanding
     cost: Cost
 
 
@@ -124,7 +134,7 @@ class PlanHistory(Shape, frozen=True):
     today: Annotated[Cost | None, doc("As last confirmed; null if it is removed, or its page was never read live.")]
     shown: Annotated[Cost | None, doc("The same, with any later move that is too small to report.")]
     removed: bool
-    disputed: Annotated[bool, doc("The report that led to today's cost, or of the plan's removal, was retracted.")]
+    disputed: Annotated[bool, doc("Its page still shows a cost whose report was retracted.")]
     periods: list[PricePeriod]
     changes: Annotated[list[str], doc("The ids of its changes.")]
 
@@ -137,6 +147,51 @@ class PlanInfo(Shape, frozen=True):
     plan: Plan
 
 
+class RateCost(Shape, frozen=True):
+    name: str
+    amount: Annotated[Decimal, doc("As the page showed it.")]
+    currency: Annotated[str | None, doc("`%` for a percentage.")]
+    unit: Annotated[str, doc("What the amount buys, such as `1M tokens`.")]
+    billed: Billing | None
+    unit_price: Annotated[Decimal, doc("For one `base_unit`. Rates compare where that and the currency are the same.")]
+    base_unit: str
+
+
+class RatePeriod(Shape, frozen=True):
+    first: datetime
+    last: datetime
+    standing: PeriodStanding
+    cost: RateCost
+
+
+class RateHistory(Shape, frozen=True):
+    """One add-on or usage rate, followed through renames."""
+
+    id: str
+    source: str
+    name: str
+    today: Annotated[RateCost | None, doc("Null if it is removed, or its page was never read live.")]
+    removed: bool
+    periods: list[RatePeriod]
+    changes: Annotated[list[str], doc("The ids of its changes.")]
+
+
+class RateInfo(Shape, frozen=True):
+    id: str
+    vendor: str
+    source: str
+    last_read: datetime | None
+    compared: Annotated[bool, doc("If not, it is given as last read, and its moves are never reported.")]
+    rate: Rate
+
+
+class RateList(Shape, frozen=True):
+    """Every vendor's add-ons and usage rates today."""
+
+    as_of: AsOf
+    rates: list[RateInfo]
+
+
 class VendorList(Shape, frozen=True):
     """Every vendor on record."""
 
@@ -145,19 +200,20 @@ class VendorList(Shape, frozen=True):
 
 
 class PlanList(Shape, frozen=True):
-    """Every vendor's plans, as last confirmed."""
+    """Every vendor's plans, as last confirmed, with any later move that is too small to report."""
 
     as_of: AsOf
     plans: list[PlanInfo]
 
 
 class VendorRecord(Shape, frozen=True):
-    """One vendor: what was observed, each plan's price history, and the changes to its plans and terms."""
+    """One vendor: what was observed, the history of each plan and rate, and the changes to those and its terms."""
 
     as_of: AsOf
     vendor: VendorInfo
     sources: list[SourceInfo]
     plans: list[PlanHistory]
+    rates: list[RateHistory]
     changes: list[ChangeInfo]
 
 
@@ -184,6 +240,7 @@ class Index(Shape, frozen=True):
     heads: Annotated[tuple[str, ...], doc("The hashes of the archive's latest runs.")]
     vendors: SitePath
     plans: SitePath
+    rates: SitePath
     page_size: int
     change_pages: list[SitePath]
     cursor: Annotated[str | None, doc("That of the log's last entry.")]
@@ -195,5 +252,6 @@ DOCUMENTS: dict[str, type[Shape]] = {
     "vendors": VendorList,
     "vendor": VendorRecord,
     "plans": PlanList,
+    "rates": RateList,
     "changes": ChangePage,
 }

@@ -13,7 +13,6 @@ from markupsafe import Markup
 from tracker.bundled import bundled
 from tracker.model.errors import UsageError
 from tracker.model.kinds import KINDS
-from tracker.model.news import Group
 from tracker.model.text import UNPRINTABLE
 from tracker.model.value import sha256
 from tracker.publish import wording
@@ -60,12 +59,7 @@ class Site:
             auto_reload=False,
         )
         self.templates.filters |= wording.FILTERS
-        self.templates.tests |= {
-            "current": edition.is_current,
-            "having": wording.has_trait,
-            "approved": wording.approved,
-        }
-        self.templates.tests["group"] = lambda item: isinstance(item, Group)
+        self.templates.tests |= wording.TESTS | {"current": edition.is_current}
         self.templates.globals |= {
             "site": self.settings,
             "edition": edition,

@@ -1,9 +1,10 @@
-"""Values in the words that readers get. `FILTERS` hands them to the templates."""
+"""Values in the words that readers get. `FILTERS` and `TESTS` hand them to the templates."""
 
 import json
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
+from decimal import Decimal
 from functools import cache, lru_cache
 from typing import Any
 
@@ -13,12 +14,13 @@ from tracker.model.change_types import CHANGE_TYPES, Trait, types_with
 from tracker.model.changes import Change
 from tracker.model.items import Limit
 from tracker.model.kinds import KINDS
-from tracker.model.money import Price, format_amount, format_percent, format_price, format_term
-from tracker.model.news import amendments, in_prose
+from tracker.model.money import Price, format_percent, format_price, format_term
+from tracker.model.news import Group, amendments, as_items, in_prose
+from tracker.model.rates import Rate, format_rate, format_rate_amount, format_unit, is_watched
 from tracker.model.runs import HANDED_IN, Source
 from tracker.model.text import count, slug, tidy
 from tracker.model.value import sha256
-from tracker.publish.plans import card_lines, ordered_plans, ordered_prices
+from tracker.publish.plans import card_lines, ordered_plans, ordered_prices, sort_values
 
 STATUS_LABELS = {"pending": "Seen once", "confirmed": "Confirmed", "reverted": "Reverted", "retracted": "Retracted"}
 DURATIONS = (("day", timedelta(days=1), 2), ("hour", timedelta(hours=1), 2), ("minute", timedelta(minutes=1), 2))
@@ -91,10 +93,24 @@ def as_price(value: Any) -> Price | None:
     return None
 
 
+def as_rate(value: Any) -> Rate | None:
+    if isinstance(value, dict) and len(value) == len(Rate.__struct_fields__):
+        with suppress(msgspec.ValidationError):
+            return msgspec.convert(value, Rate)
+    return None
+
+
+def figure(amount: Decimal, currency: str | None) -> str:
+    """Return `$0.09`, or `2.9%` for a rate that is a share."""
+    return format_rate_amount(Rate("", "usage", amount, currency))
+
+
 def shown(value: Any) -> str:
     """Return a change's `old` or `new` as one line of text."""
     if price := as_price(value):
         return format_price(price)
+    if rate := as_rate(value):
+        return format_rate(rate)
     if isinstance(value, list):
         return "; ".join(map(shown, value))
     if isinstance(value, dict) and value.keys() == set(Limit.__struct_fields__):
@@ -137,9 +153,17 @@ def initial(name: str) -> str:
     return next((letter.upper() for letter in tidy(name) if letter.isalnum()), "·")
 
 
+TESTS: dict[str, Callable[..., bool]] = {
+    "approved": approved,
+    "watched": is_watched,
+    "group": lambda item: isinstance(item, Group),
+    "having": has_trait,
+}
 FILTERS: dict[str, Callable[..., Any]] = {
-    "amount": lru_cache(4096)(format_amount),
+    "amount": lru_cache(4096)(figure),
+    "as_items": as_items,
     "as_price": as_price,
+    "as_rate": as_rate,
     "card_lines": card_lines,
     "contact_url": contact_url,
     "corrections": corrections,
@@ -157,12 +181,15 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "ordered_prices": ordered_prices,
     "percent": format_percent,
     "price": format_price,
+    "rate": format_rate,
     "short_url": short_url,
     "shown": shown,
     "slug": cache(slug),
+    "sort_values": sort_values,
     "source_name": source_name,
     "status": STATUS_LABELS.__getitem__,
     "term": format_term,
     "tone": tone,
+    "unit": format_unit,
     "web_url": web_url,
 }

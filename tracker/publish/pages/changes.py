@@ -4,18 +4,18 @@ from collections.abc import Mapping, Sequence
 from urllib.parse import quote, urlencode, urlsplit
 
 from tracker.config.settings import SiteSettings
-from tracker.model.change_types import Trait, types_with
+from tracker.model.change_types import MOVES, Trait, types_with
 from tracker.model.changes import Change
 from tracker.model.items import Plan
 from tracker.model.news import sentence
-from tracker.model.runs import Source
+from tracker.model.runs import BACKFILL, Source
 from tracker.publish.edition import Edition, Vendor
 from tracker.publish.history import key_after
 from tracker.publish.pages.documents import Version
 from tracker.publish.site import Site
 from tracker.publish.wording import contact_url, web_url
 
-CHARTED = types_with(Trait.MOVE | Trait.TEST)  # the changes whose pages show their plan's chart
+CHARTED = MOVES | types_with(Trait.TEST)  # the changes whose pages show the chart of their plan or rate
 NEIGHBOURS = 4  # other changes of the vendor that a page lists
 
 
@@ -45,9 +45,10 @@ def write_changes(site: Site, vendor: Vendor, versions: Sequence[Version], chart
 
 def plans_around(edition: Edition, source: Source, change: Change) -> tuple[Plan | None, Plan | None]:
     """Return the plan that a change concerns, as the page showed it before and after."""
-    if change.kind != "plans":
+    if change.kind != "plans" or change.section:
         return None, None
-    before, after = (edition.snapshot(source, seen.snapshot) for seen in (change.before, change.after))
+    source = edition.sources[live].source if (live := source.id.removesuffix(BACKFILL)) in edition.sources else source
+    before, after = (edition.pages(source).at(seen).items for seen in (change.before, change.after))
     return before.get(change.item), after.get(key_after(change))
 
 

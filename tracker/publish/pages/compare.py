@@ -18,7 +18,7 @@ TIERS: tuple[Tier | None, ...] = (*get_args(Tier)[1:], "free", None)  # free has
 
 class Entry(Value, frozen=True):
     vendor: Vendor
-    lineage: Lineage
+    lineage: Lineage[Plan]
     plan: Plan
     currency: str  # empty where it has no recurring price in a known one
     monthly: Decimal | None  # both per month
@@ -52,7 +52,7 @@ def sections(edition: Edition, category: Category) -> list[Section]:
     entries = [
         Entry(edition.vendors[lineage.source.vendor], lineage, plan, currency, *amounts)
         for lineage in edition.lineages(*category.vendors)
-        if (plan := lineage.current) and lineage.source.id in edition.watched
+        if (plan := lineage.shown) and lineage.source.id in edition.watched
         for currency, amounts in (monthly_prices(plan) or {"": (None, None)}).items()
     ]
     tiers = group(entries, lambda entry: entry.plan.tier)

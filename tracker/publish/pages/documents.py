@@ -54,6 +54,6 @@ def write_versions(site: Site, vendor: Vendor, documents: dict[Source, list[Vers
             vendor=vendor,
             version=version,
             versions=documents[version.source],
-            document=site.edition.snapshot(version.source, version.sighting.snapshot)["document"],
+            document=site.edition.snapshot(version.source, version.sighting.snapshot).items["document"],
             proof=site.proofs.of(version.source, version.sighting),
         )

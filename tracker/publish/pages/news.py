@@ -7,13 +7,13 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
 
-from tracker.model.change_types import PRICE_MOVES
+from tracker.model.change_types import MOVES
 from tracker.model.changes import Change
 from tracker.model.lists import batches, group
 from tracker.model.value import Value, canonical
 from tracker.publish.chart import Chart
 from tracker.publish.edition import Edition
-from tracker.publish.plan_charts import plan_charts
+from tracker.publish.price_charts import charts_of
 from tracker.publish.site import Site
 from tracker.publish.timeline import by_day, day_of, month_of
 
@@ -63,7 +63,9 @@ def write(site: Site) -> None:
         pending=len(pending),
         pending_days=by_day(pending, edition.groups, each=HOME_CHANGES_EACH, most=HOME_PENDING),
         movers=[(change, chart_of(edition, change)) for change in movers(edition)],
-        priced=edition.priced[:HOME_PRICE_LISTS] if len(news) < LITTLE_NEWS else [],
+        priced=[id for id in edition.prices if id in edition.watched][:HOME_PRICE_LISTS]
+        if len(news) < LITTLE_NEWS
+        else [],
         **shared,
     )
     site.page("archive/", "news/archive.html", **shared)
@@ -77,11 +79,11 @@ def write(site: Site) -> None:
 
 
 def movers(edition: Edition) -> list[Change]:
-    """Return the steepest confirmed moves of plans' prices lately, one for each vendor."""
+    """Return the steepest confirmed moves of plans' prices and of rates lately, one for each vendor."""
     moves = [
         change
         for change in edition.changes
-        if change.kind == "plans" and change.type in PRICE_MOVES and change.status == "confirmed" and change.percent
+        if change.kind == "plans" and change.type in MOVES and change.status == "confirmed" and change.percent
         if edition.time and edition.time - change.first_seen <= MOVERS_WITHIN and not change.backfilled
     ]
     moves.sort(key=lambda change: -abs(change.percent or Decimal()))
@@ -89,8 +91,10 @@ def movers(edition: Edition) -> list[Change]:
 
 
 def chart_of(edition: Edition, change: Change) -> Chart | None:
-    charts = plan_charts(edition, edition.sources[change.source].source)
-    return next((one.chart for one in charts if change in one.lineage.changes), None)
+    source = edition.sources[change.source].source
+    history = edition.history(source, "rates" if change.section else "items")
+    own = (lineage for lineage in history.lineages if change in lineage.changes)
+    return next((one.chart for lineage in own for one in charts_of(lineage, edition.coverage(source))), None)
 
 
 def contents(path: str, changes: Sequence[Change]) -> dict[str, object]:

@@ -1,17 +1,23 @@
 """The list of vendors, and for each one its page, its plans on past dates, its documents and its changes."""
 
 from heapq import nsmallest
+from itertools import chain
+from typing import Any
 
+from tracker.model.change_types import MOVES
+from tracker.model.rates import Rate
 from tracker.model.text import fold
 from tracker.publish.edition import Vendor
+from tracker.publish.history import Lineage
 from tracker.publish.pages import changes, documents
-from tracker.publish.plan_charts import plan_charts
+from tracker.publish.price_charts import charts_of
 from tracker.publish.site import Site
 from tracker.publish.timeline import by_day
 
 TIMELINE_CHANGES = 60
 TIMELINE_CHANGES_EACH = 20  # of one day
 OFFERS_SHOWN = 50
+RATE_CHARTS = 6  # on the vendor's page; the others are on the pages of their changes
 
 
 def write(site: Site) -> None:
@@ -22,18 +28,17 @@ def write(site: Site) -> None:
 
 def write_vendor(site: Site, vendor: Vendor) -> None:
     edition = site.edition
-    priced = [source for source in vendor.watching("plans") if edition.history(source).versions]
+    priced = [source for source in vendor.watching("plans") if edition.coverage(source).spans]
     versions = {source: found for source in vendor.watching("terms") if (found := documents.versions(edition, source))}
     offers = list(edition.offers(vendor))
-    charts = {
-        source: [(one.lineage, site.fragment("vendors/chart.html", one=one)) for one in plan_charts(edition, source)]
-        for source in priced
-    }
+    plans = {source: drawn(site, edition.history(source, "items").lineages) for source in priced}
+    rates = {source: drawn(site, moved_rates(edition.history(source, "rates").lineages)) for source in priced}
     site.page(
         vendor.path,
         "vendors/vendor.html",
         vendor=vendor,
-        charts=charts,
+        charts={source: plans[source] + rates[source][:RATE_CHARTS] for source in priced},
+        checking=[state.source for state in vendor.sources if any(c.review for c in edition.withheld(state.source))],
         days=by_day(vendor.changes, edition.groups, each=TIMELINE_CHANGES_EACH, most=TIMELINE_CHANGES),
         documents=versions,
         offers=nsmallest(OFFERS_SHOWN, offers, key=lambda entry: fold(entry[2].title)),
@@ -42,5 +47,16 @@ def write_vendor(site: Site, vendor: Vendor) -> None:
     if priced:
         site.page(f"{vendor.path}history/", "vendors/history.html", vendor=vendor, sources=priced)
     documents.write_versions(site, vendor, versions)
-    chart_of = {change.id: chart for drawn in charts.values() for lineage, chart in drawn for change in lineage.changes}
+    chart_of = {c.id: chart for lineage, chart in chain(*plans.values(), *rates.values()) for c in lineage.changes}
     changes.write_changes(site, vendor, [version for found in versions.values() for version in found], chart_of)
+
+
+def moved_rates(rates: list[Lineage[Rate]]) -> list[Lineage[Rate]]:
+    """Return the rates that need a chart, the one with the latest change first. Most of a large table never move."""
+    moved = (rate for rate in rates if any(change.type in MOVES for change in rate.changes))
+    return sorted(moved, key=lambda rate: rate.changes[-1].first_seen, reverse=True)
+
+
+def drawn(site: Site, lineages: list[Lineage[Any]]) -> list[tuple[Lineage[Any], str]]:
+    charts = (one for lineage in lineages for one in charts_of(lineage, site.edition.coverage(lineage.source)))
+    return [(one.lineage, site.fragment("vendors/chart.html", one=one)) for one in charts]

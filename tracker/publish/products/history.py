@@ -20,6 +20,7 @@ from tracker.model.runs import Source
 from tracker.model.value import Value
 from tracker.products.offers import offer_id, split_id
 from tracker.publish.edition import Edition
+from tracker.publish.history import TESTS
 from tracker.publish.products.schema import Days, OfferPeriod
 from tracker.publish.spans import Span, extend
 from tracker.publish.wording import as_price
@@ -45,9 +46,12 @@ def offer_histories(edition: Edition, ids: Iterable[str]) -> dict[str, OfferHist
     for id, offers in group(map(split_id, ids), lambda offer: offer[0]).items():
         if id in edition.sources:
             shop = ShopPages(edition, edition.sources[id].source)
+            withheld = group(edition.withheld(shop.source), lambda change: change.item)
             for key, edits in shop.edits({key for _, key in offers}).items():
                 # A change that variants share is reported once, under the page's main offer.
                 shared = changes[id, MAIN_OFFER] if key.startswith(VARIANT) else []
+                if unclaimed := withheld[key] + (withheld[MAIN_OFFER] if key.startswith(VARIANT) else []):
+                    edits = list(shop.public(edits, unclaimed, changes[id, key] + shared))
                 found[offer_id(id, key)] = shop.history(edits, changes[id, key], shared)
     return found
 
@@ -81,6 +85,19 @@ class ShopPages:
             items = stored.items or snapshots.read_chain(path).whole.items or {}
         return ((key, bytes(items[key]) if key in items else None) for key in keys)
 
+    def public(self, edits: Edits, withheld: list[Change], changes: list[Change]) -> Iterator[tuple[int, Offer | None]]:
+        """Leave out a price that came with a withheld change, until a public one comes to the same."""
+        hidden: set[Decimal | None] = set()
+        shown = None
+        for number, offer in edits:
+            time, price = self.pages[number].first, offer.price if offer else None
+            if price != shown and any(came_with(change, time, price) for change in withheld):
+                hidden.add(price)
+            if any(change.first_seen == time and (as_price(change.new) or not change.new) for change in changes):
+                hidden.discard(price)
+            shown = shown if price in hidden else price
+            yield number, replace(offer, price=None) if offer and price in hidden else offer
+
     def history(self, edits: Edits, own: list[Change], shared: list[Change]) -> OfferHistory:
         times = {self.pages[number].first for number, _ in edits[1:]}
         changes = own + [change for change in shared if change.first_seen in times]
@@ -112,6 +129,14 @@ class ShopPages:
         """Divide some pages at the gaps between them, and yield the first and last of each part."""
         inner = self.breaks[bisect_right(self.breaks, start) : bisect_right(self.breaks, end - 1)]
         return ((first, after - 1) for first, after in pairwise([start, *inner, end]))
+
+
+def came_with(change: Change, time: datetime, price: Decimal | None) -> bool:
+    """The second price of a test may have been seen only beside the first, and be a page's own some runs later."""
+    arm = as_price(change.new) if change.type in TESTS else None
+    return change.before.time < time <= change.first_seen or bool(
+        arm and arm.amount == price and time > change.first_seen
+    )
 
 
 def unconfirmed(changes: Iterable[Change]) -> set[tuple[datetime, Decimal]]:

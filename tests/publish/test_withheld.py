@@ -1,0 +1,144 @@
+"""Nothing of a change that is held, rejected or gone by itself reaches a reader."""
+
+import gzip
+from datetime import timedelta
+
+import pytest
+
+from tests.command import tracker
+from tests.publish.story import START, WEEK, Story, card, catalogue, plans, rate_table, terms, vendor, words
+
+SECRET = "47.31"
+PRICE = float(SECRET)
+
+
+def everything(story):
+    """Return each file that readers and subscribers get, by its path. The evidence is the vendor's own bytes."""
+    tracker("notify", "--since", "2020-01-01", now=story.now + timedelta(hours=1))
+    files = [*story.build().site.rglob("*"), *story.folder.glob("alerts.jsonl")]
+    evidence = {story.site / "data" / name for name in ("evidence", "snapshots")}
+    found = {file: file.read_bytes() for file in files if file.is_file() and evidence.isdisjoint(file.parents)}
+    return {
+        str(file.relative_to(story.folder)): gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
+        for file, data in found.items()
+        if "wasm" not in file.name
+    }
+
+
+def holding(story, text=SECRET):
+    return sorted(path for path, data in everything(story).items() if text.encode() in data)
+
+
+def desk(folder, kind="pricing"):
+    story = Story(folder, vendor("acme", kinds=(kind,)))
+    alerts = [{"name": "All", "to": "log", "unconfirmed": 0}]
+    story.top = {"review": "all", "rates": True, "destinations": {"log": {"log": "alerts.jsonl"}}, "alerts": alerts}
+    story.configure()
+    return story
+
+
+def waiting(story, public):
+    return [change for change in story.archive.changes() if change.review and (change.subject == "Team") == public]
+
+
+def extra(*cards):
+    return lambda team: plans(team=team).replace("</div></main>", f"{''.join(cards)}</div></main>")
+
+
+def with_line(line):
+    return lambda team: plans(team=team, extra=[line])
+
+
+def with_rates(amount):
+    return lambda team: plans(team=team).replace("</main>", f"{rate_table(amount)}</main>")
+
+
+# The page as it was, and with the difference. Team's price moves beside it, and is approved.
+PAGES = {
+    "a price": (lambda team: plans(team=team), lambda team: plans(PRICE, team)),
+    "a new plan": (extra(), extra(card("Enterprise", PRICE, "Sandbox", "Data residency"))),
+    "a feature": (extra(), with_line(f"Dashboards for ISO {SECRET}")),
+    "a rate": (with_rates(30), with_rates(PRICE)),
+    "an add-on on a card": (
+        with_line("Extra storage: $30 per month"),
+        with_line(f"Extra storage: ${SECRET} per month"),
+    ),
+}
+
+
+@pytest.mark.parametrize("fate", ["held", "rejected", "gone"])
+@pytest.mark.parametrize("what", PAGES)
+def test_a_difference_on_a_pricing_page_is_nowhere(folder, what, fate):
+    usual, odd = PAGES[what]
+    story = desk(folder).shows(usual(30), odd(36))
+    story.decide("approve", *waiting(story, public=True))
+    assert waiting(story, public=False)
+    if fate == "rejected":
+        story.decide("reject", *waiting(story, public=False)).shows(usual(36))  # and it comes back
+    story.shows(odd(39)).decide("approve", *waiting(story, public=True))
+    story.shows(usual(39) if fate == "gone" else odd(39))
+    assert holding(story) == []
+    [page] = words(story, "vendors/acme/")
+    assert ("is being checked" in page, "Team $39" in page) == (fate == "held", True)
+
+
+def test_the_search_finds_what_is_approved_everywhere(folder):
+    """So the other tests can fail."""
+    story = desk(folder).shows(plans(), plans(PRICE), plans(PRICE, 36))
+    found = holding(story.decide("approve", *waiting(story, public=False)))
+    places = ("alerts.jsonl", "site/index", "site/atom", "site/api/", "site/data/prices", "site/pagefind/", "history/")
+    assert [place for place in places if not any(place in path for path in found)] == []
+
+
+def test_a_held_price_stays_out_when_its_plan_is_renamed(folder):
+    story = desk(folder).shows(plans(), plans(PRICE), plans(PRICE, name="Plus"))
+    story.decide("approve", story.change("plan_renamed")).shows(plans(PRICE, name="Plus"))
+    assert holding(story) == []
+    assert "Plus $12" in words(story, "vendors/acme/")[0]
+
+
+def test_a_held_price_test_is_nowhere(folder):
+    story = desk(folder)
+    story.configure(every="1d")
+    assert holding(story.shows(*[plans(), plans(PRICE)] * 3)) == []
+
+
+def test_a_held_capture_is_nowhere_and_the_chart_claims_nothing_in_its_place(folder):
+    story = desk(folder)
+    story.now = START
+    for weeks, price in ((40, 8), (30, PRICE), (20, PRICE), (10, 50), (5, 50)):
+        story.crawl({"acme": plans(price)}, captured=START - WEEK * weeks)
+    assert holding(story) == []
+    [pro] = (plan for plan in story.json("api/v1/vendors/acme.json")["plans"] if plan["id"] == "pro")
+    assert [period["standing"] for period in pro["periods"]] == ["archived", "unsettled"]
+
+
+@pytest.mark.parametrize("last", [PRICE, 30], ids=["held", "gone"])
+def test_a_held_offer_is_nowhere(folder, last):
+    story = desk(folder, "offers").shows(catalogue(30, 20), catalogue(30, 25), name="acme/offers")
+    story.decide("approve", *waiting(story, public=False))
+    story.shows(catalogue(PRICE, 25), catalogue(PRICE, 28), name="acme/offers")
+    story.decide("approve", story.archive.changes()[-1]).shows(catalogue(last, 28), name="acme/offers")
+    assert holding(story) == []
+
+
+def test_a_held_clause_is_nowhere(folder):
+    story = desk(folder, "terms").shows(terms(), *[terms(f"We may sell it for ${SECRET}.")] * 2, name="acme/terms")
+    assert holding(story) == []
+    assert "is being checked" in words(story, "vendors/acme/")[0]
+
+
+def test_a_value_that_was_rejected_shows_once_it_really_comes(folder):
+    story = desk(folder).shows(plans(), plans(PRICE))
+    story.decide("reject", *waiting(story, public=False)).shows(*[plans()] * 4, plans(PRICE))
+    story.decide("approve", *waiting(story, public=False)).shows(plans(PRICE, 36)).build()
+    [pro] = (plan for plan in story.json("api/v1/vendors/acme.json")["plans"] if plan["id"] == "pro")
+    periods = [(period["cost"]["prices"][0]["price"]["amount"], period["standing"]) for period in pro["periods"]]
+    assert periods == [("12", "settled"), ("12", "unsettled"), ("12", "settled"), (SECRET, "settled")]
+
+
+def test_an_approval_only_appends_to_the_log(folder):
+    story = desk(folder).shows(plans(), plans(15), plans(15, 36))
+    before = story.decide("approve", *waiting(story, public=True)).build().json("api/v1/changes/1.json")["entries"]
+    after = story.decide("approve", *waiting(story, public=False)).build().json("api/v1/changes/1.json")["entries"]
+    assert (after[:1], after[1]["change"]["subject"], after[1]["change"]["approved"]) == (before, "Pro", True)

@@ -1,0 +1,164 @@
+"""A pricing page also shows differences that we make no claim about: held, rejected or gone by themselves.
+
+Whatever the site says of a page's plans and rates, today or in the past, it takes from here, where those are undone.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
+from functools import partial
+from itertools import product
+from typing import Any
+
+from msgspec.structs import replace
+
+from tracker.detect.compare import compare
+from tracker.detect.facts import part_name, put_back, value_at
+from tracker.detect.given import Past
+from tracker.model.changes import Change, Sighting
+from tracker.model.findings import Fact, Finding, Sides, Version
+from tracker.model.lists import group
+from tracker.model.runs import Source
+from tracker.model.snapshot import Snapshot
+from tracker.model.state import Held
+from tracker.model.value import Value, canonical
+from tracker.publish.coverage import Shown
+from tracker.publish.plans import WORDS
+from tracker.publish.spans import Span
+
+LISTS = ("prices", "tiers", *WORDS)  # the fields of a plan in which an amount can stand
+NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+
+
+class Cover(Value, frozen=True):
+    """One place in a snapshot at which a change shows."""
+
+    change: Change
+    fact: Fact  # with the value from before
+    hidden: Any
+    until: datetime | None  # when a public change came to the same
+
+    def fits(self, page: Snapshot, time: datetime) -> bool:
+        begun = time > self.change.before.time or time >= self.change.first_seen
+        if not begun or (self.until and time >= self.until):
+            return False
+        value = value_at(page, self.fact)
+        # A plan that came or went is the same difference, whatever its card says later.
+        return (value is None) == (self.hidden is None) if is_whole_plan(self.fact) else bool(value == self.hidden)
+
+
+class PublicPages:
+    """One source's pages. `changes` are all of its changes, oldest first."""
+
+    def __init__(self, source: Source, pages: list[Span[Shown]], changes: Sequence[Change], past: Past) -> None:
+        self.source, self.pages, self.past = source, pages, past
+        self.claims = [change for change in changes if change.public and change.status != "retracted"]
+        unclaimed = (change for change in reversed(changes) if not change.public or change.status == "retracted")
+        edits = group(unclaimed, lambda change: (change.before, change.after))
+        self.edits = [list(self._covers(*sides, some)) for sides, some in edits.items()]
+        self.decided = {
+            change.item for change in changes if change.public and change.decisions and not change.renamed_to
+        }
+
+    def as_read(self, page: Span[Shown]) -> Snapshot:
+        return self.past.snapshot(page.value.sighting.snapshot)
+
+    def public(self, page: Span[Shown]) -> Snapshot:
+        """A retracted report stays in the past, marked. A backfill does not record what was held at each capture."""
+        snapshot, is_held = self.as_read(page), held_in(page.value.held)
+        # Detection follows a held value through renames and new rules, which a cover cannot.
+        waiting = (one.fact for one in page.value.held if one.why in ("review", "rejected"))
+        if facts := [fact for fact in waiting if fact.item not in self.decided and not is_whole_plan(fact)]:
+            snapshot = put_back(self.source.kind, snapshot, facts)
+
+        def counts(change: Change) -> bool:
+            return not change.public and change.backfilled == page.archived and (page.archived or is_held(change))
+
+        return self._covered(snapshot, page.first, counts)
+
+    def at(self, sighting: Sighting) -> Snapshot:
+        """Return what one side of a public change showed."""
+        if not (self.edits and self.pages):
+            return self.past.snapshot(sighting.snapshot)
+        page = self.pages[max(bisect_right(self.pages, sighting.time, key=lambda page: page.first) - 1, 0)]
+        return self.public(replace(page, first=sighting.time, value=Shown(sighting, page.value.held)))
+
+    def today(self, reported: Snapshot, held: Mapping[str, Held]) -> tuple[Snapshot, Snapshot]:
+        """Return the plans and rates as reported, and the same with the small moves of the last good reading."""
+        last, is_held = self.pages[-1], held_in(held.values())
+
+        def counts(change: Change) -> bool:
+            """What was retracted goes too. Version 0.1 recorded no decision for that, and held nothing back."""
+            return not change.backfilled and (is_held(change) or (change.public and not change.decisions))
+
+        reported = self._covered(Snapshot(reported.items, reported.rates), last.last, counts)
+        small = (one.fact for one in last.value.held if one.why == "small")
+        still = (fact for fact in small if fact.path in held and held[fact.path].why in ("small", "unseen"))
+        moves = [replace(fact, value=value_at(self.as_read(last), fact)) for fact in still]
+        return reported, put_back(self.source.kind, reported, moves) if moves else reported
+
+    def _covered(self, page: Snapshot, time: datetime, counts: Callable[[Change], bool]) -> Snapshot:
+        for covers in self.edits:  # the newest first, since what it puts back may be withheld too
+            if facts := [cover.fact for cover in covers if counts(cover.change) and cover.fits(page, time)]:
+                page = put_back(self.source.kind, page, facts)
+        return page
+
+    def _covers(self, start: Sighting, end: Sighting, changes: list[Change]) -> Iterator[Cover]:
+        """A change shows at its own facts, and wherever else the edit wrote its amount, as on a line of a card."""
+        before, after = (
+            Version(self.past.snapshot(one.snapshot), partial(self.past.page, one)) for one in (start, end)
+        )
+        findings = compare(
+            self.source.kind, Sides.between(before, after, replace(self.source.policy, rates=True))
+        ).findings
+        beside = [claim for claim in self.claims if start.time < claim.first_seen <= end.time]
+        told, told_numbers = set(map(outcome, beside)), numbers([claim.new for claim in beside])
+        own = group((finding for finding in findings if outcome(finding) not in told), lambda finding: finding.item)
+        later = (one for one in reversed(self.claims) if one.source == changes[0].source and one.first_seen >= end.time)
+        until = {outcome(claim): claim.first_seen for claim in later}
+        written = new_numbers(before.snapshot, after.snapshot)
+        for change in changes:
+            facts = [fact for finding in own[change.item] for fact in finding.facts]
+            sections = ("items",) if change.section == "rates" else ("items", "rates")
+            echoes = product(sections, numbers(change.new) - told_numbers)
+            for fact in (*facts, *(fact for place in echoes for fact in written.get(place, ()))):
+                yield Cover(change, fact, value_at(after.snapshot, fact), until.get(outcome(change)))
+
+
+def held_in(held: Iterable[Held]) -> Callable[[Change], bool]:
+    """Return a test of whether a change still keeps detection from believing the page."""
+    items = {(one.fact.section, one.fact.item) for one in held}
+    return lambda change: change.status == "pending" or (change.section or "items", change.item) in items
+
+
+def is_whole_plan(fact: Fact) -> bool:
+    return fact.section == "items" and not fact.field
+
+
+def outcome(news: Change | Finding) -> bytes:
+    """Name what a change leads to, from whatever value."""
+    return canonical([news.item, news.new, news.old if news.new is None else None])
+
+
+def new_numbers(before: Snapshot, after: Snapshot) -> dict[tuple[str, str], list[Fact]]:
+    """Return the places at which an edit wrote each number in each section, with their values from before."""
+    places = [Fact(key, section="rates") for key, rate in after.rates.items() if rate != before.rates.get(key)]
+    for key in after.items.keys() & before.items.keys():
+        places += (Fact(key, field, part_name(part)) for field in LISTS for part in getattr(after.items[key], field))
+    found: dict[tuple[str, str], list[Fact]] = {}
+    for place in places:
+        old = value_at(before, place)
+        for number in numbers(value_at(after, place)) - numbers(old):
+            found.setdefault((place.section, number), []).append(replace(place, value=old))
+    return found
+
+
+def numbers(value: Any) -> set[str]:
+    """Return the digits of each number in a price or a text, with and without the zeros that end a fraction."""
+    if isinstance(value, dict):
+        return numbers(value.get("amount") or value.get("price") or value.get("text"))
+    if isinstance(value, list):
+        return {number for member in value for number in numbers(member)}
+    shown = NUMBER.findall(str(value))
+    return {re.sub("[.,]", "", form) for one in shown for form in (one, one if one.isdigit() else one.rstrip("0"))}
