@@ -42,6 +42,7 @@ class RunIndex:
         self.order: dict[str, int] = {}  # by the run's hash
         self.fetches: dict[tuple[str, datetime], int] = {}  # (source, time) → how many agreed, where several did
         self.first_checked: dict[str, datetime] = {}  # by the source's id, as are the rest
+        self.last_read: dict[str, datetime] = {}
         self._sources: dict[str, Source] = {}
         self._memories: dict[str, Memory] = defaultdict(Memory)
         self._latest: dict[str, Observation] = {}
@@ -65,6 +66,7 @@ class RunIndex:
             if seen.outcome == "read" and seen.sighting and not seen.reason:  # with one, it is in another context
                 held = tuple(self._memories[id].held.values()) if seen is last[id] else ()
                 self._add_reading(seen, Shown(seen.sighting, held))
+                self.last_read[id] = seen.time
             self._latest[id] = seen
         for event in run.events:
             if isinstance(event, Corrected):

@@ -13,7 +13,7 @@ from tracker.archive.identity import identify
 from tracker.archive.store import Archive
 from tracker.config.settings import Settings
 from tracker.detect.given import Past
-from tracker.health.model import Health, SourceHealth
+from tracker.health.model import Health
 from tracker.health.report import assess
 from tracker.model.changes import Change
 from tracker.model.items import Items, Offer
@@ -27,6 +27,7 @@ from tracker.model.text import fold, slug
 from tracker.model.value import Value
 from tracker.publish.coverage import Coverage, RunIndex
 from tracker.publish.history import History, Lineage
+from tracker.publish.spans import Period
 from tracker.publish.timeline import daily_groups
 from tracker.publish.withheld import PublicPages
 
@@ -117,8 +118,8 @@ class Edition:
         return assess(self.archive, self.listed, self.changes, self.time) if self.time else Health((), (), None, ())
 
     @cached_property
-    def health_of(self) -> dict[str, SourceHealth]:
-        return {row.source.id: row for row in self.health.sources}
+    def gaps(self) -> dict[str, tuple[Period, ...]]:
+        return {row.source.id: row.gaps for row in self.health.sources}
 
     @cached_property
     def began(self) -> datetime | None:
@@ -159,17 +160,17 @@ class Edition:
         return self.archive.reported(source.id).items if self.last_read(source) else {}
 
     def last_read(self, source: Source) -> datetime | None:
-        """A refused page is no reading, though its prices are watched."""
-        return self.health_of[source.id].last_read if source.id in self.health_of else None
+        """A page that is refused, or came for another region, is no reading, though its prices are watched."""
+        return self.runs.last_read.get(source.id)
 
     def withheld(self, source: Source) -> list[Change]:
         """Return the changes of a source that no reader may learn anything of."""
         return [c for id in (source.id + BACKFILL, source.id) for c in self._every_change[id] if not c.public]
 
     def is_current(self, source: Source) -> bool:
-        """Say whether a source is still watched and its last check succeeded."""
+        """Say whether a source is still watched and its last check gave a page that could be compared."""
         latest = self.sources[source.id].latest if source.id in self.watched else None
-        return latest is not None and latest.outcome == "read"
+        return latest is not None and latest.outcome == "read" and not latest.reason
 
     def under_test(self, source: Source) -> set[str]:
         """Return the keys of the items whose price is being tested."""
@@ -186,7 +187,7 @@ class Edition:
         return [lineage for source in sources for lineage in self.history(source, section).lineages]
 
     def _coverage(self, source: Source) -> Coverage:
-        return self.runs.coverage(source, self.health_of[source.id].gaps if source.id in self.health_of else ())
+        return self.runs.coverage(source, self.gaps.get(source.id, ()))
 
     def _pages(self, source: Source) -> PublicPages:
         changes = [*self._every_change[source.id + BACKFILL], *self._every_change[source.id]]
@@ -195,7 +196,7 @@ class Edition:
 
     def _today(self, source: Source) -> tuple[Snapshot, Snapshot]:
         """Return a pricing page's plans and rates as reported, and the same with any move too small to report."""
-        if not self.last_read(source):
+        if not (self.last_read(source) and self.coverage(source).spans):
             return Snapshot({}), Snapshot({})
         return self.pages(source).today(self.archive.reported(source.id), self.sources[source.id].memory.held)
 
