@@ -1,24 +1,26 @@
 """A pricing page → every price of the vendor's that is not a plan's own.
 
-| module    | from → to                                                       |
-|-----------|-----------------------------------------------------------------|
-| `amounts` | lines → money, percentages and bare numbers, with their words   |
-| `units`   | words → what an amount buys                                     |
-| `labels`  | an amount → the headings, tab, row, column and title over it    |
-| `sense`   | all of those → whether it is charged, and whether it is metered |
-| `names`   | all of those → a name and a key that tell it from the others    |
+| modules                    | from → to                                                       |
+|----------------------------|-----------------------------------------------------------------|
+| `amounts`, `units`         | lines → money, percentages and bare numbers, with their words   |
+| `labels`, `boxes`, `cells` | an amount → the headings, tab, row, column and title over it    |
+| `sense`                    | all of those → whether it is charged, and whether it is metered |
+| `names`                    | all of those → a name and a key that tell it from the others    |
 """
 
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import chain
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from tracker.extract.rates.amounts import Amount, find_amounts
-from tracker.extract.rates.labels import Labels, Path, is_tabular
-from tracker.extract.rates.names import keyed, labels_of, own_words, section_of
-from tracker.extract.rates.sense import is_charged, is_other_money, is_prose, kind_of
+from tracker.extract.rates.boxes import Boxes
+from tracker.extract.rates.cells import Cells
+from tracker.extract.rates.labels import Path, is_tabular
+from tracker.extract.rates.names import keyed, labels_of, own_words, without_repeats
+from tracker.extract.rates.sense import is_charged, is_other_money, is_prose, kind_of, rivals_among
 from tracker.extract.rates.units import billing_in, unit_within
 from tracker.model.rates import Rate
 from tracker.model.reading import Reading
@@ -44,23 +46,24 @@ class Plans:
         self.prices = {amount * months for _, amount in self.own for months in (1, 12)}
 
     def place(self, line: Line, path: Path) -> tuple[str | None, Path]:
-        """Return the plan in whose column or card a line stands, and its labels without the plan's name."""
+        """Return the plan in whose column or card a line stands, and its other labels: in a card, only the card's."""
         named = [label for label in path if label.role != "section" and label.line.folded in self.names]
-        path = tuple(label for label in path if label not in named)
-        if line not in self.card_of or (is_tabular(path) and named):
-            return self.names[named[-1].line.folded] if named else None, path
+        if line not in self.card_of or (named and is_tabular(path)):
+            others = tuple(label for label in path if label not in named)
+            return self.names[named[-1].line.folded] if named else None, others
         inside = (label for label in path if label.line in self.card_of or label.role in ("row", "column"))
         return self.card_of[line], tuple(label for label in inside if label.line.folded not in self.names)
 
     def restated_by(self, rate: Rate, amount: Amount, path: Path) -> bool:
         """Say whether a fixed price is a plan's, said again or on other terms."""
-        said = lower(" ".join((amount.line.text, *rate.labels)))
+        said = lower(f"{amount.line.text} {rate.name}")
+        title = next((label.line.folded for label in reversed(path) if label.role == "title"), "")
         if words.FURTHER.within(said):
             return False
-        if amount.line in self.card_of and not is_tabular(path) and not own_words(amount):
-            return not any(label.role == "title" and words.SEAT.within(label.line.folded) for label in path[-1:])
-        titled = any(label.role == "title" for label in path) and not rate.prose
-        return rate.amount in self.prices and (not (titled or is_tabular(path)) or any(map(said.count, self.names)))
+        if amount.line in self.card_of and not (is_tabular(path) or own_words(amount)):
+            return not words.SEAT.within(title)  # unless it is another kind of seat
+        has_own_name = is_tabular(path) or (title and not rate.prose)
+        return rate.amount in self.prices and (not has_own_name or any(name in said for name in self.names))
 
 
 def with_rates(reading: Reading, page: PageModel, plans: Sequence[Shown] = ()) -> Reading:
@@ -75,33 +78,39 @@ def with_rates(reading: Reading, page: PageModel, plans: Sequence[Shown] = ()) -
 
 def _rates(page: PageModel, plans: Plans) -> dict[str, Rate]:
     found = find_amounts(page, plans.own)
-    labels = Labels(page, found, plans.names)
-    rates = []
-    for line, amounts in found.items():
-        if charged := [amount for amount in amounts if not is_other_money(amount)]:
-            path = labels.of(line)
-            rates += [rate for amount in charged if (rate := _rate(amount, path, plans))]
-    return keyed(rates)
+    cells = Cells(Boxes(page, found, plans.names))
+    amounts = [amount for on_line in found.values() for amount in on_line if not is_other_money(amount)]
+    paths = {line: cells.path_of(line) for line in dict.fromkeys(amount.line for amount in amounts)}
+    rivals = rivals_among(paths, page)
+    rates = (_rate(amount, paths[amount.line], plans) for amount in amounts if amount.line not in rivals)
+    return keyed(without_repeats(list(filter(None, rates))))
 
 
 def _rate(amount: Amount, path: Path, plans: Plans) -> Rate | None:
-    near = (label.line.text for label in reversed(path) if label.role not in ("section", "sum"))
-    unit = amount.unit or next(filter(None, (unit_within(text)[0] for text in (amount.before, *near))), "")
+    unit = _unit(amount, path)
     if not is_charged(amount, path, unit):
         return None
     plan, own_path = plans.place(amount.line, path)
-    if not (labels := labels_of(amount, own_path, unit, in_plan=bool(plan))):
+    labels, section = labels_of(amount, own_path, unit, in_plan=bool(plan))
+    if not labels:
         return None
+    labels = list(dict.fromkeys([plan, *labels] if plan else labels))
     rate = Rate(
-        name="",  # until all of the page's rates are known
+        name=", ".join(labels),
         kind=kind_of(amount, unit, beside_plans=bool(plans.names)),
         amount=amount.amount,
         currency=amount.currency,
         unit=unit,
         billed=billing_in(f"{amount.before} {amount.terms}{amount.after}"),
         plan=plan,
-        labels=tuple(dict.fromkeys([plan, *labels] if plan else labels)),
-        section=section_of(own_path, labels),
+        labels=tuple(labels),
+        section=tuple(section),
         prose=is_prose(amount, path),
     )
     return None if rate.kind == "addon" and plans.restated_by(rate, amount, own_path) else rate
+
+
+def _unit(amount: Amount, path: Path) -> str:
+    """Return the amount's own unit, or else the nearest that a label or a note names."""
+    near = (label.line.text for label in reversed(path) if label.role not in ("section", "sum"))
+    return amount.unit or next(filter(None, (unit_within(text)[0] for text in chain([amount.before], near))), "")

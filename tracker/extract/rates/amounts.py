@@ -119,7 +119,11 @@ def _amounts_on(page: PageModel, line: Line, found: dict[Line, list[Money]]) -> 
             or (n and RANGE.fullmatch(gaps[n]))
             or (not n and BEGUN_RANGE.search(gaps[0][-4:]))
         ):
-            several = len(monies) > 1 or gaps[0].endswith(("：", ":", ": "))
+            several = len(monies) > 1 or any(
+                found.get(each)
+                for each in page.lines[max(0, line.index - 1) : line.index + 2]
+                if each is not line and each.box.parent is line.box.parent
+            )
             amounts.append(Amount(line, *money[:2], before, unit, terms, after, _sentence(text, money), several))
         before = lead
     return _with_shared_words(amounts)
@@ -168,6 +172,6 @@ def _terms_under(page: PageModel, line: Line, found: dict[Line, list[Money]], re
 def _as_terms(text: str, *, further: bool) -> str:
     text = SIGN.sub("", text, 1) if SIGN.match(text) else text
     unit, rest = unit_opening(text)
-    opens = text.lstrip().lower().startswith(("/", "per ")) or len(rest.split()) < 2
+    opens = text.lstrip().lower().startswith(("/", "per ", "for each ")) or len(rest.split()) < 2
     goes_on = unit and opens and (not further or is_known(unit.partition("/")[0]))
     return f" {text}" if goes_on or not text or (billing_in(text) and len(text.split()) < 6) else ""

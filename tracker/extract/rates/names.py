@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -18,11 +19,11 @@ from tracker.page.lines import lower
 from tracker.page.money import find_money
 
 MOST_WORDS = 6  # of a sentence, in a name
-SLOGAN = re.compile(r"(?:.*? [a-z]+\b){3}")  # a title like this joins a name only where nothing else would
 LONGEST_LABEL = 80
-NOISE = re.compile(rf"[¹²³⁴⁵⁶⁷⁸⁹*†‡]|[(（](?:US)?(?:\W|{SIGN.pattern})*[)）]")
-CORE = re.compile(r"[\w(（<>≤≥].*[\w)）\]+]|\w")
+NOISE = re.compile(rf"[¹²³⁴⁵⁶⁷⁸⁹*†‡]|[(（](?:US)?(?:\W|{SIGN.pattern})*(?:[)）]|$)| in (?:{SIGN.pattern})")
+CORE = re.compile(r"(?:\.\b|[\w(（<>≤≥]).*[\w)）\]+]|\w")
 CLAUSE = re.compile(r"[,;:] |[，；：]")
+SLOGAN = re.compile(r"(?:.*? [a-z]+\b){3}|.*\?$")  # a title like this joins a name only where nothing else would
 QUANTITY = re.compile(r"(?i)(?<![\w.-])(?:up to |first )?\d[\d.,]* ?(?:[kmgt]i?b?\b|million\b)?(?![\w-]) ?|/ ?\w+")
 
 
@@ -30,8 +31,8 @@ QUANTITY = re.compile(r"(?i)(?<![\w.-])(?:up to |first )?\d[\d.,]* ?(?:[kmgt]i?b
 def plain(label: str) -> str:
     """Return a label without its prices, footnotes and count; or nothing, if it only says "price per month"."""
     text = unit_within(label)[1]
-    for money in reversed(find_money(text)) if not words.BAND.within(lower(text)) else ():
-        text = text[: money.start] + text[money.end :]
+    if (prices := find_money(text)) and not words.BAND.within(lower(text)):
+        text = text[: prices[0].start] + text[prices[-1].end :]
     core = CORE.search(" ".join(NOISE.sub("", text).split()))
     named = core and re.search(r"\w", words.PRICE_TERMS.strip(lower(SIGN.sub("", core[0]))))
     return shorten(core[0], LONGEST_LABEL) if core and named else ""
@@ -39,99 +40,135 @@ def plain(label: str) -> str:
 
 def own_words(amount: Amount) -> list[str]:
     """Return what an amount's own line calls it: "Guests" in "Guests cost $5", "weekends" in "$9 on weekends"."""
-    before, after = CLAUSE.split(amount.before.rstrip(" :："))[-1].split(), CLAUSE.split(amount.after)[0].split()
-    return _plain([_trimmed(_trimmed(before).split()[-MOST_WORDS:]), _trimmed(after) * (len(after) <= MOST_WORDS)])
+    if not (amount.before or amount.after):
+        return []
+    before, after = (
+        list(filter(None, map(_trimmed, CLAUSE.split(text)))) or [""] for text in (amount.before, amount.after)
+    )
+    following = after[0].split()
+    if len(following) > MOST_WORDS:
+        following = list(takewhile(_names_it, following))[:MOST_WORDS]
+    return _plain([_trimmed(" ".join(before[-1].split()[-MOST_WORDS:])), " ".join(following)])
 
 
-def _trimmed(said: list[str]) -> str:
-    kept = [n for n, word in enumerate(said) if (bare := CORE.search(word.strip("()"))) and _names_it(bare[0])]
+def _trimmed(text: str) -> str:
+    said = text.split()
+    kept = [n for n, word in enumerate(said) if _names_it(word)]
     text = " ".join(said[kept[0] : kept[-1] + 1]) if kept else ""
     return text if text.count("(") == text.count(")") else re.sub("[()]", "", text)
 
 
 @lru_cache(maxsize=4096)
 def _names_it(word: str) -> bool:
-    return not words.AROUND_NAME.fills(lower(word))
+    core = CORE.search(word.strip("()"))
+    return word[0] in "<>≤≥" or bool(core and not words.AROUND_NAME.fills(lower(core[0])))
 
 
 def _plain(texts: Iterable[str]) -> list[str]:
     return list(filter(None, map(plain, texts)))
 
 
-def _texts(path: Path, *roles: str) -> list[str]:
-    return _plain(label.line.text for label in path if label.role in roles)
+def labels_of(amount: Amount, path: Path, unit: str, *, in_plan: bool) -> tuple[list[str], list[str]]:
+    """Return the parts of a name, and the titles over them. A tab is in both: it names a rate, and parts the tables."""
+    texts, own = _by_role(path, with_long=not amount.unit), own_words(amount)
+    if (own or texts["title"]) and words.BEYOND.within(lower(amount.line.text)):
+        texts["title"], own = _without_allowance(texts["title"]), _without_allowance(own)
+    if texts["row"]:
+        variant = words.VARIANT.opens(lower(texts["row"][0])) and not texts["tab"]  # "First 5 GB", "Input": of what?
+        labels = texts["section"][-1:] * variant + texts["row"] + texts["column"] + texts["title"][-1:]
+        labels += own * amount.one_of_several
+    else:
+        labels = texts["column"] + _in_words(amount, unit, texts["title"], own, [] if in_plan else texts["section"])
+    labels = labels or list(filter(None, [_thing(unit)] * (is_metered(unit) or not in_plan)))
+    over = [text for text in texts["section"] + texts["title"] if text not in labels]
+    return texts["tab"] + labels if labels else [], over + texts["tab"]
 
 
-def labels_of(amount: Amount, path: Path, unit: str, *, in_plan: bool) -> list[str]:
-    """Return the parts of a name: the tab, row and column; or else the titles, the amount's own words and its unit."""
-    if amount.unit:  # which names it better than a description does
-        path = tuple(label for label in path if len(label.line.text) <= LONGEST_LABEL)
-    cell, titles, own = _texts(path, "tab", "row", "column"), _texts(path, "title"), own_words(amount)
-    if words.BEYOND.within(lower(amount.line.text)):  # "250 GB egress, then $0.09": another allowance renames nothing
-        titles, own = (_plain(_trimmed(QUANTITY.sub("", text).split()) for text in each) for each in (titles, own))
-    if rows := _texts(path, "row"):
-        variant = words.VARIANT.opens(lower(rows[0])) and not _texts(path, "tab")  # "First 5 GB", "Input": of what?
-        return [*_texts(path, "section")[-1:] * variant, *cell, *titles[-1:], *own * amount.one_of_several]
-    if titles and not amount.one_of_several and amount.line.text.endswith("."):
-        own = [
-            text for text in own[:1] if text in amount.before and len(text.split()) <= 3
-        ]  # a title outlasts a sentence
-    titles = titles or _texts(path, "section")[-1:] * (not in_plan)
-    near = [*titles, *own][-3:]
-    labels = [*cell, *(text for text in near[:-1] if text in own or not SLOGAN.match(text)), *near[-1:]]
-    thing = _thing(amount, unit, any_unit=not labels and (not in_plan or is_metered(unit)))
-    return [*labels, thing] if thing and lower(thing).split()[-1][:4] not in lower(" ".join(labels)) else labels
+def _by_role(path: Path, *, with_long: bool) -> dict[str, list[str]]:
+    """A title over a row names its section. A long label is a description, and the last resort."""
+    texts: dict[str, list[str]] = {role: [] for role in ("section", "tab", "row", "column", "title")}
+    for line, role in path:
+        if role in texts and (with_long or len(line.text) <= LONGEST_LABEL) and (text := plain(line.text)):
+            texts[role].append(text)
+            if role == "row":
+                texts["section"], texts["title"] = texts["section"] + texts["title"], []
+    return texts
 
 
-def _thing(amount: Amount, unit: str, *, any_unit: bool) -> str:
-    """Return what the unit counts, as a name: "additional seat". A bare "GB" or "user" is a last resort."""
+def _without_allowance(labels: list[str]) -> list[str]:
+    """Return "egress" for "250 GB egress", so that another allowance renames nothing."""
+    return _plain(_trimmed(QUANTITY.sub("", label)) for label in labels)
+
+
+def _in_words(amount: Amount, unit: str, titles: list[str], own: list[str], section: list[str]) -> list[str]:
+    """Outside a table, a name is made of titles, the amount's own words, and what its unit counts."""
+    if titles and not amount.one_of_several and amount.line.text.endswith("."):  # a title outlasts a sentence
+        own = [text for text in own[:1] if text in amount.before and len(text.split()) <= MOST_WORDS]
+    near = [*(titles or section[-1:]), *own][-3:]
+    labels = [text for text in near if text is near[-1] or text in own or not SLOGAN.match(text)]
+    thing, further = _thing(unit), words.FURTHER.pattern.search(lower(amount.terms))
+    if not thing or lower(thing).split()[-1][:4] in lower(" ".join(labels)):
+        return labels
+    return (
+        [*labels, f"{further[0]} {thing}"]
+        if further
+        else labels
+        + [thing] * (not (is_known(thing) or titles or all(map(plain, map(words.FURTHER.strip, own or [""])))))
+    )
+
+
+def _thing(unit: str) -> str:
     nouns = (re.sub(r"^\d\S* ?", "", part) for part in unit.split("/") if part not in PERIODS)
-    noun = next(filter(None, nouns), "")
-    if noun and (further := words.FURTHER.pattern.search(lower(amount.terms))):
-        return f"{further[0]} {noun}"
-    return noun if any_unit or not is_known(noun) else ""
+    return next(filter(None, nouns), "")
 
 
-def section_of(path: Path, labels: list[str]) -> tuple[str, ...]:
-    """A tab is in both a rate's labels and its section, since it names the rate and also parts the tables."""
-    over = (text for text in _texts(path, "section", "title") if text not in labels)
-    return (*over, *_texts(path, "tab"))
+def without_repeats(rates: list[Rate]) -> Iterator[Rate]:
+    """Leave out the sentences that say a rate again: at the same price and, unless it is metered, in like words."""
+    said = {mark for rate in rates if not rate.prose for mark in _marks(rate)} if any(r.prose for r in rates) else set()
+    for rate in dict.fromkeys(rates):
+        if not rate.prose or said.isdisjoint(marks := _marks(rate)):
+            said.update(marks if rate.prose else ())
+            yield rate
 
 
-def keyed(rates: list[Rate]) -> dict[str, Rate]:
-    """Name the rates, and leave out sentences that say one of them again."""
-    said = {(rate.currency, unit_price(rate)) for rate in rates if not rate.prose}
+def _marks(rate: Rate) -> list[object]:
+    stems = [word[:4] for word in re.findall(r"\w{3,}", lower(rate.name))] if rate.kind == "addon" else [""]
+    return [(rate.currency, unit_price(rate), stem) for stem in stems]
+
+
+def keyed(rates: Iterable[Rate]) -> dict[str, Rate]:
+    """A key has all of a rate's titles and labels, so that no other rate bears on it. A name has only what it needs."""
     found: dict[str, Rate] = {}
     repeats: Counter[str] = Counter()
-    for rate in dict.fromkeys(rates):
-        if rate.prose and (rate.currency, unit_price(rate)) in said:
-            continue
-        said.add((rate.currency, unit_price(rate)))
+    for rate in rates:
         key = fold(" / ".join(filter(None, dict.fromkeys((*rate.section, *rate.labels, rate.billed, rate.currency)))))
         repeats[key] += 1
         found[f"{key} #{repeats[key]:03}" if key in found else key] = rate
-    for keys in group(found, lambda key: found[key].labels).values():
-        for key, name in zip(keys, _names([found[key] for key in keys]), strict=True):
-            found[key] = replace(found[key], name=name)
+    for way in (_with_titles, _with_currencies, _with_units):
+        for keys in group(found, lambda key: found[key].name).values():
+            if len({(found[key].amount, found[key].unit) for key in keys}) > 1:
+                names = way([found[key] for key in keys])
+                told = len(set(names)) > 1
+                found |= {key: replace(found[key], name=name) for key, name in zip(keys, names, strict=True) if told}
     return found
 
 
-def _names(same: list[Rate]) -> list[str]:
-    """Tell rates with the same labels apart: by the title that fewest others have, then by currency and terms."""
-    names = [", ".join(same[0].labels)] * len(same)
-    if len(same) == 1:
-        return names
+# Three ways to tell apart rates that have one name.
+
+
+def _with_titles(same: list[Rate]) -> list[str]:
     shared = Counter(title for rate in same for title in set(rate.section))
-    titles = (min(reversed(rate.section), key=shared.__getitem__, default="") for rate in same)
-    fixed = "fixed part" if any(rate.currency == PERCENT for rate in same) else ""
-    for form, extras in (
-        ("{1}, {0}", [title * (title not in same[0].labels) for title in titles]),
-        ("{0} ({1})", ["" if rate.currency == PERCENT else fixed or rate.currency for rate in same]),
-        ("{0} ({1})", [format_unit(rate).strip(" ,") for rate in same]),
-    ):
-        alike = group(range(len(same)), names.__getitem__)
-        for places in alike.values():
-            if len({extras[n] for n in places}) > 1 and len({(same[n].amount, same[n].unit) for n in places}) > 1:
-                for n in filter(extras.__getitem__, places):
-                    names[n] = form.format(names[n], extras[n])
-    return names
+    rarest = (min(reversed(rate.section), key=shared.__getitem__, default="") for rate in same)
+    return [
+        f"{title}, {rate.name}" if 0 < shared[title] < len(same) else rate.name
+        for title, rate in zip(rarest, same, strict=True)
+    ]
+
+
+def _with_currencies(same: list[Rate]) -> list[str]:
+    fixed = "fixed part" if any(rate.currency == PERCENT for rate in same) else None
+    return [rate.name if rate.currency == PERCENT else f"{rate.name} ({fixed or rate.currency})" for rate in same]
+
+
+def _with_units(same: list[Rate]) -> list[str]:
+    return [f"{rate.name} ({format_unit(rate).strip(' ,')})".removesuffix(" ()") for rate in same]

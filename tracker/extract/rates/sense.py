@@ -7,81 +7,119 @@ from typing import Literal
 from tracker.extract.rates.amounts import Amount
 from tracker.extract.rates.labels import Label, Path, is_tabular
 from tracker.extract.rates.units import is_metered
+from tracker.extract.walls import TITLE_PARTS
 from tracker.model.rates import PERCENT
+from tracker.model.text import fold
 from tracker.page import words
-from tracker.page.lines import lower
+from tracker.page.lines import Line, lower
 from tracker.page.marks import OLD
+from tracker.page.model import PageModel
 
-LARGEST_FEE = 35  # percent
+LARGEST = {PERCENT: 35, "USD": 10**6 - 1, "EUR": 10**6 - 1, "GBP": 10**6 - 1}  # more is a statistic
 SHORT_LINE, LONG_LINE = 12, 100  # words, and characters; more make a sentence
-NEAR = 3  # words before an amount that say what it is
+NEAR = 4  # words beside an amount that say what it is
 ARITHMETIC = re.compile(r"[×*].{1,60}=|\w (?:[×*]|x(?= [$€£]| \d+ mo)) [$€£]?\.?\d")
-WITH_FIXED_PART = re.compile(r"% ?\+ ?\S{0,3} ?\d|\d ?\+ ?[\d.,]+ ?%")
+HOST = re.compile(r"//(?:www\.)?([\w-]+)")
+ADDED_UP = re.compile(r"% ?\+ ?\S{0,3} ?\d|\+ ?[\d.,]+ ?%")
 
 
 def is_prose(amount: Amount, path: Path) -> bool:
-    """Say whether an amount stands in a sentence, or in the answer to a question."""
+    """Say whether an amount stands in the answer to a question, or in a sentence that is not the line of a card."""
     text = amount.line.text
-    size = len(text.split()) * (2 if text.endswith((".", "!")) else 1)
-    asked = any(label.line.text.endswith(("?", "？")) for label in path[-3:])
-    carded = amount.unit and len(text) <= LONG_LINE and any(label.role == "title" for label in path[-1:])
-    return not is_tabular(path) and (
-        asked or (not carded and (size > SHORT_LINE or len(text) > LONG_LINE or "。" in text))
-    )
+    if is_tabular(path):
+        return False
+    asked = [label for label in path[-3:] if words.QUESTION.within(label.line.folded)]
+    if amount.unit and len(text) <= LONG_LINE and path and path[-1].role == "title" and path[-1] not in asked:
+        return False
+    size = len(text.split()) * (2 if text[-1] in ".!" else 1)
+    return bool(asked) or len(text) > LONG_LINE or "。" in text or size > SHORT_LINE
 
 
 def is_other_money(amount: Amount) -> bool:
     """Say whether its own words make it an old price, a saving, a threshold or part of a worked example."""
-    if amount.amount < 0 or amount.line.marks & OLD or (amount.currency == PERCENT and amount.amount > LARGEST_FEE):
+    if not 0 <= amount.amount <= LARGEST.get(amount.currency or "", amount.amount) or amount.line.marks & OLD:
         return True
     if not (amount.before or amount.after):
         return False
-    before, after, sentence = lower(amount.before).rstrip(" :~≈"), lower(amount.after).strip(), lower(amount.sentence)
-    if amount.currency == PERCENT and words.NO_FEE.within(f"{before} {after}"):
-        return True
-    if words.UNCHARGED_BEFORE.within(" ".join(before.split()[-NEAR:])) or words.UNCHARGED_AFTER.opens(after):
-        return True
-    return sentence.endswith(("?", "？")) or words.WORKED.within(sentence) or bool(ARITHMETIC.search(sentence))
+    before, after = _beside(amount)
+    if amount.currency == PERCENT:
+        other = words.NO_FEE.within(lower(f"{amount.before} {amount.after}"))
+    else:
+        other = not is_metered(amount.unit) and words.UNCHARGED_AFTER.opens(after)
+    sentence = lower(amount.sentence)
+    worked = sentence.endswith(("?", "？")) or words.WORKED.within(sentence) or ARITHMETIC.search(sentence)
+    return bool(other or worked or words.UNCHARGED_BEFORE.within(before))
+
+
+def _beside(amount: Amount) -> tuple[str, str]:
+    before, after = lower(amount.before).rstrip(" :~≈").split(), lower(amount.after).split()
+    return " ".join(before[-NEAR:]), " ".join(after[:NEAR])
 
 
 def is_charged(amount: Amount, path: Path, unit: str) -> bool:
     """Anything with a label is a price, unless that says otherwise. In a sentence, its words must say that it is."""
-    metered = is_metered(amount.unit) or (is_tabular(path) and is_metered(unit))
-    metered = metered or any(words.ADD_ON.within(label.line.folded) for label in path[-1:])
-    if any(_is_elsewhere(label, metered) for label in path):
+    tabular, prose = is_tabular(path), is_prose(amount, path)
+    metered = is_metered(unit if tabular else amount.unit)
+    sure = metered or any(words.ADD_ON.within(label.line.folded) for label in path[-1:])
+    if any(_is_elsewhere(label, sure) for label in path):
         return False
     if amount.currency == PERCENT:
-        return _is_fee(amount, () if is_prose(amount, path) else path)
+        return _is_fee(amount, () if prose else path)
     if not amount.amount:
-        return metered or is_tabular(path)
-    if not is_prose(amount, path):
-        return True
-    before, after = " ".join(lower(amount.before).split()[-NEAR - 1 :]), " ".join(lower(amount.after).split()[:NEAR])
+        return metered or tabular
+    return _is_stated(amount, unit) if prose else bool(unit) or not _is_captioned(amount, path)
+
+
+def _is_stated(amount: Amount, unit: str) -> bool:
+    before, after = _beside(amount)
     listed = amount.before.rstrip().endswith(("=", ":", "–"))
     fee = words.FEE.within(lower(amount.sentence) if listed else f"{before} {after}")
     further = words.FURTHER.within(lower(f"{amount.before} {amount.terms} {after}"))
     return is_metered(unit) or fee or further or (bool(unit) and words.COSTS.within(before))
 
 
+def _is_captioned(amount: Amount, path: Path) -> bool:
+    """A figure that its caption goes on from is a statistic: "$40,000", "paid to creators"."""
+    captions = (label.line for label in path[-1:] if label.line.index > amount.line.index)
+    return any(line.text[0].islower() and not words.FEE.within(line.folded) for line in captions)
+
+
 @lru_cache(maxsize=1024)
-def _is_elsewhere(label: Label, metered: bool) -> bool:
-    """Say whether a label is that of a competitor, an example or a result. A calculator may well show its rates."""
+def _is_elsewhere(label: Label, sure: bool) -> bool:
+    """Say whether a label is that of a competitor, an example or a result. A calculator may show `sure` rates too."""
     text, near = label.line.folded, label.role != "section"
-    if label.role in ("note", "sum", "rival"):
-        return label.role == "rival" or (label.role == "sum" and not metered)
+    if label.role in ("note", "sum"):
+        return label.role == "sum" and not sure
     if words.NOT_OURS.within(text) or (near and words.RIVAL.fills(text) and text != "us"):
         return True
-    return not metered and (words.RECKONED.within(text) or (near and words.UNCHARGED.within(text)))
+    return not sure and (words.RECKONED.within(text) or (near and words.UNCHARGED.within(text)))
+
+
+def rivals_among(paths: dict[Line, Path], page: PageModel) -> set[Line]:
+    """Where the vendor's own name is a label, the amounts that have another name in its place are competitors'."""
+    brands = _brands(page) if paths else set()
+    named = [(line, path, n) for line, path in paths.items() for n, label in enumerate(path) if label.role != "section"]
+    places = {(path[:n], path[n + 1 :]) for _, path, n in named if path[n].line.folded in brands}
+    beside = ((line, path[n].line.folded) for line, path, n in named if places and (path[:n], path[n + 1 :]) in places)
+    return {line for line, name in beside if not (words.OURS.within(name) or any(map(name.count, brands)))}
+
+
+def _brands(page: PageModel) -> set[str]:
+    """Return what may be the vendor's name: the parts of the page's title, and the host that it gives as its own."""
+    addresses = page.root.xpath("head/meta[@property='og:url']/@content | head/link[@rel='canonical']/@href")
+    names = re.split(TITLE_PARTS, page.root.findtext("head/title", "")) + HOST.findall(str(addresses))
+    return {" ".join(words.PRICING_PAGE.strip(fold(name)).split()) for name in names} - {""}
 
 
 def _is_fee(amount: Amount, path: Path) -> bool:
-    """Most percentages are no price, so words or a fixed part must say that this one is."""
+    """Most percentages are no price. Its words or labels must say that this one is, or it must be small and exact."""
     said = lower(f"{amount.before} {amount.terms} {amount.after}")
-    if WITH_FIXED_PART.search(amount.sentence + amount.after) or words.FEE.within(said):
+    if ADDED_UP.search(amount.sentence + amount.after) or words.FEE.within(said):
         return True
     labels = " ".join(label.line.folded for label in path[-3:])
     named = words.FEE.within(labels) or (is_tabular(path) and words.CHARGE.within(labels))
-    return named and len(said.split()) <= NEAR and not words.NO_FEE.within(labels)
+    exact = bool(path) and amount.amount < 10 and amount.amount % 1 > 0
+    return (named or exact) and len(said.split()) <= NEAR and not words.NO_FEE.within(labels)
 
 
 def kind_of(amount: Amount, unit: str, *, beside_plans: bool) -> Literal["usage", "addon"]:

@@ -56,7 +56,8 @@ def unit_within(label: str) -> tuple[str, str]:
             if count := None if counted else BRACKETED_COUNT.fullmatch(rest.strip()):  # "Price per extra request (1M)"
                 return _counted(unit, count[1]), label.replace(count[0], "")
             return unit, f"{before} {rest}" if counted or has_sign(before[-5:]) else label
-    return "", label
+    period, rest = unit_opening(label)  # "Monthly price"
+    return period if words.PRICE_TERMS.fills(lower(rest).strip(" :") or "price") else "", label
 
 
 def _counted(unit: str, written: str) -> str:
@@ -80,6 +81,8 @@ def is_metered(unit: str) -> bool:
 
 def _part(text: str, lowered: str, start: int) -> tuple[str, int]:
     """Read a count, a noun or both."""
+    if text[start:].rstrip(" .*") == "m":  # while "M" is a million
+        return "month", start + 1
     counted = _patterns()[1].match(lowered, start)
     assert counted  # all of it is optional
     count = (parse_amount(counted[1]) if counted[1] else None) or Decimal(1)
