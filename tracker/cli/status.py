@@ -30,6 +30,8 @@ def command(everything: bool, as_json: bool) -> None:
         emit_rows(report, size, archive)
     else:
         show_sources(report.sources if everything else watched, everything)
+        for row in filter(lambda row: row.note, watched):
+            say(f"Note: {row.source.id}: {row.note}")
         show_verdict(report, watched)
         if report.held:
             say(f"{count(len(report.held), 'change')} held: see `tracker review`.")
@@ -87,8 +89,6 @@ def moment(time: datetime | None) -> str:
 def show_verdict(report: Health, watched: Sequence[SourceHealth]) -> None:
     for concern in report.concerns:
         say(f"Concern: {concern.source + ': ' if concern.source else ''}{concern.text}")
-    for row in filter(lambda row: row.note, watched):
-        say(f"Note: {row.source.id}: {row.note}")
     tally = ", ".join(f"{number:,} {name}" for name, number in Counter(map(condition, watched)).most_common())
     say(f"{count(len(watched), 'source')}: {tally or 'add one with `tracker add URL`'}.")
     if due := sum(row.due for row in watched):
@@ -96,12 +96,12 @@ def show_verdict(report: Health, watched: Sequence[SourceHealth]) -> None:
         say(f"{made:,} of {count(due, 'observation')} due were made ({100 * made // due}%).")
     if report.lag is not None:
         say(f"Median time from first sight to confirmation: {report.lag / timedelta(hours=1):.1f} hours.")
-    if (
-        watched
-        and not report.concerns
-        and all(row.condition == "ok" and not (row.source.handed_in or row.note) for row in watched)
-    ):
+    if watched and not report.concerns and all(map(is_heard, watched)):
         say("Every source is being read, so no news means that nothing changed.")
+
+
+def is_heard(row: SourceHealth) -> bool:
+    return row.condition == "ok" and not row.source.handed_in and not row.note
 
 
 def show_archive(archive: Archive, size: Growth) -> None:

@@ -88,16 +88,14 @@ def _laid_out(table: HtmlElement, lines_in: LinesIn) -> list[Row]:
     """Put each cell in the first column that is free of cells which reach down from above."""
     rows: list[Row] = []
     size = 0
-    written = [(element, list(_parts(element, CELLS))) for element in _parts(table, ROWS)]
-    padded = _is_padded([parts for _, parts in written])
-    for number, (element, parts) in enumerate(written):
+    written = {element: list(_parts(element, CELLS)) for element in _parts(table, ROWS)}
+    padded = _is_padded(list(written.values()))
+    for number, (element, parts) in enumerate(written.items()):
         # A span ends with its `thead` or `tbody`.
         grouped = rows and (element.tag != "tr" or rows[-1].element.getparent() is element.getparent())
         taken = {n: cell for n, cell in enumerate(rows[-1].cells if grouped else ()) if number in cell.rows}
         column = 0
-        for place, part in enumerate(parts):
-            if padded and place in taken and not lines_in(part):
-                continue
+        for part in _without_padding(parts, taken, lines_in) if padded else parts:
             while column in taken:
                 column += 1
             down, across = _span(part, "rowspan") or MAX_PLACES, min(_span(part, "colspan") or 1, MAX_COLUMNS)
@@ -114,6 +112,11 @@ def _laid_out(table: HtmlElement, lines_in: LinesIn) -> list[Row]:
 def _is_padded(rows: list[list[HtmlElement]]) -> bool:
     """Some editors write a cell for every place, and hide those that a span covers."""
     return len(set(map(len, rows))) == 1 and any(_span(cell, "rowspan") > 1 for row in rows[:-1] for cell in row)
+
+
+def _without_padding(parts: list[HtmlElement], taken: dict[int, Cell], lines_in: LinesIn) -> Iterator[HtmlElement]:
+    """`taken` fills as the row is laid out, so this also passes over the places under a cell of the same row."""
+    return (part for place, part in enumerate(parts) if place not in taken or lines_in(part))
 
 
 def _span(cell: HtmlElement, name: str) -> int:

@@ -13,6 +13,7 @@ from tracker.model.rates import Rate, format_rate, format_rate_amount, format_un
 from tracker.model.text import count
 
 LARGEST_FACTOR = 100  # beyond it, the likelier cause is a change of unit in words that were not understood
+SLIPPED = "only the decimal point moved, and the page still gives the old price elsewhere, so it may be a slip"
 BINARY_SLACK = Decimal("0.025")  # a TB may be 1,024 GB
 
 
@@ -48,7 +49,12 @@ def moves(old: Rates, new: Rates, pairs: dict[str, str]) -> Iterator[Finding]:
         if (former := pairs.get(key)) and has_moved(old[former], rate):
             fact = Fact(key, value=old[former], former="" if former == key else former, section="rates")
             facts.setdefault((rate.name, format_rate(rate), old[former].amount), []).append(fact)
-    return (finding(same[0].value, new[same[0].item], tuple(same)) for same in facts.values())
+    shown = {(label, unit_price(rate)) for rate in new.values() for label in rate.labels} if facts else set()
+    for same in facts.values():
+        move = finding(same[0].value, new[same[0].item], tuple(same))
+        stays = any((label, unit_price(move.old)) in shown for label in move.new.labels[:1])
+        slipped = move.percent in (-99, -90, 900, 9900)
+        yield replace(move, review=SLIPPED) if stays and slipped else move
 
 
 def has_moved(old: Rate, new: Rate) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from tracker.detect.rates.pairing import Rates, Words, all_words, words
 from tracker.model.findings import Comparison, Fact, Finding, Hold, Sides, Version
+from tracker.model.kinds import Policy
 from tracker.model.rates import Rate, format_rate, is_watched, unit_price
 from tracker.model.reading import Options, UnreadableError
 from tracker.model.snapshot import Snapshot
@@ -15,24 +16,22 @@ LONGEST_MENTION = 100  # characters in a line without an amount; a longer one ha
 
 def came_and_went(sides: Sides, pairs: dict[str, str]) -> Comparison:
     """A table that vanishes is held, so that its rates are compared if it comes back."""
-    old, new, formers = sides.old.rates, sides.new.rates, set(pairs.values())
-    gone = {key: rate for key, rate in old.items() if key not in formers and key not in new}
-    come = {key: rate for key, rate in new.items() if key not in pairs and key not in old}
-    unseen, at_once, pages = whole_tables(gone, old), whole_tables(come, new), Pages()
+    old, new = sides.old.rates, sides.new.rates
+    gone, come = _without(old, {*new, *pairs.values()}), _without(new, {*old, *pairs})
+    unseen, loaded, pages = whole_tables(gone, old), whole_tables(come, new), Pages()
     findings = []
-    for key, thing in unmatched(gone, come, sides.new) if sides.new_complete else ():
-        if key not in unseen and is_watched(old[key], sides.policy) and not pages.mention(sides.after, thing):
+    for key in unmatched(_without(gone, set(unseen)), come, sides.new, sides.policy) if sides.new_complete else ():
+        if not pages.mention(sides.after, old[key]):
             findings.append(removed(key, old[key]))
-    for key, thing in unmatched(come, gone, sides.old) if sides.old_complete else ():
-        finding = added(key, new[key])
-        if (
-            key not in at_once
-            and is_watched(new[key], sides.policy)
-            and not pages.mention(sides.before(finding), thing)
-        ):
+    for key in unmatched(_without(come, set(loaded)), gone, sides.old, sides.policy) if sides.old_complete else ():
+        if not pages.mention(sides.before(finding := added(key, new[key])), new[key]):
             findings.append(finding)
     holds = (Hold(Fact(key, value=rate, section="rates"), "unseen") for key, rate in unseen.items())
     return Comparison(tuple(findings), tuple(holds))
+
+
+def _without(rates: Rates, keys: set[str]) -> Rates:
+    return {key: rate for key, rate in rates.items() if key not in keys}
 
 
 def whole_tables(some: Rates, rates: Rates) -> Rates:
@@ -47,8 +46,8 @@ def _table(rate: Rate) -> object:
     return rate.section, rate.currency
 
 
-def unmatched(own: Rates, others: Rates, other_side: Snapshot) -> Iterator[tuple[str, Words]]:
-    """Yield the keys of unpaired rates that none of the other side's could be a rewording of, and what each is for.
+def unmatched(own: Rates, others: Rates, other_side: Snapshot, policy: Policy) -> Iterator[str]:
+    """Yield the keys of unpaired rates that none of the other side's could be a rewording of.
 
     A rate that came or went with its plan is no news of its own, and nor is a sentence or a new band.
     """
@@ -57,9 +56,9 @@ def unmatched(own: Rates, others: Rates, other_side: Snapshot) -> Iterator[tuple
     reworded = all_words(map(_thing, others.values()))
     for key, rate in own.items():
         lettered = {word for word in words(_thing(rate)) if word.isalpha()}
-        firm = rate.amount and not rate.prose and rate.plan in plans
+        firm = rate.amount and not rate.prose and rate.plan in plans and is_watched(rate, policy)
         if firm and (rate.currency, unit_price(rate)[0]) not in prices and 2 * len(lettered & reworded) < len(lettered):
-            yield key, words(_thing(rate))
+            yield key
 
 
 def _thing(rate: Rate) -> str:
@@ -72,11 +71,11 @@ class Pages:
     def __init__(self) -> None:
         self._read: dict[int, tuple[Snapshot, dict[str, list[Words]] | None]] = {}
 
-    def mention(self, version: Version, thing: Words) -> bool:
-        """Say whether one line has all of these words, or the page cannot tell."""
+    def mention(self, version: Version, rate: Rate) -> bool:
+        """Say whether one line has all the words of what a rate is for, or the page cannot tell."""
         if id(version.snapshot) not in self._read:
             self._read[id(version.snapshot)] = version.snapshot, _lines_by_word(version)
-        lines = self._read[id(version.snapshot)][1]
+        lines, thing = self._read[id(version.snapshot)][1], words(_thing(rate))
         return lines is None or any(thing <= line for line in min((lines[word] for word in thing), key=len))
 
 

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from tracker.detect.plans.wording import FILLER, stem
 from tracker.model.lists import group
 from tracker.model.rates import Rate, unit_price
 from tracker.model.text import fold
@@ -13,14 +12,8 @@ from tracker.model.text import fold
 Rates = dict[str, Rate]
 Words = frozenset[str]
 WORD = re.compile(r"[\u3040-\u9fff]|\d+(?:[.,]\d+)*|[^\W\d_\u3040-\u9fff]+|[<>≤≥+]")
-NO_MEANING = (FILLER - {"x", "s", "e", "plu", "plus", "free", "fre", "beta", "new"}) | {
-    "pric",
-    "cost",
-    "rat",
-    "rate",
-    "fee",
-    "charg",
-}
+NO_MEANING = frozenset(WORD.findall("a an the and or of to for with per in on at price pricing cost rate fee charge"))
+MOST_ALIKE = 6  # rates that only their order tells apart
 MOST_CANDIDATES = 50  # a label that more rates share tells none of them apart
 
 
@@ -28,7 +21,7 @@ MOST_CANDIDATES = 50  # a label that more rates share tells none of them apart
 def words(label: str) -> Words:
     """Unlike a feature's, a rate's numbers count: they tell models, sizes and bands apart."""
     said = WORD.findall(fold(label))
-    return frozenset(word if len(stem(word)) > 5 or word[0].isdigit() else stem(word) for word in said) - NO_MEANING
+    return frozenset(word.removesuffix("s") or word for word in said) - NO_MEANING
 
 
 def all_words(labels: Iterable[str]) -> Words:
@@ -37,7 +30,7 @@ def all_words(labels: Iterable[str]) -> Words:
 
 def pair_rates(old: Rates, new: Rates) -> dict[str, str]:
     """Return the old key of each new one that has one: in the same place, or else under labels that agree."""
-    before, after = (group(rates, lambda key: _place(rates[key])) for rates in (old, new))  # noqa: B023
+    before, after = group(old, lambda key: _place(old[key])), group(new, lambda key: _place(new[key]))
     pairs: dict[str, str] = {}
     for place in before.keys() & after.keys():
         if _line_up([old[key] for key in before[place]], [new[key] for key in after[place]]):
@@ -55,7 +48,7 @@ def _place(rate: Rate) -> object:
 
 def _line_up(old: list[Rate], new: list[Rate]) -> bool:
     """Rates that only their order tells apart are paired by it, unless one has come or gone or changed places."""
-    if len(old) != len(new):
+    if len(old) != len(new) or len(old) > MOST_ALIKE:
         return False
     changed = [(one.amount, other.amount) for one, other in zip(old, new, strict=True) if one.amount != other.amount]
     return {amount for amount, _ in changed}.isdisjoint(amount for _, amount in changed)

@@ -7,13 +7,12 @@ from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from tracker.extract.rates.units import billing_in, is_known, unit_opening
+from tracker.extract.rates.units import SIGN, billing_in, is_known, unit_opening
 from tracker.model.rates import PERCENT
 from tracker.page import words
 from tracker.page.lines import Line, lower
 from tracker.page.model import PageModel
 from tracker.page.money import NUMBER, Money, find_money, parse_amount
-from tracker.page.signs import CODES, SYMBOL
 from tracker.page.tables import Cell, Table
 
 REACH = 160  # characters on either side of an amount that can bear on it
@@ -21,10 +20,9 @@ TERM_LINES = 3  # under an amount: "per user", "per month", "billed annually"
 NOTE_LINES = 8  # above a table, where a note may give its currency or unit
 LONGEST_HEAD = 70
 PERCENTAGE = re.compile(r"(?<![\w.,])(\d{1,2}(?:[.,]\d{1,4})?) ?[%％]")
-SIGN = re.compile(rf"{SYMBOL}|руб|\b(?:{'|'.join(sorted(CODES))})\b")
 BARE = re.compile(rf"(?:.{{1,40}}[:：] ?)?({NUMBER.pattern})\*?")
-# What stands between the ends of a range, or between one end and the other's bare number. Neither end is a price.
-RANGE, OPEN_RANGE, BEGUN_RANGE = map(re.compile, (r" ?(?:[-–—~～]|to) ?", r"[-–~～]\d", r"\d[-–~～]$"))
+RANGE = re.compile(r" ?(?:[-–—~～]|to) ?")
+OPEN_RANGE = re.compile(r"\d[-–~～]#|#[-–~～]\d")  # `#` is the amount, and the other end has no sign
 SENTENCE_END = re.compile(r"(?<![A-Z])[.!?](?: |$)|[。！？]")
 
 
@@ -43,12 +41,9 @@ class Amount(NamedTuple):
 def find_amounts(page: PageModel, taken: Collection[tuple[Line, Decimal]]) -> dict[Line, list[Amount]]:
     """Return money, percentages, and the bare numbers that their column makes money, in page order."""
     found = dict(page.money)
-    for line in page.lines:
-        if "%" in line.text or "％" in line.text:
-            shares = (
-                Money(Decimal(m[1].replace(",", ".")), PERCENT, *m.span()) for m in PERCENTAGE.finditer(line.text)
-            )
-            found[line] = sorted([*found.get(line, ()), *shares], key=lambda money: money.start)
+    for line in (line for line in page.lines if "%" in line.text or "％" in line.text):
+        shares = [Money(Decimal(m[1].replace(",", ".")), PERCENT, *m.span()) for m in PERCENTAGE.finditer(line.text)]
+        found[line] = sorted([*found.get(line, ()), *shares], key=lambda money: money.start)
     for table, noted in _tables_with_signs(page, found).items():
         found |= dict(_bare_numbers(page, table, noted))
     found |= dict(_free_cells(page, found))
@@ -107,26 +102,24 @@ def _amounts_on(page: PageModel, line: Line, found: dict[Line, list[Money]]) -> 
     edges = [0, *(edge for money in monies for edge in (money.start, money.end)), len(text)]
     gaps = [text[edges[n] : edges[n + 1]] for n in range(0, len(edges), 2)]
     gaps[-1] += _terms_under(page, line, found, gaps[-1])
+    neighbours = (each for each in page.lines[max(0, line.index - 1) : line.index + 2] if each is not line)
+    several = len(monies) > 1 or any(found.get(each) for each in neighbours if each.box.parent is line.box.parent)
     amounts, before = [], _last_clause(gaps[0][-REACH:], SENTENCE_END)
-    for n, (money, gap) in enumerate(zip(monies, gaps[1:], strict=True)):
+    for money, (earlier, gap) in zip(monies, pairwise(gaps), strict=True):
         unit, rest = unit_opening(gap[:REACH])
         terms, rest = gap[:REACH].removesuffix(rest), rest + gap[REACH:]
         lead = _last_clause(rest[-REACH:], _clause_end(), own=":" in rest[-2:]) if money is not monies[-1] else ""
         after = SENTENCE_END.split(rest.removesuffix(lead)[:REACH], 1)[0]
-        if not (
-            RANGE.fullmatch(gap)
-            or OPEN_RANGE.match(gap)
-            or (n and RANGE.fullmatch(gaps[n]))
-            or (not n and BEGUN_RANGE.search(gaps[0][-4:]))
-        ):
-            several = len(monies) > 1 or any(
-                found.get(each)
-                for each in page.lines[max(0, line.index - 1) : line.index + 2]
-                if each is not line and each.box.parent is line.box.parent
-            )
+        if not _ends_a_range(earlier, gap, first=money is monies[0]):
             amounts.append(Amount(line, *money[:2], before, unit, terms, after, _sentence(text, money), several))
         before = lead
     return _with_shared_words(amounts)
+
+
+def _ends_a_range(before: str, after: str, *, first: bool) -> bool:
+    """Neither end of "$5 to $9" or "2-3%" is a price."""
+    closed = (not first and RANGE.fullmatch(before)) or RANGE.fullmatch(after)
+    return bool(closed or OPEN_RANGE.search(f"{before[-2:]}#{after[:2]}"))
 
 
 def _sentence(text: str, money: Money) -> str:
@@ -159,8 +152,10 @@ def _last_clause(text: str, end: re.Pattern[str], *, own: bool = True) -> str:
 def _terms_under(page: PageModel, line: Line, found: dict[Line, list[Money]], rest: str) -> str:
     """Return the lines after an amount that only go on with its unit or billing. `rest` follows it on its own line."""
     terms = ""
-    for below in page.lines[line.index + 1 : min(line.index + 1 + TERM_LINES, (line.box.parent or line.box).end + 1)]:
-        if found.get(below) or len(below.text) > LONGEST_HEAD or below.element.tag in ("td", "th"):
+    for below in page.lines[line.index + 1 : line.index + 1 + TERM_LINES]:
+        home = below.box.parent or below.box
+        together = page.lines[home.start : home.end] if home.start > line.index else [below]
+        if len(together) > TERM_LINES or any(map(found.get, together)) or len(below.text) > LONGEST_HEAD:
             break
         if not (text := _as_terms(below.text, further=bool(rest or terms))) or words.TERM_NAME.fills(below.folded):
             break
@@ -170,6 +165,7 @@ def _terms_under(page: PageModel, line: Line, found: dict[Line, list[Money]], re
 
 @lru_cache(maxsize=1024)
 def _as_terms(text: str, *, further: bool) -> str:
+    """Terms that go `further` than a first unit must be a known one: "/month", and not "/v1/chat"."""
     text = SIGN.sub("", text, 1) if SIGN.match(text) else text
     unit, rest = unit_opening(text)
     opens = text.lstrip().lower().startswith(("/", "per ", "for each ")) or len(rest.split()) < 2

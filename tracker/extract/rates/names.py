@@ -8,9 +8,9 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
-from tracker.extract.rates.amounts import SIGN, Amount
+from tracker.extract.rates.amounts import Amount
 from tracker.extract.rates.labels import Path
-from tracker.extract.rates.units import PERIODS, is_known, is_metered, unit_within
+from tracker.extract.rates.units import PERIODS, SIGN, is_known, is_metered, unit_within
 from tracker.model.lists import group
 from tracker.model.rates import PERCENT, Rate, format_unit, unit_price
 from tracker.model.text import fold, shorten
@@ -45,7 +45,7 @@ def own_words(amount: Amount) -> list[str]:
     before, after = (
         list(filter(None, map(_trimmed, CLAUSE.split(text)))) or [""] for text in (amount.before, amount.after)
     )
-    following = after[0].split()
+    following = [] if amount.after[:1] == "," and amount.sentence[-1] == "." else after[0].split()  # a new clause
     if len(following) > MOST_WORDS:
         following = list(takewhile(_names_it, following))[:MOST_WORDS]
     return _plain([_trimmed(" ".join(before[-1].split()[-MOST_WORDS:])), " ".join(following)])
@@ -55,7 +55,7 @@ def _trimmed(text: str) -> str:
     said = text.split()
     kept = [n for n, word in enumerate(said) if _names_it(word)]
     text = " ".join(said[kept[0] : kept[-1] + 1]) if kept else ""
-    return text if text.count("(") == text.count(")") else re.sub("[()]", "", text)
+    return text if text.count("(") == text.count(")") and text[:1] != "(" else re.sub("[()]", "", text)
 
 
 @lru_cache(maxsize=4096)
@@ -106,15 +106,17 @@ def _in_words(amount: Amount, unit: str, titles: list[str], own: list[str], sect
         own = [text for text in own[:1] if text in amount.before and len(text.split()) <= MOST_WORDS]
     near = [*(titles or section[-1:]), *own][-3:]
     labels = [text for text in near if text is near[-1] or text in own or not SLOGAN.match(text)]
-    thing, further = _thing(unit), words.FURTHER.pattern.search(lower(amount.terms))
+    named = bool(titles or _plain(map(words.FURTHER.strip, own)))
+    return labels + _what_it_counts(amount, _thing(unit), labels, named=named)
+
+
+def _what_it_counts(amount: Amount, thing: str, labels: list[str], *, named: bool) -> list[str]:
+    """Return "additional seat", or "dispatches" where nothing has `named` the rate, unless its labels say so."""
     if not thing or lower(thing).split()[-1][:4] in lower(" ".join(labels)):
-        return labels
-    return (
-        [*labels, f"{further[0]} {thing}"]
-        if further
-        else labels
-        + [thing] * (not (is_known(thing) or titles or all(map(plain, map(words.FURTHER.strip, own or [""])))))
-    )
+        return []
+    if further := words.FURTHER.pattern.search(lower(amount.terms)):
+        return [f"{further[0]} {thing}"]
+    return [] if named or is_known(thing) else [thing]
 
 
 def _thing(unit: str) -> str:
@@ -145,11 +147,10 @@ def keyed(rates: Iterable[Rate]) -> dict[str, Rate]:
         repeats[key] += 1
         found[f"{key} #{repeats[key]:03}" if key in found else key] = rate
     for way in (_with_titles, _with_currencies, _with_units):
-        for keys in group(found, lambda key: found[key].name).values():
-            if len({(found[key].amount, found[key].unit) for key in keys}) > 1:
-                names = way([found[key] for key in keys])
-                told = len(set(names)) > 1
-                found |= {key: replace(found[key], name=name) for key, name in zip(keys, names, strict=True) if told}
+        for same in group(found.items(), lambda entry: entry[1].name).values():
+            differ = len({(rate.amount, rate.unit) for _, rate in same}) > 1
+            if differ and len(set(names := way([rate for _, rate in same]))) > 1:
+                found |= {key: replace(rate, name=name) for (key, rate), name in zip(same, names, strict=True)}
     return found
 
 

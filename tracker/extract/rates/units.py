@@ -8,11 +8,13 @@ from tracker.model.money import Billing
 from tracker.model.rates import SCALES
 from tracker.page import words
 from tracker.page.lines import lower
-from tracker.page.money import NUMBER, has_sign, parse_amount
+from tracker.page.money import NUMBER, parse_amount
+from tracker.page.signs import CODES, SYMBOL
 
 PERIODS = {"month": words.MONTH, "quarter": words.QUARTER, "year": words.YEAR, "once": words.ONCE}
 LONGEST_NOUN = 3  # words: "monthly active user"
-WORD = re.compile(r" ?([^\W\d_][^\W_]*)(?:-| (?=\w))?")
+WORD = re.compile(r" ?([^\W\d_][^\W_]*)[- ]?")
+SIGN = re.compile(rf"{SYMBOL}|руб|\b(?:{'|'.join(sorted(CODES))})\b")
 BRACKETED_COUNT = re.compile(r"[(（](\d[^()（）]{0,12})[)）]")
 
 
@@ -22,9 +24,8 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
     extra = rf"(?:{words.FURTHER.source} ?)?"
     multiple = "|".join(sorted(words.MULTIPLES.meanings, key=len, reverse=True))
     opener = rf"[\s,*]*(?:(?:[/／]|{words.FOR_EACH.source}(?!(?<=[a-z])\S)) ?)+{extra}"
-    return re.compile(opener), re.compile(
-        rf"({NUMBER.pattern})? ?(?:({multiple})(?!(?<=[a-zа-я])[a-zà-ÿа-я]))? ?{extra}"
-    )
+    whole_word = "(?!(?<=[a-zа-я])[a-zà-ÿа-я])"
+    return re.compile(opener), re.compile(rf"({NUMBER.pattern})? ?(?:({multiple}){whole_word})? ?{extra}")
 
 
 @lru_cache(maxsize=4096)
@@ -51,11 +52,12 @@ def unit_within(label: str) -> tuple[str, str]:
     for opened in _patterns()[0].finditer(lower(label)):
         unit, rest = unit_opening(label[opened.start() :])
         before, counted = label[: opened.start()], unit[:1].isdigit()
+        signed = SIGN.search(before[-5:])
         slashed = "/" in opened[0] and (counted or is_known(unit.partition("/")[0]))
-        if unit and (slashed or words.PER_UNIT.within(opened[0]) or has_sign(before[-5:])):
+        if unit and (slashed or words.PER_UNIT.within(opened[0]) or signed):
             if count := None if counted else BRACKETED_COUNT.fullmatch(rest.strip()):  # "Price per extra request (1M)"
                 return _counted(unit, count[1]), label.replace(count[0], "")
-            return unit, f"{before} {rest}" if counted or has_sign(before[-5:]) else label
+            return unit, f"{before} {rest}" if counted or signed else label
     period, rest = unit_opening(label)  # "Monthly price"
     return period if words.PRICE_TERMS.fills(lower(rest).strip(" :") or "price") else "", label
 
@@ -99,7 +101,7 @@ def _noun(text: str, lowered: str, position: int) -> tuple[str, int]:
     parts: list[str] = []
     said: list[str] = []
     while len(said) < LONGEST_NOUN and (word := WORD.match(lowered, position)):
-        known = words.UNITS.meanings.get(word[1]) if word[1] != "mo" else None
+        known = words.UNITS.meanings.get(word[1]) if word[1] != "mo" else None  # which is also French for MB
         known = known or next((name for name, period in PERIODS.items() if period.fills(word[1])), None)
         if known and not (known in PERIODS and words.ACTIVE.opens(lowered[word.end() :])):
             parts += [" ".join(said), known]

@@ -1,0 +1,187 @@
+"""Comparing rates, from two pages and through crawls."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.command import rows, tracker
+from tests.market import Market, pricing
+from tests.rates import TOKENS, cards, table
+from tracker import UnreadableError, read_rates
+
+HEAD, NOVA, MINI, VEGA = TOKENS
+
+
+def news(old, new, *flags):
+    """Return the summaries of what the rates' comparer finds. The check may add rows of its own."""
+    for name, html in (("old.html", old), ("new.html", new)):
+        Path(name).write_text(html, "utf-8-sig")
+    found = rows("diff", *(flags or ["--rates"]), "old.html", "new.html")
+    assert all("type" in row for row in found), found
+    return [row["summary"] + " (held)" * ("review" in row) for row in found if row["type"].startswith("rate_")]
+
+
+def one(price, name="Reads"):
+    return table("Item|Price", "Backups|$7/TB", f"{name}|{price}")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "summary"),
+    [
+        ("$0.09 per GB", "$0.18 per GB", "raised Reads from $0.09 to $0.18 a GB, +100%"),
+        ("$0.0000343/event", "$0.0000342/event", "cut Reads from $0.0000343 to $0.0000342 per event, -0.3%"),
+        ("$1 per 1,000 calls", "$1 per 500 calls", "raised Reads from $1 per 1K calls to $1 per 500 calls, +100%"),
+        ("$0.002/1K rows", "$2.40/1M rows", "raised Reads from $0.002 per 1K rows to $2.40 per 1M rows, +20%"),
+        ("$0/thousand", "$0.15/million reads", "raised Reads from $0 to $0.15 per 1M reads"),
+        ("2.9% + 30¢", "3.4% + 30¢", "raised Reads from 2.9% to 3.4%, +17.2%"),
+    ],
+)
+def test_a_move_is_told_exactly(folder, old, new, summary):
+    assert news(one(old), one(new)) == [summary]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("$0.002 per 1K tokens", "$2 per 1M tokens"),
+        ("$0.40/hour", "$0.00011/second"),
+        ("$0.01/GB", "$10.24/TB"),
+        ("$0.10/GB", "€0.12/GB"),
+        ("$10/month", "$96/year"),
+        ("$10/month, billed monthly", "$8/month, billed annually"),
+        ("$1 per conversation", "$2 per resolution"),
+        ("$0.002", "$2"),
+    ],
+)
+def test_the_same_price_and_unlike_prices_are_no_move(folder, old, new):
+    assert news(one(old), one(new)) == []
+
+
+def under(heading, *lines):
+    return f"<h2>{heading}</h2>{table(*lines)}"
+
+
+BATCH = under("Batch", HEAD, "nova|$1|$4", "nova mini|$0.07|$0.30")
+QUIET = {
+    "reordered": (table(*TOKENS), table(HEAD, VEGA, MINI, NOVA)),
+    "renamed": (table(*TOKENS), table(HEAD, NOVA, MINI, "polaris|$1|$3")),
+    "renamed and repriced": (table(HEAD, NOVA, VEGA), table(HEAD, "nova mini|$3|$9", VEGA)),
+    "another band": (one("$5/GB", "First 10 TB"), one("$6/GB", "First 50 TB")),
+    "a moved row": (under("Text", *TOKENS), under("Text", HEAD, NOVA, MINI) + under("Legacy", HEAD, VEGA)),
+    "another region": (under("US East", *TOKENS), under("US West", HEAD, "nova|$3|$9", MINI, VEGA)),
+    "a vanished table": (under("Standard", *TOKENS) + BATCH, BATCH),
+    "a table that loads": (BATCH, under("Standard", *TOKENS) + BATCH),
+    "a price on request": (table(*TOKENS), table(HEAD, NOVA, MINI, "vega|Ask us|Ask us")),
+    "unnamed rates change places": (one("$1/GB<br>$2/GB"), one("$2/GB<br>$3/GB")),
+    "a plan that becomes an add-on": (
+        cards(names=("Free", "Pro", "Team", "Archive")),
+        cards() + "<h2>Add-ons</h2>" + table("Item|Price", "Archive|$90/month"),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", QUIET)
+def test_a_rearranged_page_is_no_news(folder, name):
+    assert news(*QUIET[name]) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "subject"),
+    [
+        (under("Storage", *TOKENS), under("Storage pricing", HEAD, NOVA, MINI, "vega|$1|$4"), "vega, Output"),
+        (table(*TOKENS), table(HEAD, "Vega|$1|$4", MINI, NOVA), "Vega, Output"),
+        (
+            under("Standard", *TOKENS) + BATCH,
+            under("Standard", *TOKENS) + BATCH.replace("$4", "$5"),
+            "Batch, nova, Output",
+        ),
+        (cards("50 GB egress, then $0.09/GB"), cards("20 GB egress, then $0.12/GB"), "Pro, egress"),
+        (
+            "<p>Acme Serverless Cache costs $0.15/GB, with no other charges at all.",
+            "<p>Acme Cache costs $0.50/GB, and that is all that you pay.",
+            "Acme Cache",
+        ),
+    ],
+)
+def test_a_rise_is_found_through_other_edits(folder, old, new, subject):
+    assert [summary.partition(" from ")[0] for summary in news(old, new)] == [f"raised {subject}"]
+
+
+def test_a_row_that_comes_or_goes_is_news(folder):
+    assert news(one("$1/GB"), table("Item|Price", "Backups|$7/TB")) == ["no longer lists Reads ($1 a GB)"]
+    assert news(table(HEAD, NOVA), table(HEAD, NOVA, "vega|$1|-")) == ["added vega, Input ($1 per 1M tokens)"]
+
+
+def test_a_slipped_decimal_point_that_the_page_contradicts_is_held(folder):
+    page = "<div><h3>Disk</h3><p>{}/GB</div>" + under("In full", "Item|Fast", "Disk|$0.28/GB")
+    assert news(page.format("$0.28"), page.format("$0.028")) == ["cut Disk from $0.28 to $0.028 a GB, -90% (held)"]
+
+
+def test_add_ons_are_always_compared_and_usage_only_on_request(folder):
+    old, new = cards("SSO: $50/month", "$0.99 per resolution"), cards("SSO: $60/month", "$1.49 per resolution")
+    assert news(old, new, "--kind=plans") == ["raised Pro, SSO from $50 to $60 a month, +20%"]
+    assert news(old, new)[1:] == ["raised Pro, resolution from $0.99 to $1.49 per resolution, +50.5%"]
+
+
+def metered(egress):
+    return pricing(extra=one(f"${egress}/GB", "Egress"))
+
+
+def test_a_rise_is_confirmed_through_crawls_though_its_heading_is_reworded(web, folder):
+    market = Market(web)
+    market.watch(rates=True)
+    before, after = (under(title, "Item|Price", f"Egress|${n}/GB") for title, n in (("Network", 1), ("Network use", 2)))
+    market.crawl(before, after, after, after)
+    assert market.story() == [("rate_increased", "confirmed", "1", "2", 1)]
+    market.check()
+
+
+def test_a_table_that_comes_back_is_compared_with_what_it_was(web, folder):
+    market = Market(web)
+    market.watch(rates=True)
+    dearer = pricing(extra=table(HEAD, NOVA, MINI, "vega|$1|$4"))
+    market.crawl(pricing(extra=table(*TOKENS)), pricing(), pricing(), dearer, dearer)
+    assert market.story() == [("rate_increased", "confirmed", "3", "4", 3)]
+    market.check()
+
+
+def test_status_says_that_rates_moved_while_off_and_turning_them_on_is_no_news(web, folder):
+    market = Market(web)
+    market.crawl(metered("0.09"), metered("0.18"), metered("0.18"))
+    status = tracker("status", now=market.time(2)).stdout
+    assert "raised Egress from $0.09 to $0.18" in status and "set `rates: true`" in status
+    assert "nothing changed" not in status
+    market.watch(rates=True)
+    market.crawl(metered("0.18"), metered("0.18"))
+    assert market.changes() == [] and "rates: true" not in tracker("status", now=market.time(4)).stdout
+
+
+def test_a_source_that_had_plans_and_shows_only_rates_has_failed(web, folder):
+    market = Market(web)
+    market.watch(rates=True)
+    [seen] = market.crawl(metered("0.09"), one("$0.18/GB", "Egress"), status=None)
+    assert (seen["outcome"], market.changes()) == ("refused", [])
+
+
+def test_extract_shows_rates_and_accepts_a_page_of_them_on_request(folder):
+    Path("a.html").write_text(one("$0.09 per GB"), "utf-8")
+    [refused], [accepted] = rows("extract", "a.html", status=1), rows("extract", "--rates", "a.html")
+    assert (refused["ok"], accepted["ok"], accepted["plans"]) == (False, True, [])
+    assert refused["rates"] == accepted["rates"]
+    wanted = {"name": "Reads", "kind": "usage", "amount": "0.09", "currency": "USD", "unit": "GB"}
+    assert wanted.items() <= accepted["rates"][1].items()
+    assert "$0.09 a GB" in tracker("extract", "--rates", "a.html").stdout
+
+
+def test_add_turns_rates_on_where_it_finds_them(web, folder):
+    Path("vendors.yaml").write_text("crawl: {allow_private: true, delay: 0}\nvendors:\n", "utf-8")
+    web.pages["/pricing"] = table(*TOKENS)
+    assert "$8 per 1M tokens" in tracker("add", web.url("/pricing"), "--name", "Acme").stdout
+    assert [row["outcome"] for row in rows("crawl")] == ["read"]
+
+
+def test_read_rates_needs_no_plans():
+    assert [rate.name for rate in read_rates(one("$1/GB"))] == ["Backups", "Reads"]
+    assert read_rates(cards()) == []
+    with pytest.raises(UnreadableError, match="no plans"):
+        read_rates("<p>Hello")
