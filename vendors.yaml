@@ -5,6 +5,8 @@
 site:
   title: Price Watch
 
+rates: true # compare usage rates too, and not only plans and add-ons
+
 crawl:
   every: 12h
 
@@ -246,3 +248,27 @@ vendors:
     terms:
       - {name: Terms, url: "https://elevenlabs.io/terms-of-use"}
       - {name: Privacy, url: "https://elevenlabs.io/privacy-policy"}
+
+  - name: OpenAI API
+    category: AI
+    pricing: https://developers.openai.com/api/docs/pricing
+
+  - name: Firebase
+    category: Hosting
+    pricing: https://firebase.google.com/pricing
+
+  - name: Appwrite
+    category: Hosting
+    pricing: https://appwrite.io/pricing
+
+  - name: Algolia
+    category: Developer tools
+    pricing: https://www.algolia.com/pricing
+
+  - name: PostHog
+    category: Monitoring
+    pricing: https://posthog.com/pricing
+
+  - name: Braintree
+    category: Payments
+    pricing: https://www.paypal.com/us/enterprise/paypal-braintree-fees

@@ -69,8 +69,8 @@ QUIET = {
     "another band": (one("$5/GB", "First 10 TB"), one("$6/GB", "First 50 TB")),
     "a moved row": (under("Text", *TOKENS), under("Text", HEAD, NOVA, MINI) + under("Legacy", HEAD, VEGA)),
     "another region": (under("US East", *TOKENS), under("US West", HEAD, "nova|$3|$9", MINI, VEGA)),
-    "a vanished table": (under("Standard", *TOKENS) + BATCH, BATCH),
-    "a table that loads": (BATCH, under("Standard", *TOKENS) + BATCH),
+    "a vanished table": (under("At once", *TOKENS) + BATCH, BATCH),
+    "a table that loads": (BATCH, under("At once", *TOKENS) + BATCH),
     "a price on request": (table(*TOKENS), table(HEAD, NOVA, MINI, "vega|Ask us|Ask us")),
     "unnamed rates change places": (one("$1/GB<br>$2/GB"), one("$2/GB<br>$3/GB")),
     "a plan that becomes an add-on": (
@@ -91,8 +91,8 @@ def test_a_rearranged_page_is_no_news(folder, name):
         (under("Storage", *TOKENS), under("Storage pricing", HEAD, NOVA, MINI, "vega|$1|$4"), "vega, Output"),
         (table(*TOKENS), table(HEAD, "Vega|$1|$4", MINI, NOVA), "Vega, Output"),
         (
-            under("Standard", *TOKENS) + BATCH,
-            under("Standard", *TOKENS) + BATCH.replace("$4", "$5"),
+            under("At once", *TOKENS) + BATCH,
+            under("At once", *TOKENS) + BATCH.replace("$4", "$5"),
             "Batch, nova, Output",
         ),
         (cards("50 GB egress, then $0.09/GB"), cards("20 GB egress, then $0.12/GB"), "Pro, egress"),

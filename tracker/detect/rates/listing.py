@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from tracker.detect.check.page_text import PageText
 from tracker.detect.rates.pairing import Rates, Words, all_words, words
 from tracker.model.findings import Comparison, Fact, Finding, Hold, Sides, Version
 from tracker.model.kinds import Policy
 from tracker.model.rates import Rate, format_rate, is_watched, unit_price
-from tracker.model.reading import Options, UnreadableError
+from tracker.model.reading import UnreadableError
 from tracker.model.snapshot import Snapshot
 
 SMALL_TABLE = 3  # rates; where more come or go as a whole, the page may only have shown another tab
@@ -80,14 +81,11 @@ class Pages:
 
 
 def _lines_by_word(version: Version) -> dict[str, list[Words]] | None:
-    from tracker.page.model import PageModel
-    from tracker.page.tree import parse
-
+    page = PageText(version)
     try:
-        page = PageModel(parse(version.page()), Options())
+        lines = [line for line in page.lines if len(line.text) <= LONGEST_MENTION or page.has_money(line)]
     except UnreadableError:
         return None
-    lines = (line for line in (*page.lines, *page.asides) if len(line.text) <= LONGEST_MENTION or page.money_on(line))
     found = defaultdict(list)
     for said in {words(line.text) for line in lines}:
         for word in said:

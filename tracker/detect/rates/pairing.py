@@ -74,7 +74,8 @@ def _is_told_by(rate: Rate, other: Rate) -> bool:
     if rate.prose:
         mine, theirs = all_words(rate.labels), all_words(other.labels)
         return rate.plan == other.plan and other.prose and 2 * len(mine & theirs) > len(mine)
-    told = set(map(words, rate.labels)) <= {frozenset(), *map(words, (*other.labels, *other.section))}
+    said, labels = set(map(words, rate.labels)), set(map(words, other.labels))
+    told = bool(said & labels) and said <= {frozenset(), *labels, *map(words, other.section)}
     return told and (_is_under_title_of(rate, other) or _is_under_title_of(other, rate))
 
 

@@ -19,7 +19,7 @@ from tracker.extract.rates.amounts import Amount, find_amounts
 from tracker.extract.rates.boxes import Boxes
 from tracker.extract.rates.cells import Cells
 from tracker.extract.rates.labels import Path, is_tabular
-from tracker.extract.rates.names import keyed, labels_of, own_words, without_repeats
+from tracker.extract.rates.names import keyed, labels_of, name_of, own_words, without_repeats
 from tracker.extract.rates.sense import is_charged, is_other_money, is_prose, kind_of, rivals_among
 from tracker.extract.rates.units import billing_in, unit_within
 from tracker.model.rates import Rate
@@ -43,7 +43,7 @@ class Plans:
         self.names = {fold(plan.name): plan.name for plan in plans}
         self.card_of = {line: plan.name for plan in plans for line in plan.lines}
         self.own = {own for plan in plans for own in plan.own}
-        self.prices = {amount * months for _, amount in self.own for months in (1, 12)}
+        self.prices = {fold(plan.name): {own[1] * months for own in plan.own for months in (1, 12)} for plan in plans}
 
     def place(self, line: Line, path: Path) -> tuple[str | None, Path]:
         """Return the plan in whose column or card a line stands, and its other labels: in a card, only the card's."""
@@ -62,8 +62,8 @@ class Plans:
             return False
         if amount.line in self.card_of and not (is_tabular(path) or own_words(amount)):
             return not words.SEAT.within(title)  # unless it is another kind of seat
-        has_own_name = is_tabular(path) or (title and not rate.prose)
-        return rate.amount in self.prices and (not has_own_name or any(name in said for name in self.names))
+        has_own_name = not rate.prose and (is_tabular(path) or title or rate.plan)
+        return any(rate.amount in prices and (name in said or not has_own_name) for name, prices in self.prices.items())
 
 
 def with_rates(reading: Reading, page: PageModel, plans: Sequence[Shown] = ()) -> Reading:
@@ -94,16 +94,15 @@ def _rate(amount: Amount, path: Path, plans: Plans) -> Rate | None:
     labels, section = labels_of(amount, own_path, unit, in_plan=bool(plan))
     if not labels:
         return None
-    labels = list(dict.fromkeys([plan, *labels] if plan else labels))
     rate = Rate(
-        name=", ".join(labels),
+        name=name_of(labels, section, plan),
         kind=kind_of(amount, unit, beside_plans=bool(plans.names)),
         amount=amount.amount,
         currency=amount.currency,
         unit=unit,
         billed=billing_in(f"{amount.before} {amount.terms}{amount.after}"),
         plan=plan,
-        labels=tuple(labels),
+        labels=tuple(dict.fromkeys([plan, *labels] if plan else labels)),
         section=tuple(section),
         prose=is_prose(amount, path),
     )

@@ -49,7 +49,8 @@ class Cells:
     def _of_column(self, table: Table, heads: tuple[Cell, ...], headed: bool, column: int, width: int) -> Path:
         """A table of features may leave its heads to a row of plans above it."""
         lines = [line for head in heads for line in head.lines[:HEADER_LINES]]
-        if named := [line for line in lines if line.folded in self.boxes.plans]:
+        named = [line for line in lines if line.folded in self.boxes.plans]
+        if named and (headed or width > 2):  # of a pair, "Free" is the price
             return labelled("column", named[:1])
         if headed:
             return labelled(

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from tracker.extract.rates.amounts import Amount
 from tracker.extract.rates.labels import Path
+from tracker.extract.rates.sense import LONG_LINE
 from tracker.extract.rates.units import PERIODS, SIGN, is_known, is_metered, unit_within
 from tracker.model.lists import group
 from tracker.model.rates import PERCENT, Rate, format_unit, unit_price
@@ -60,8 +61,8 @@ def _trimmed(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _names_it(word: str) -> bool:
-    core = CORE.search(word.strip("()"))
-    return word[0] in "<>≤≥" or bool(core and not words.AROUND_NAME.fills(lower(core[0])))
+    core = CORE.search(word := word.strip("()"))
+    return word in ("<", ">", "≤", "≥", "<=", ">=") or bool(core and not words.AROUND_NAME.fills(lower(core[0])))
 
 
 def _plain(texts: Iterable[str]) -> list[str]:
@@ -74,14 +75,18 @@ def labels_of(amount: Amount, path: Path, unit: str, *, in_plan: bool) -> tuple[
     if (own or texts["title"]) and words.BEYOND.within(lower(amount.line.text)):
         texts["title"], own = _without_allowance(texts["title"]), _without_allowance(own)
     if texts["row"]:
-        variant = words.VARIANT.opens(lower(texts["row"][0])) and not texts["tab"]  # "First 5 GB", "Input": of what?
-        labels = texts["section"][-1:] * variant + texts["row"] + texts["column"] + texts["title"][-1:]
-        labels += own * amount.one_of_several
+        labels = texts["row"] + texts["column"] + texts["title"][-1:] + own * amount.one_of_several
     else:
         labels = texts["column"] + _in_words(amount, unit, texts["title"], own, [] if in_plan else texts["section"])
     labels = labels or list(filter(None, [_thing(unit)] * (is_metered(unit) or not in_plan)))
     over = [text for text in texts["section"] + texts["title"] if text not in labels]
     return texts["tab"] + labels if labels else [], over + texts["tab"]
+
+
+def name_of(labels: list[str], section: list[str], plan: str | None) -> str:
+    """A rate that is only called "First 5 GB" or "Input" needs its section to say of what."""
+    over = section[-1:] if words.VARIANT.opens(lower(labels[0])) else []
+    return ", ".join(dict.fromkeys(filter(None, (plan, *over, *labels))))
 
 
 def _by_role(path: Path, *, with_long: bool) -> dict[str, list[str]]:
@@ -106,7 +111,7 @@ def _in_words(amount: Amount, unit: str, titles: list[str], own: list[str], sect
         own = [text for text in own[:1] if text in amount.before and len(text.split()) <= MOST_WORDS]
     near = [*(titles or section[-1:]), *own][-3:]
     labels = [text for text in near if text is near[-1] or text in own or not SLOGAN.match(text)]
-    named = bool(titles or _plain(map(words.FURTHER.strip, own)))
+    named = bool(titles or own) and len(amount.line.text) <= LONG_LINE
     return labels + _what_it_counts(amount, _thing(unit), labels, named=named)
 
 

@@ -39,13 +39,13 @@ def is_other_money(amount: Amount) -> bool:
     """Say whether its own words make it an old price, a saving, a threshold or part of a worked example."""
     if not 0 <= amount.amount <= LARGEST.get(amount.currency or "", amount.amount) or amount.line.marks & OLD:
         return True
-    if not (amount.before or amount.after):
+    if not (amount.before or amount.after or "=" in amount.sentence):
         return False
     before, after = _beside(amount)
     if amount.currency == PERCENT:
         other = words.NO_FEE.within(lower(f"{amount.before} {amount.after}"))
     else:
-        other = not is_metered(amount.unit) and words.UNCHARGED_AFTER.opens(after)
+        other = not is_metered(amount.unit) and (words.UNCHARGED_AFTER.opens(after) or words.INTRO.within(after))
     sentence = lower(amount.sentence)
     worked = sentence.endswith(("?", "？")) or words.WORKED.within(sentence) or ARITHMETIC.search(sentence)
     return bool(other or worked or words.UNCHARGED_BEFORE.within(before))
@@ -90,7 +90,7 @@ def _is_elsewhere(label: Label, sure: bool) -> bool:
     text, near = label.line.folded, label.role != "section"
     if label.role in ("note", "sum"):
         return label.role == "sum" and not sure
-    if words.NOT_OURS.within(text) or (near and words.RIVAL.fills(text) and text != "us"):
+    if words.NOT_OURS.within(text) or (label.role in ("column", "title") and words.THEM.fills(text)):
         return True
     return not sure and (words.RECKONED.within(text) or (near and words.UNCHARGED.within(text)))
 
