@@ -112,7 +112,8 @@ PAGES = {
     ),
     "under anchored headings": (
         cards()
-        + "<h2>Extras</h2><h3><a>#</a><br>Migration</h3><p>We move your data.<p>$1,800<h3><a>#</a><br>Training</h3><p>$900/day",
+        + "<h2>Extras</h2><h3><a>#</a><br>Migration</h3><p>We move your data.<p>$1,800"
+        "<h3><a>#</a><br>Training</h3><p>$900/day",
         ["Migration: $1,800", "Training: $900 a day"],
     ),
     "a comparison table": (
