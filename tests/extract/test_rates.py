@@ -111,8 +111,7 @@ PAGES = {
         ["Dedicated IP: $20 a month", "Priority support: $99 a month, billed annually"],
     ),
     "under anchored headings": (
-        cards()
-        + "<h2>Extras</h2><h3><a>#</a><br>Migration</h3><p>We move your data.<p>$1,800"
+        cards() + "<h2>Extras</h2><h3><a>#</a><br>Migration</h3><p>We move your data.<p>$1,800"
         "<h3><a>#</a><br>Training</h3><p>$900/day",
         ["Migration: $1,800", "Training: $900 a day"],
     ),

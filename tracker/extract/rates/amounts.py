@@ -20,6 +20,7 @@ TERM_LINES = 3  # under an amount: "per user", "per month", "billed annually"
 NOTE_LINES = 8  # above a table, where a note may give its currency or unit
 LONGEST_HEAD = 70
 PERCENTAGE = re.compile(r"(?<![\w.,])(\d{1,2}(?:[.,]\d{1,4})?) ?[%％]")
+PENCE = re.compile(r"% ?\+ ?(\d\d?)p\b")  # only here is it sure to be money
 BARE = re.compile(rf"(?:.{{1,40}}[:：] ?)?({NUMBER.pattern})\*?")
 RANGE = re.compile(r" ?(?:[-–—~～]|to) ?")
 OPEN_RANGE = re.compile(r"\d[-–~～]#|#[-–~～]\d")  # `#` is the amount, and the other end has no sign
@@ -43,6 +44,7 @@ def find_amounts(page: PageModel, taken: Collection[tuple[Line, Decimal]]) -> di
     found = dict(page.money)
     for line in (line for line in page.lines if "%" in line.text or "％" in line.text):
         shares = [Money(Decimal(m[1].replace(",", ".")), PERCENT, *m.span()) for m in PERCENTAGE.finditer(line.text)]
+        shares += [Money(Decimal(m[1]) / 100, "GBP", m.start(1), m.end()) for m in PENCE.finditer(line.text)]
         found[line] = sorted([*found.get(line, ()), *shares], key=lambda money: money.start)
     for table, noted in _tables_with_signs(page, found).items():
         found |= dict(_bare_numbers(page, table, noted))

@@ -57,13 +57,16 @@ class Boxes:
         """A title opens its box or stands just before an amount, and holds until the next. Else one may follow."""
         priced = list(filter(self._has_amount, parent.children))
         small, found = _size(parent) <= ITEM_LINES, {}
+        together = all(one.end == other.start for one, other in pairwise(priced))  # else titles and amounts alternate
         title: list[Line] = []
         run: list[Line | None] = []
         for child in parent.children:
             if not self._has_amount(child):
                 run.append(None if _are_peers(child, priced[0]) else self._title_in(child))
                 continue
-            title = _chosen(run, opening=child is priced[0]) or (title if small or child.children else [])
+            title = _chosen(run, opening=child is priced[0] and (together or len(run) < 3)) or (
+                title if small or child.children else []
+            )
             found[child], run = title * (_size(child) <= 3 * ITEM_LINES), []
             if child is parent.children[0] and len(parent.children) == 2 and _size(parent) > 3 * _size(child):
                 title = _chosen([self._title_in(child)], opening=True)  # a header with a price: "Storage, from $1"
@@ -164,6 +167,5 @@ def _chosen(run: list[Line | None], *, opening: bool) -> list[Line]:
     titles = [line for line in run[-HEADER_LINES:] if line and not words.LIST_TITLE.within(line.folded)]
     if headings := [line for line in titles if line.marks & HEADING]:
         return headings[-1:]
-    if opening and len(titles) <= 2 and len(run) <= HEADER_LINES:
-        return titles[:1]
-    return [line for line in titles[-1:] if line is run[-1] and (len(run) == 1 or not line.text[0].isdigit())]
+    chosen = titles[:1] if opening and len(run) <= HEADER_LINES else [line for line in titles if line is run[-1]]
+    return [line for line in chosen if len(titles) < 3 or not line.text[0].isdigit()]  # as in a list of limits

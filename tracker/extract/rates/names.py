@@ -20,6 +20,8 @@ from tracker.page.lines import lower
 from tracker.page.money import find_money
 
 MOST_WORDS = 6  # of a sentence, in a name
+FEW_WORDS = 4
+MODEL = re.compile(r"[a-zA-Z][- ]?\d")  # a name like "gpt-4o" needs no more words
 LONGEST_LABEL = 80
 NOISE = re.compile(rf"[¹²³⁴⁵⁶⁷⁸⁹*†‡]|[(（](?:US)?(?:\W|{SIGN.pattern})*(?:[)）]|$)| in (?:{SIGN.pattern})")
 CORE = re.compile(r"(?:\.\b|[\w(（<>≤≥]).*[\w)）\]+]|\w")
@@ -71,22 +73,29 @@ def _plain(texts: Iterable[str]) -> list[str]:
 
 def labels_of(amount: Amount, path: Path, unit: str, *, in_plan: bool) -> tuple[list[str], list[str]]:
     """Return the parts of a name, and the titles over them. A tab is in both: it names a rate, and parts the tables."""
-    texts, own = _by_role(path, with_long=not amount.unit), own_words(amount)
+    thing = _thing(unit)
+    texts, own = _by_role(path, with_long=not thing or is_known(thing)), own_words(amount)
     if (own or texts["title"]) and words.BEYOND.within(lower(amount.line.text)):
         texts["title"], own = _without_allowance(texts["title"]), _without_allowance(own)
     if texts["row"]:
         labels = texts["row"] + texts["column"] + texts["title"][-1:] + own * amount.one_of_several
     else:
         labels = texts["column"] + _in_words(amount, unit, texts["title"], own, [] if in_plan else texts["section"])
-    labels = labels or list(filter(None, [_thing(unit)] * (is_metered(unit) or not in_plan)))
+    labels = labels or list(filter(None, [thing] * (is_metered(unit) or not in_plan)))
     over = [text for text in texts["section"] + texts["title"] if text not in labels]
     return texts["tab"] + labels if labels else [], over + texts["tab"]
 
 
 def name_of(labels: list[str], section: list[str], plan: str | None) -> str:
-    """A rate that is only called "First 5 GB" or "Input" needs its section to say of what."""
-    over = section[-1:] if words.VARIANT.opens(lower(labels[0])) else []
+    """A rate that is only called "First 5 GB" or "Toll-free" needs its section to say of what, if that is brief."""
+    vague = words.VARIANT.opens(lower(labels[0]))
+    slight = not plan and len(" ".join(labels).split()) <= FEW_WORDS and not MODEL.search(labels[0])
+    over = [title for title in section[-1:] if vague or (slight and _is_subject(title))]
     return ", ".join(dict.fromkeys(filter(None, (plan, *over, *labels))))
+
+
+def _is_subject(title: str) -> bool:
+    return len(title.split()) < FEW_WORDS and not words.NO_SUBJECT.within(lower(title))
 
 
 def _by_role(path: Path, *, with_long: bool) -> dict[str, list[str]]:

@@ -116,8 +116,11 @@ def _is_fee(amount: Amount, path: Path) -> bool:
     said = lower(f"{amount.before} {amount.terms} {amount.after}")
     if ADDED_UP.search(amount.sentence + amount.after) or words.FEE.within(said):
         return True
-    labels = " ".join(label.line.folded for label in path[-3:])
-    named = words.FEE.within(labels) or (is_tabular(path) and words.CHARGE.within(labels))
+    near = [label for label in path if label.role in ("row", "column")] or path[-3:]
+    labels = " ".join(label.line.folded for label in near)
+    named = any(words.FEE.within(label.line.folded) for label in path[-3:]) or (
+        is_tabular(path) and words.CHARGE.within(labels)
+    )
     exact = bool(path) and amount.amount < 10 and amount.amount % 1 > 0
     return (named or exact) and len(said.split()) <= NEAR and not words.NO_FEE.within(labels)
 

@@ -15,6 +15,7 @@ PERIODS = {"month": words.MONTH, "quarter": words.QUARTER, "year": words.YEAR, "
 LONGEST_NOUN = 3  # words: "monthly active user"
 WORD = re.compile(r" ?([^\W\d_][^\W_]*)[- ]?")
 SIGN = re.compile(rf"{SYMBOL}|руб|\b(?:{'|'.join(sorted(CODES))})\b")
+SIZE = re.compile(r"[gt]b\b")
 BRACKETED_COUNT = re.compile(r"[(（](\d[^()（）]{0,12})[)）]")
 
 
@@ -36,7 +37,7 @@ def unit_opening(text: str) -> tuple[str, str]:
     while True:
         opened = opener.match(lowered, position)
         start = opened.end() if opened else len(text) - len(text[position:].lstrip(" *"))
-        part, end = _part(text, lowered, start) if opened else _period(lowered, start)
+        part, end = _part(text, lowered, start) if opened else _bare_part(lowered, start)
         if not part:
             return "/".join(sorted(dict.fromkeys(parts), key=PERIODS.__contains__)), text[position * bool(parts) :]
         parts.append(part)
@@ -115,8 +116,10 @@ def _noun(text: str, lowered: str, position: int) -> tuple[str, int]:
     return "/".join(filter(None, [*parts, " ".join(said)])), position
 
 
-def _period(lowered: str, start: int) -> tuple[str, int]:
-    """A period needs no "per": "$5 monthly", "$500 one-time"."""
+def _bare_part(lowered: str, start: int) -> tuple[str, int]:
+    """A period or a size needs no "per": "$5 monthly", "$500 one-time", "$0.04 GB"."""
+    if size := SIZE.match(lowered, start):
+        return size[0].upper(), size.end()
     if words.BILLED_ANNUALLY.pattern.match(lowered, start):
         return "", start
     found = ((name, period.pattern.match(lowered, start)) for name, period in PERIODS.items())
