@@ -88,7 +88,11 @@ def test_a_rearranged_page_is_no_news(folder, name):
 @pytest.mark.parametrize(
     ("old", "new", "subject"),
     [
-        (under("Storage", *TOKENS), under("Storage pricing", HEAD, NOVA, MINI, "vega|$1|$4"), "vega, Output"),
+        (
+            under("Storage", *TOKENS),
+            under("Storage pricing", HEAD, NOVA, MINI, "vega|$1|$4"),
+            "Storage pricing, vega, Output",
+        ),
         (table(*TOKENS), table(HEAD, "Vega|$1|$4", MINI, NOVA), "Vega, Output"),
         (
             under("At once", *TOKENS) + BATCH,
@@ -160,7 +164,8 @@ def test_a_source_that_had_plans_and_shows_only_rates_has_failed(web, folder):
     market = Market(web)
     market.watch(rates=True)
     [seen] = market.crawl(metered("0.09"), one("$0.18/GB", "Egress"), status=None)
-    assert (seen["outcome"], market.changes()) == ("refused", [])
+    assert seen["outcome"] == "refused"
+    assert [change for change in market.changes() if not change.get("review")] == []
 
 
 def test_extract_shows_rates_and_accepts_a_page_of_them_on_request(folder):

@@ -30,11 +30,15 @@ class Boxes:
         return path
 
     def under_headings(self, line: Line, path: Path) -> Path:
-        """The page's own title says nothing of one rate, and nor does a heading that is hidden while it is shown."""
+        """Put a line's headings before its other labels. The page's own title says nothing of one rate."""
         taken = {label.line for label in path if label.role != "note"}
-        over = [each for each in self.page.headings_over(line) if each not in taken]
-        shown = labelled("section", [each for each in over if not each.marks & HIDDEN & ~line.marks])
-        return tuple(label for label in shown + path if label.line not in self._page_title)
+        over = [each for each in self.page.headings_over(line) if each not in taken and self._bears_on(line, each)]
+        return tuple(label for label in labelled("section", over) + path if label.line not in self._page_title)
+
+    def _bears_on(self, line: Line, heading: Line) -> bool:
+        """A heading does not if it is hidden while the line is shown, or is that of an earlier card with a price."""
+        home = heading.box.parent or heading.box
+        return not heading.marks & HIDDEN & ~line.marks and not (home.end <= line.index and self._has_amount(home))
 
     @cached_property
     def _page_title(self) -> set[Line]:
@@ -68,8 +72,8 @@ class Boxes:
                 title if small or child.children else []
             )
             found[child], run = title * (_size(child) <= 3 * ITEM_LINES), []
-            if child is parent.children[0] and len(parent.children) == 2 and _size(parent) > 3 * _size(child):
-                title = _chosen([self._title_in(child)], opening=True)  # a header with a price: "Storage, from $1"
+            if _is_header(child, parent):  # with a price of its own: "Storage, from $1"
+                title = _chosen([self._title_in(child)], opening=True)
         if small and len(priced) == 1 and not title:
             found[priced[0]] = _chosen(run[:2], opening=True)
         return found
@@ -142,6 +146,10 @@ class Boxes:
 
 def _size(box: Box) -> int:
     return box.end - box.start
+
+
+def _is_header(box: Box, parent: Box) -> bool:
+    return box is parent.children[0] and len(parent.children) == 2 and _size(parent) > 3 * _size(box)
 
 
 def _is_head(line: Line) -> bool:
