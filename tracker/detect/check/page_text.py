@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable
 from decimal import Decimal
 from functools import cached_property
 
@@ -16,11 +15,12 @@ from tracker.model.lists import group
 from tracker.model.reading import Options, UnreadableError
 from tracker.page import words
 from tracker.page.lines import Line
-from tracker.page.marks import ASIDE
+from tracker.page.marks import ASIDE, HIDDEN
 from tracker.page.model import PageModel
 from tracker.page.tree import parse
 
 LONGEST_TITLE = 60
+ORNAMENTS = " →›»↓▾▼….+"
 AFTER_NAME = re.compile(r" ?[-–—|·:(,]| [$€£¥₹\d]")
 
 
@@ -31,6 +31,7 @@ class PageText:
         self._version = version
         self.plans: list[Plan] = list(version.snapshot.items.values())
         self._owners: dict[Line, Plan | None] = {}
+        self._orders: dict[tuple[int, bool], list[str]] = {}
 
     def plan(self, finding: Finding) -> Plan:
         """Return the plan that a finding is about, which may have had another key."""
@@ -39,10 +40,6 @@ class PageText:
         if plan := items.get(finding.item) or items.get(finding.facts[0].former) or next(namesakes, None):
             return plan
         raise UnreadableError(f"the stored page has no plan {finding.subject}")
-
-    def plans_with(self, *sides: "PageText") -> list[Plan]:
-        """Return the plans that all of these pages have."""
-        return [plan for plan in self.plans if all(plan.name in (other.name for other in side.plans) for side in sides)]
 
     @cached_property
     def _page(self) -> PageModel:
@@ -75,41 +72,35 @@ class PageText:
         """Return the lines outside the cards that have a text's words."""
         return {line.folded for line in self.saying(text) if self.owner(line) is None}
 
-    def shows_any(self, texts: Iterable[str], plan: Plan) -> bool:
-        """Say whether the page has any of these for the plan, if only behind a button."""
-        lines = (line for text in texts for line in self.saying(text) if gist(line.text) == gist(text))
-        return any(self.owner(line) is plan or line.marks & ASIDE for line in lines)
+    def holds_folded(self, plan: Plan, features: list[str]) -> bool:
+        """Say whether the page has some of a plan's features behind a button: hidden, in a dialog, or after it."""
+        button = max((line.index for line in self.unfolding if self.owner(line) is plan), default=len(self.lines))
+        lines = [line for text in features for line in self._by_text[squeezed(text)]]
+        own = (line for line in lines if self.owner(line) is plan)
+        in_dialog = sum(bool(line.marks & ASIDE) for line in lines) > len(features) / 2
+        return in_dialog or any(line.marks & HIDDEN or line.index > button for line in own)
 
-    def is_listed(self, line: Line, plans: list[Plan]) -> bool:
-        """Say whether a line outside any card is a feature of one of these plans, in a cell or a row of a table."""
-        text = squeezed(line.text)
-        rows = (label_of(row) for plan in plans for row in (*plan.table, *plan.lacks))
-        cells = (feature for plan in plans if not self.lines_of(plan)[3:] for feature in plan.card)
-        return any(squeezed(other) == text for other in (*rows, *cells))
+    def is_listed(self, line: Line, plan: Plan) -> bool:
+        """Say whether a line outside any card is another plan's feature, in a cell or as the label of a row."""
+        others = [other for other in self.plans if other is not plan]
+        rows = (label_of(row) for other in others for row in (*other.table, *other.lacks))
+        cells = (text for other in others if len(self.lines_of(other)) < len(other.card) for text in other.card)
+        return squeezed(line.text) in map(squeezed, (*rows, *cells))
 
     def is_offered(self, line: Line, text: str) -> bool:
         """Say whether a line offers a feature as part of the plans, and neither for a price nor in passing."""
         around = [*self._page.headings_over(line)[-1:], *self._page.lines[line.index : line.index + 2]]
-        extra = any(self.has_money(each) or words.EXTRA.within(each.folded) for each in around)
+        extra = any(self._page.money_on(each) or words.EXTRA.within(each.folded) for each in around)
         return not extra and (gist(line.text) == gist(text) or words.ALL_PLANS.within(line.folded))
 
     @cached_property
     def unfolding(self) -> list[Line]:
         """Return the buttons that show more of a list."""
-        return [
-            line for line in self.lines if len(line.text) < 40 and words.UNFOLD.fills(line.folded.strip(" →›»↓▾▼….+"))
-        ]
-
-    def has_money(self, line: Line) -> bool:
-        return bool(self._page.money_on(line))
+        return [line for line in self.lines if len(line.text) < 40 and words.UNFOLD.fills(line.folded.strip(ORNAMENTS))]
 
     @cached_property
     def _amounts(self) -> Counter[Decimal]:
         return Counter(money.amount for monies in self._page.money.values() for money in monies)
-
-    @property
-    def amounts(self) -> set[Decimal]:
-        return set(self._amounts)
 
     def times_shown(self, amount: Decimal) -> int:
         return self._amounts[amount]
@@ -157,14 +148,24 @@ class PageText:
     def lines_of(self, plan: Plan) -> list[Line]:
         return self._cards.get(plan.name, [])
 
-    def in_order(self, plan: Plan, features: Iterable[str]) -> list[str]:
-        """Return a plan's features in the page's order, which a snapshot does not keep."""
+    def neighbours(self, text: str) -> set[tuple[int, str]]:
+        """Return the lines above and below a text, wherever it stands."""
+        lines = self._page.lines
+        places = ((step, line.index + step) for line in self._by_text[squeezed(text)] for step in (-1, 1))
+        return {(step, lines[place].folded) for step, place in places if 0 <= place < len(lines)}
 
-        def place(feature: str) -> tuple[bool, bool, int]:
-            text = label_of(feature) if feature in plan.table else feature
-            home = None if feature in plan.table else plan
-            lines = self.saying(text) or self.saying(label_of(text))
-            ranks = ((self.owner(line) is not home, gist(line.text) != gist(text), line.index) for line in lines)
-            return min(ranks, default=(True, True, len(self.lines)))
+    def in_order(self, plan: Plan, *, table: bool) -> list[str]:
+        """Return the features of a plan's column or card in the page's order, which a snapshot does not keep."""
 
-        return sorted(features, key=lambda feature: place(feature)[2])
+        def place(feature: str) -> int:
+            text, home = (label_of(feature), None) if table else (feature, plan)
+            lines = self._by_text[squeezed(text)] or self.saying(text) or self.saying(label_of(text))
+            return min(((self.owner(line) is not home, line.index) for line in lines), default=(0, 0))[1]
+
+        if (key := (id(plan), table)) not in self._orders:
+            self._orders[key] = sorted(plan.table if table else plan.card, key=place)
+        return self._orders[key]
+
+    @cached_property
+    def _by_text(self) -> dict[str, list[Line]]:
+        return group(self.lines, lambda line: squeezed(line.text))

@@ -4,8 +4,9 @@ That something is new is the claim that it is gone, with the two pages swapped. 
 `was`, the page that has the thing, and `now`, the page that is said to lack it.
 """
 
+import re
 from collections.abc import Callable, Iterator
-from itertools import permutations
+from itertools import accumulate, chain, takewhile
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -28,10 +29,12 @@ from tracker.model.change_types import ChangeType
 from tracker.model.findings import Comparison, Finding, Hold, Sides
 from tracker.model.items import Plan
 from tracker.model.reading import UnreadableError
+from tracker.model.text import shorten
 from tracker.page import words
 from tracker.page.lines import Line
 from tracker.page.marks import CLICKABLE
 
+QUOTED = 100  # characters of a line, in the reason to hold a change
 MANY_LINES = 4  # with fewer gone, a list has not been cut short
 
 
@@ -71,54 +74,68 @@ def verdict_on(finding: Finding, before: PageText, after: PageText) -> Verdict:
         return Verdict("review", f"its words could not be checked: {error}")
 
 
+class Loss(NamedTuple):
+    """A feature, its plan as each page has it, and the plan's list on each: the card's, or else the column's."""
+
+    feature: str
+    had: Plan
+    has: Plan
+    old: list[str]  # in the page's order
+    new: list[str]
+
+    @property
+    def in_table(self) -> bool:
+        return self.feature in self.had.table
+
+
 def feature_gone(finding: Finding, was: PageText, now: PageText) -> Verdict:
-    feature, had, has = finding.old or finding.new, was.plan(finding), now.plan(finding)
-    page = "older" if finding.new else "newer"
-    if denied(feature, has.lacks):
+    feature, had, has, page = finding.old or finding.new, was.plan(finding), now.plan(finding), lacking(finding)
+    if denied(feature, has.lacks) and not denied(feature, had.lacks):
         if listed(feature, has.card):
-            return Verdict("review", f"the {page} page both lists it for {has.name} and crosses it out")
-        return Verdict("checked", f"The {page} page shows that {has.name} does not include “{label_of(feature)}”.")
-    if verdict := folded(feature, had, has, was, now) or elsewhere(feature, had, has, was, now, page):
-        return verdict
-    if other := rewording(feature, had, has, was, now):
-        return Verdict("review", f"{REWORDED} “{other}”")
-    return Verdict("checked", f"The {page} page does not list “{feature}” for {has.name}, in these or like words.")
-
-
-def list_of(plan: Plan, table: bool) -> tuple[str, ...]:
-    return plan.table if table else plan.card
-
-
-def folded(feature: str, had: Plan, has: Plan, was: PageText, now: PageText) -> Verdict | None:
-    """Say whether a list was only cut short: by a button such as "See all features", or as the page loaded."""
+            return Verdict("review", f"{page} both lists it for {has.name} and crosses it out")
+        return Verdict("checked", f"{page} shows that {has.name} does not include “{label_of(feature)}”")
     table = feature in had.table
-    order = was.in_order(had, list_of(had, table))
-    last_kept = max((n for n, text in enumerate(order) if text in has.features), default=-1)
-    tail = order[last_kept + 1 :]
-    if feature in tail and len(now.unfolding) > len(was.unfolding) and not now.shows_any(tail, has):
-        return DROPPED if len(tail) > 1 else Verdict("review", "it may stand behind a button that shows more")
-    before, after = (sum(len(list_of(plan, table)) for plan in side.plans_with(was, now)) for side in (was, now))
+    loss = Loss(feature, had, has, was.in_order(had, table=table), now.in_order(has, table=table))
+    if verdict := folded(loss, was, now) or elsewhere(loss, was, now, page):
+        return verdict
+    if other := next(chain(rewordings(loss, is_new=bool(finding.new)), unread(loss, was, now)), None):
+        return Verdict("review", f"{REWORDED} “{other}”")
+    return Verdict("checked", f"{page} does not list “{feature}” for {has.name}, in these or like words")
+
+
+def lacking(finding: Finding) -> str:
+    return "the older page" if finding.new else "the newer page"
+
+
+def folded(loss: Loss, was: PageText, now: PageText) -> Verdict | None:
+    """Say whether a list was only cut short: by a button such as "See all features", or as the page loaded."""
+    if len(now.unfolding) > len(was.unfolding) and not now.holds_folded(loss.has, loss.old):
+        tail = list(takewhile(lambda text: text not in loss.new, reversed(loss.old)))
+        if loss.feature in tail and len(tail) > 1:
+            return DROPPED
+        if loss.feature in tail or len(set(loss.old) - {*loss.new, *tail}) > 1:
+            return Verdict("review", "it may stand behind a button that shows more")
+    plans = [(one, other) for one in was.plans for other in now.plans if one.name == other.name]
+    before, after = (sum(len(p[side].table if loss.in_table else p[side].card) for p in plans) for side in (0, 1))
     if before - after >= MANY_LINES and before > 2 * after:
-        return DROPPED if table else Verdict("review", "most lines differ at once, so a page may be half rendered")
+        return DROPPED if loss.in_table else Verdict("review", "most lines differ, so a page may be half rendered")
     return None
 
 
-def elsewhere(feature: str, had: Plan, has: Plan, was: PageText, now: PageText, page: str) -> Verdict | None:
+def elsewhere(loss: Loss, was: PageText, now: PageText, page: str) -> Verdict | None:
     """Say whether the words still stand where they may speak of this plan: anywhere but on another plan's card."""
-    whole_row = feature in had.table and label_of(feature) not in map(label_of, has.table)
+    feature, plan = loss.feature, loss.has
+    if any(resembles(feature, line.text) for line in now.lines_of(plan) if line.folded not in was.texts):
+        return DROPPED
+    whole_row = loss.in_table and label_of(feature) not in map(label_of, loss.new)
     text = label_of(feature) if whole_row else feature
-    if any(resembles(feature, line.text) for line in now.lines_of(has) if line.folded not in was.texts):
+    # An old sentence that mentions the feature in passing says nothing of today's plans.
+    lines = [line for line in now.saying(text) if line.folded not in was.texts or is_about(line, text)]
+    shared = [line for line in lines if now.owner(line) is None and not now.is_listed(line, plan)]
+    moved = any(line.folded not in was.shared(text) and now.is_offered(line, text) for line in shared)
+    if not whole_row and (moved or any(now.owner(line) is plan for line in lines)):
         return DROPPED
-    places = [line for line in now.saying(text) if is_about(line, text) or line.folded not in was.texts]
-    if not whole_row and any(now.owner(line) is has for line in places):
-        return DROPPED
-    others = [plan for plan in now.plans if plan is not has]
-    shared = [line for line in places if now.owner(line) is None and not now.is_listed(line, others)]
-    if not shared:
-        return None
-    if not whole_row and any(line.folded not in was.shared(text) and now.is_offered(line, text) for line in shared):
-        return DROPPED  # as under "All plans include"
-    return Verdict("review", f"the {page} page says “{shared[0].text[:100]}”")
+    return Verdict("review", f"{page} says “{shorten(shared[0].text, QUOTED)}”") if shared else None
 
 
 def is_about(line: Line, text: str) -> bool:
@@ -126,42 +143,51 @@ def is_about(line: Line, text: str) -> bool:
     return len(gist(line.text)) <= 2 * len(gist(text))
 
 
-def rewording(feature: str, had: Plan, has: Plan, was: PageText, now: PageText) -> str | None:
-    """Return a line that may say the same: one of the plan's with most of its words, or a new one in its place."""
-    table = feature in had.table
-    gone = [text for text in had.features if text not in has.features and text != feature]
-    came = [text for text in list_of(has, table) if text not in had.features and is_feature(text)]
-    fresh = [text for text in came if not (reworded(text, gone) or listed(text, had.features))]
-    kept = set(list_of(had, table)) & set(list_of(has, table))
-    old, new = (places(side.in_order(plan, list_of(plan, table)), kept) for side, plan in ((was, had), (now, has)))
-    shuffled = any(old[text] != new[text] for text in kept)
-    quota = figures(had).get(feature)
-    placed = (text for text in fresh if shuffled or new[text] == old.get(feature))
-    alike = [text for text in placed if quota or figures(has).get(text, "unlimited") == "unlimited"]
-    alike += [text for text in fresh if gist(text) & gist(feature)]
-    alike += [text for text, figure in figures(has).items() if figure == quota and figure[-1].isupper()]
-    twins = (text for text in list_of(has, not table) if resembles(label_of(feature), label_of(text), share=0.6))
-    return next((text for text in (*alike, *twins) if not downgraded(feature, text)), None)
+def rewordings(loss: Loss, *, is_new: bool) -> Iterator[str]:
+    """Yield the lines that may say the same: new ones in its place or with a word of it, and its like in the table."""
+    feature, had, has, old, new = loss
+    gone = [text for text in old if text != feature and text not in new]
+    fresh = [text for text in new if text not in old and not reworded(text, gone)]
+    quota, figures = figures_of(had).get(feature), figures_of(has)
+    # A line without a figure may become one without, but is not reworded into a quota.
+    placed = [text for text in in_place_of(loss, fresh) if is_new or quota or not figures.get(text, "")[:1].isdigit()]
+    worded = [text for text in fresh if gist(label_of(text)) & gist(label_of(feature))]
+    twins = [text for text in has.features if text not in new and resembles(label_of(feature), label_of(text), 0.6)]
+    sized = [text for text, figure in figures.items() if figure == quota and figure.endswith("B")]
+    return (text for text in (*worded, *placed, *twins, *sized) if not downgraded(feature, text))
 
 
-def figures(plan: Plan) -> dict[str, str]:
+def unread(loss: Loss, was: PageText, now: PageText) -> Iterator[str]:
+    """Yield the card's new lines that stand where the feature did, and that the reader took for no feature."""
+    read, around = set(map(squeezed, (*loss.new, *loss.has.lacks))), was.neighbours(loss.feature)
+    for line in now.lines_of(loss.has):
+        new = line.folded not in was.texts and squeezed(line.text) not in read and not line.marks & CLICKABLE
+        if new and is_feature(line.text) and around & now.neighbours(line.text):
+            yield line.text
+
+
+def figures_of(plan: Plan) -> dict[str, str]:
     return {limit.text: limit.value + limit.unit for limit in plan.limits}
 
 
-def places(order: list[str], kept: set[str]) -> dict[str, str]:
-    """Return for each line the last one before it that both pages have."""
-    found, above = {}, ""
-    for text in order:
-        found[text], above = above, text if text in kept else above
-    return found
+def in_place_of(loss: Loss, fresh: list[str]) -> list[str]:
+    """Return the new lines that follow the same kept line as the lost one did, or all if the list was shuffled."""
+    kept = set(loss.old) & set(loss.new)
+    old, new = (
+        dict(
+            zip(lines, accumulate(lines, lambda above, text: text if text in kept else above, initial=""), strict=False)
+        )
+        for lines in (loss.old, loss.new)
+    )
+    shuffled = any(old[text] != new[text] for text in kept)
+    return [text for text in fresh if shuffled or new[text] == old.get(loss.feature)]
 
 
 def limit_moved(finding: Finding, was: PageText, now: PageText) -> Verdict:
-    for limit, side, other in ((finding.old, now, was), (finding.new, was, now)):
-        texts = [{squeezed(line.text) for line in page.lines_of(page.plan(finding))} for page in (side, other)]
-        if squeezed(limit.text) in texts[0] & texts[1]:
-            return DROPPED  # both figures stand on the card, as for the two sides of a toggle
-    return Verdict("checked", f"Only the newer page states “{finding.new.text}” for {finding.subject}.")
+    old, new = ({squeezed(line.text) for line in side.lines_of(side.plan(finding))} for side in (was, now))
+    if {squeezed(finding.old.text), squeezed(finding.new.text)} <= old & new:
+        return DROPPED  # both figures stand on both cards, as for the two sides of a toggle
+    return Verdict("checked", f"the figure in “{finding.new.text}” is new for {finding.subject}")
 
 
 def per_seat_changed(finding: Finding, was: PageText, now: PageText) -> Verdict:
@@ -170,60 +196,66 @@ def per_seat_changed(finding: Finding, was: PageText, now: PageText) -> Verdict:
     seated, flat = (was, now) if was.plan(finding).per_seat else (now, was)
     plan = flat.plan(finding)
     for line in flat.lines:
-        moved = flat.owner(line) is None and line.folded not in seated.texts
-        if (moved or flat.owner(line) is plan) and words.PER_SEAT.within(line.folded) and not flat.has_money(line):
-            return Verdict("review", f"the page that seems to charge no seats says “{line.text[:100]}”")
-    return Verdict("checked", f"Only one of the two pages prices {plan.name} by the seat.")
+        ours = flat.owner(line) is plan or (flat.owner(line) is None and line.folded not in seated.texts)
+        if ours and words.PER_SEAT.within(line.folded) and not re.search(r"\d", line.text):
+            return Verdict("review", f"the page with flat prices says “{shorten(line.text, QUOTED)}”")
+    return Verdict("checked", f"only one of the two pages prices {plan.name} by the seat")
 
 
 def plan_gone(finding: Finding, was: PageText, now: PageText) -> Verdict:
-    plan, page = was.plan(finding), "older" if finding.new else "newer"
-    own = [text for text in plan.card if not any(listed(text, other.features) for other in now.plans)]
-    prices = plan.amounts - {0} - {amount for other in now.plans for amount in other.amounts}
-    priced, described = bool(prices & now.amounts), 2 * sum(bool(now.saying(text)) for text in own) > len(own)
-    titles = now.titles(plan.name)
-    if titles and (priced or described or len(titles) >= len(was.titles(plan.name))):
+    """A plan is still there if its name is, with its own price or most of its own features."""
+    plan, page = was.plan(finding), lacking(finding)
+    titles, signs = now.titles(plan.name), signs_of(plan, now)
+    if titles and (any(signs) or keeps_name(plan.name, was, now)):
         return Verdict("unseen")
-    mentions = (line for line in now.mentioning(plan.name) if line.folded not in was.texts and not now.owner(line))
-    if line := next(iter((*(line for line in titles if not line.marks & CLICKABLE), *mentions)), None):
-        return Verdict("review", f"the {page} page says “{line.text[:100]}”")
-    if priced and described:
-        return Verdict("review", f"its price and its features are on the {page} page too")
+    mentions = [line for line in now.mentioning(plan.name) if line.folded not in was.texts and not now.owner(line)]
+    if lines := [line for line in titles if not line.marks & CLICKABLE] + mentions:
+        return Verdict("review", f"{page} says “{shorten(lines[0].text, QUOTED)}”")
+    if all(signs):
+        return Verdict("review", f"its price and its features are on {page} too")
     if twin := next(counterparts(plan, was, now), None):
         return Verdict("review", f"{REWORDED} “{twin.name}”")
-    return Verdict("checked", f"The {page} page names no plan {plan.name}.")
+    return Verdict("checked", f"{page} names no plan {plan.name}")
+
+
+def signs_of(plan: Plan, now: PageText) -> tuple[bool, bool]:
+    """Say whether the page shows a price of the plan's, and most of its features, that none of its own plans has."""
+    prices = plan.amounts.difference({0}, *(other.amounts for other in now.plans))
+    own = [text for text in plan.card if not any(listed(text, other.features) for other in now.plans)]
+    return any(map(now.times_shown, prices)), 2 * sum(bool(now.saying(text)) for text in own) > len(own)
+
+
+def keeps_name(name: str, was: PageText, now: PageText) -> bool:
+    return len(now.titles(name)) >= len(was.titles(name)) > 0
 
 
 def counterparts(plan: Plan, was: PageText, now: PageText) -> Iterator[Plan]:
     """Yield the plans that only the other page has, and that cost the same or have much the same name."""
-    known = {bare_name(other.name) for other in was.plans}
+    known, mine = {bare_name(other.name) for other in was.plans}, set(plan.name.casefold().split())
     for other in now.plans:
+        theirs = set(other.name.casefold().split())
         alike = other.pricing == plan.pricing and (other.amounts & plan.amounts or not plan.amounts)
-        names = [set(each.name.casefold().split()) for each in (plan, other)]
-        if bare_name(other.name) not in known and (alike or any(a <= b for a, b in permutations(names))):
+        if bare_name(other.name) not in known and (alike or mine <= theirs or theirs <= mine):
             yield other
 
 
 def plan_renamed(finding: Finding, was: PageText, now: PageText) -> Verdict:
-    stays, stood = (
-        len(b.titles(name)) >= len(a.titles(name)) > 0
-        for name, a, b in ((finding.old, was, now), (finding.new, now, was))
-    )
+    stays, stood = keeps_name(finding.old, was, now), keeps_name(finding.new, now, was)
     if stays and stood:
-        return DROPPED  # both pages have both names, and one is a badge or a heading
+        return DROPPED  # both pages have both names, so one is a badge or a heading
     if stays or stood:
         return Verdict("review", f"both pages have the name {finding.old if stays else finding.new}")
-    return Verdict("checked", f"The name {finding.old} gave way to {finding.new}.")
+    return Verdict("checked", f"the name {finding.old} gave way to {finding.new}")
 
 
 def rate_gone(finding: Finding, was: PageText, now: PageText) -> Verdict:
     """Its comparer has seen to it that no line has the rate's name, and that no other rate resembles it."""
-    rate, page = finding.old or finding.new, "older" if finding.new else "newer"
+    rate = finding.old or finding.new
     if words.SALE.within(" ".join((rate.name, *rate.section)).casefold()):
         return DROPPED
     if now.times_shown(rate.amount) >= was.times_shown(rate.amount) > 0:
         return Verdict("unseen")  # the amount stands under other words
-    return Verdict("checked", f"The {page} page does not name it.")
+    return Verdict("checked", f"{lacking(finding)} does not name it")
 
 
 # Each type's test, and whether it claims that something is new.

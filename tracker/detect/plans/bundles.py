@@ -91,7 +91,7 @@ def rewrite(edits: list[Finding]) -> Finding:
     facts = tuple(fact for found in edits for fact in found.facts)
     severity: Severity = "major" if len(lost) >= 2 * len(gained) else "minor"
     review = "" if may_be_reworded(edits[0]) else edits[0].review
-    checked = () if review else (f"These lines have left the {what} of {name}.",)
+    checked = () if review else (f"these lines have left the {what} of {name}",)
     return Finding("plan_repackaged", severity, name, summary, facts, lost, gained, review=review, checked=checked)
 
 

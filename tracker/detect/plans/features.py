@@ -32,8 +32,8 @@ def card_edit(pair: Pair, before: Plans, after: Plans) -> CardEdit:
     limits: list[Finding | Hold] = []
     for was, now, whole in ((beside_table(old), beside_table(new), WHOLE_LIST), (old.table, new.table, 1)):
         if (was and now) or len(was) + len(now) < whole:
-            gone = [text for text in was if text not in (*now, *new.features, *lost)]
-            came = [text for text in now if text not in (*was, *old.features, *gained)]
+            gone = [text for text in was if text not in (*now, *lost)]
+            came = [text for text in now if text not in (*was, *gained)]
             edit = list_edit(pair, gone, came, blanks(old, gone, before), blanks(new, came, after))
             limits, lost, gained = limits + edit.limits, lost + edit.lost, gained + edit.gained
     return CardEdit(pair, limits, lost, gained)
@@ -48,7 +48,8 @@ def crossed_out(old: Plan, new: Plan) -> list[str]:
     """Return the features that the plan is now said to lack, however like its other features they are."""
     if not (lacks := set(new.lacks) - set(old.lacks)):
         return []
-    return [text for text in old.features if denied(text, lacks) and not denied(text, old.lacks) and is_feature(text)]
+    listed_before = (text for text in old.features if text not in new.features or (old.table and new.table))
+    return [text for text in listed_before if denied(text, lacks) and not denied(text, old.lacks) and is_feature(text)]
 
 
 def blanks(plan: Plan, texts: list[str], plans: Plans) -> list[str]:

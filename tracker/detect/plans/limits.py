@@ -32,7 +32,7 @@ PER = re.compile(
     r"(?:/\s*|\b(?:per|each|every|in any) |\ba (?=day|week|month|year))(?:(\d+)[ -]?)?([^\W\d]+)"
     rf"|\b({'|'.join(ADVERBS)})"
 )
-MONEY = re.compile(r"[$€£¥₹]\s?\d|\d\s?(?:[$€£¥₹]|usd|eur|gbp|chf)|(?:usd|eur|gbp|chf) ?\d")
+MONEY = re.compile(r"[$€£¥₹]\s?\d|\d\s?[$€£¥₹]|\d ?(?:usd|eur|gbp|chf)\b|\b(?:usd|eur|gbp|chf) ?\d")
 AMOUNT_WORDS = stems(
     "unlimited no limit max maximum total every k m b thousand million billion ilimitados ilimitadas illimité "
     f"illimitati unbegrenzte {' '.join([*UNITS, *ADVERBS])}"

@@ -93,6 +93,8 @@ def reworded(feature: str, others: Iterable[str]) -> bool:
 
 def resembles(feature: str, other: str, share: float = 0.5) -> bool:
     """Say whether the two have this share of their distinctive words in common."""
+    if ": " in feature and ": " in other and label_of(feature) != label_of(other):
+        feature, other = label_of(feature), label_of(other)  # unrelated rows have the same values
     mine, theirs = words(feature), words(other)
     if (mine & GRADES) and not (theirs & GRADES):
         return False

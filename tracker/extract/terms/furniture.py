@@ -41,7 +41,13 @@ def _is_control(block: Block) -> bool:
         return True  # a list of languages to choose from
     if len(block.text) > LONGEST_CONTROL or (block.item and not block.linked and len(block.text) < 12):
         return False  # "Search" may be one of a list of services
-    return bool(phrases.CONTROLS.fullmatch(block.text.strip(" .:!…›»→↑"))) and not phrases.BINDING.search(block.text)
+    control = phrases.CONTROLS.fullmatch(block.text.strip(" .:!…›»→↑")) or _is_sale(block.text)
+    return bool(control) and not phrases.BINDING.search(block.text)
+
+
+def _is_sale(text: str) -> bool:
+    """A clause may name a discount or a sale. A banner has two of the three: a bargain, an occasion and urging."""
+    return bool(phrases.SALE_HINT.search(text)) and sum(bool(sign.search(text)) for sign in phrases.SALE_SIGNS) >= 2
 
 
 def _is_pitch(block: Block) -> bool:

@@ -62,6 +62,15 @@ PITCHES = _any(
     r"^(new|introducing|announcing)\b[:!]?|now available|is (now )?(here|live)\b|(shop|buy|register) now",
     r"something went wrong|has been received|(automatically|machine) translated|translated automatically",
 )
+SALE_HINT = _any(r"%|!|sale|friday|cyber|limited|code|half")  # spares most blocks the slower patterns
+SALE_SIGNS = (
+    _any(r"\d ?% (off|discount)|save (up to )?\W?\d|[$€£]\d+ off|half[ -]price|\d months? free"),
+    _any(r"black friday|cyber (monday|week)|\b(?!of|the|for|a |any|each)\w+ sale\b|limited[ -]time|special offer"),
+    _any(
+        r"!|hurry|\b(use|with|promo) code|(shop|upgrade|buy|subscribe) (now|today)|claim (your|the) (deal|offer|discount)",
+        r"\bends (in \d|soon|to(day|night|morrow)|at midnight|\w+day)|(today|this week(end)?) only|last chance|don.t miss",
+    ),
+)
 # Pitches that sound like clauses.
 SMALL_PRINT = _any(r"by submitting (this|the) form|\d ?% off your|^by subscribing")
 # A cookie banner speaks of cookies, and either has one of these phrases or stands above one of these buttons.
