@@ -3,6 +3,7 @@ from decimal import Decimal
 import pytest
 
 from tests.detect.cards import news, page, plan, price
+from tests.market import write_settings
 from tracker.detect.facts import put_back
 from tracker.detect.plans import compare
 from tracker.model.kinds import Policy
@@ -152,3 +153,24 @@ def test_a_lower_price_that_is_now_per_seat_is_not_called_a_cut():
 def test_seats_that_are_also_a_line_are_told_once():
     old, new = (plan("Pro", "10", f"{n} users", f"Minimum {n} seats", included_seats=n, min_seats=n) for n in (5, 8))
     assert [told.split(":")[0] for told in news(old, new)] == ["minor limit_raised", "major seats_changed"]
+
+
+def test_the_settings_say_what_a_small_move_is(market):
+    write_settings([{"name": "Acme", "pricing": {"url": market.web.url("/pricing"), "min_percent": 1}}], min_move=5)
+    market.crawl(40, 40.2, 40.2, 40.45, 40.45)
+    assert market.story() == [("price_increased", "confirmed", "40", "40.45", 3)]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "held"),
+    [
+        ("10", "11 annually, 15 monthly", True),
+        ("11 annually, 15 monthly", "12", True),
+        ("10 monthly", "11 annually, 15 monthly", False),
+        ("10, 96 year", "8 annually, 15 monthly", False),
+        ("10", "15", False),
+    ],
+)
+def test_a_move_is_held_where_one_page_does_not_say_how_it_bills(old, new, held):
+    [move] = compare(page(plan("Pro", old)), page(plan("Pro", new))).findings
+    assert bool(move.review) == held

@@ -65,9 +65,13 @@ class PageModel:
         box = self._walk.box_of.get(element)
         return self.lines[box.start : box.end] if box else []
 
+    def lines_apart(self, element: HtmlElement) -> list[Line]:
+        """Return the lines that an element would have by itself. This walks it again."""
+        return Walk(element, self._known, self.MAX_LINES).lines
+
     def text_of(self, element: HtmlElement) -> str:
         """Return just one element's text, even where it is part of a line. This walks the element again."""
-        return " ".join(line.text for line in Walk(element, self._known, self.MAX_LINES).lines)
+        return " ".join(line.text for line in self.lines_apart(element))
 
     def marks_of(self, element: HtmlElement) -> int:
         """Return the marks that an element has of its own, without those of its ancestors."""

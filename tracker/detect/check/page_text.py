@@ -72,13 +72,15 @@ class PageText:
         """Return the lines outside the cards that have a text's words."""
         return {line.folded for line in self.saying(text) if self.owner(line) is None}
 
-    def holds_folded(self, plan: Plan, features: list[str]) -> bool:
-        """Say whether the page has some of a plan's features behind a button: hidden, in a dialog, or after it."""
+    def hides(self, plan: Plan) -> bool:
+        """Say whether a card holds features behind a button: they are hidden, or come after it."""
         button = max((line.index for line in self.unfolding if self.owner(line) is plan), default=len(self.lines))
-        lines = [line for text in features for line in self._by_text[squeezed(text)]]
-        own = (line for line in lines if self.owner(line) is plan)
-        in_dialog = sum(bool(line.marks & ASIDE) for line in lines) > len(features) / 2
-        return in_dialog or any(line.marks & HIDDEN or line.index > button for line in own)
+        lines = (line for text in plan.card for line in self._by_text[squeezed(text)] if self.owner(line) is plan)
+        return any(line.marks & HIDDEN or line.index > button for line in lines)
+
+    def has_in_dialog(self, features: list[str]) -> bool:
+        found = sum(any(line.marks & ASIDE for line in self._by_text[squeezed(text)]) for text in features)
+        return 2 * found >= len(features) > 0
 
     def is_listed(self, line: Line, plan: Plan) -> bool:
         """Say whether a line outside any card is another plan's feature, in a cell or as the label of a row."""

@@ -4,7 +4,6 @@ That something is new is the claim that it is gone, with the two pages swapped. 
 `was`, the page that has the thing, and `now`, the page that is said to lack it.
 """
 
-import re
 from collections.abc import Callable, Iterator
 from itertools import accumulate, chain, takewhile
 from typing import Literal, NamedTuple
@@ -33,6 +32,7 @@ from tracker.model.text import shorten
 from tracker.page import words
 from tracker.page.lines import Line
 from tracker.page.marks import CLICKABLE
+from tracker.page.money import DIGIT
 
 QUOTED = 100  # characters of a line, in the reason to hold a change
 MANY_LINES = 4  # with fewer gone, a list has not been cut short
@@ -109,8 +109,8 @@ def lacking(finding: Finding) -> str:
 
 def folded(loss: Loss, was: PageText, now: PageText) -> Verdict | None:
     """Say whether a list was only cut short: by a button such as "See all features", or as the page loaded."""
-    if len(now.unfolding) > len(was.unfolding) and not now.holds_folded(loss.has, loss.old):
-        tail = list(takewhile(lambda text: text not in loss.new, reversed(loss.old)))
+    tail = list(takewhile(lambda text: text not in loss.new, reversed(loss.old)))
+    if len(now.unfolding) > len(was.unfolding) and not (now.hides(loss.has) or now.has_in_dialog(tail)):
         if loss.feature in tail and len(tail) > 1:
             return DROPPED
         if loss.feature in tail or len(set(loss.old) - {*loss.new, *tail}) > 1:
@@ -197,7 +197,11 @@ def per_seat_changed(finding: Finding, was: PageText, now: PageText) -> Verdict:
     plan = flat.plan(finding)
     for line in flat.lines:
         ours = flat.owner(line) is plan or (flat.owner(line) is None and line.folded not in seated.texts)
-        if ours and words.PER_SEAT.within(line.folded) and not re.search(r"\d", line.text):
+        if (
+            ours
+            and words.PER_SEAT.within(line.folded)
+            and not (DIGIT.search(line.text) or words.NEGATION.opens(line.folded))
+        ):
             return Verdict("review", f"the page with flat prices says “{shorten(line.text, QUOTED)}”")
     return Verdict("checked", f"only one of the two pages prices {plan.name} by the seat")
 

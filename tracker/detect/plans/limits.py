@@ -153,7 +153,7 @@ def less_is_better(quota: Quota) -> bool:
 
 def same_price_for_less(pair: Pair, limit: Limit, before: Decimal, after: Decimal) -> str:
     """Return the price per unit before and after, in words; nothing where the plan's price moved too."""
-    price = headline(pair.new)
+    price = headline(pair.new) if limit.text in pair.new.features else None  # a trial is not paid for
     if price is None or price not in pair.old.prices or not price.amount or not 0 < after < before < UNLIMITED:
         return ""
     now = basis(price) / Decimal(limit.value)

@@ -14,7 +14,7 @@ from lxml.html import HtmlElement
 
 from tracker.page import words
 from tracker.page.icons import drawing, verdict
-from tracker.page.lines import UNFINISHED, Line
+from tracker.page.lines import INLINE, UNFINISHED, Line
 from tracker.page.marks import CLICKABLE, HEADING, HIDDEN, OLD, SPOKEN
 from tracker.page.model import PageModel
 
@@ -118,6 +118,8 @@ def _rows(page: PageModel, head: Head, heads: dict[int, Head], named: dict[Line,
         # After a label, names may be values, as in `Support | Basic | Premium`, or stand in each row for phones.
         if new := heads.get(index) or (below if below and below.cell.tag == "th" else None):
             head, index, limit = new, new.end, max(limit, new.end + MAX_GAP)
+        elif line.box.element.tag == "th" and _heads_another(line.box.element, head):
+            break
         elif _is_label(page, line) and (cells := _values_beside(page, line, len(head.names))):
             shape = (*_shape(line.box.element), *_shape(cells[-1].getparent()))
             row = _row(page, line, {name: cell for name, cell in zip(head.names, cells, strict=True) if name}, named)
@@ -130,6 +132,12 @@ def _rows(page: PageModel, head: Head, heads: dict[int, Head], named: dict[Line,
         else:
             index += 1
     return [row for shape, row in rows if shape in tabular and not words.NO_ROW.opens(row.label.folded)]
+
+
+def _heads_another(cell: HtmlElement, head: Head) -> bool:
+    """Say whether a cell heads a column of a further table, such as one of rates or of rivals."""
+    tables = [next(each.iterancestors("table"), None) for each in (cell, head.cell)]
+    return cell.getprevious() is not None and tables[0] is not tables[1]
 
 
 def _values_beside(page: PageModel, label: Line, count: int) -> list[HtmlElement]:
@@ -176,7 +184,8 @@ def _may_be_value(page: PageModel, cell: HtmlElement, count: int) -> bool:
 
 def _row(page: PageModel, label: Line, cells: dict[str, HtmlElement], named: dict[Line, str]) -> Row:
     """For phones, each cell may repeat the label, or its plan's name and button."""
-    lines = {name: page.lines_in(cell) for name, cell in cells.items()}
+    # Inline cells may have run together into one line.
+    lines = {name: (page.lines_apart if cell.tag in INLINE else page.lines_in)(cell) for name, cell in cells.items()}
     if all(own and named.get(own[0]) == name for name, own in lines.items()):
         lines = {name: [line for line in own[1:] if not line.marks & CLICKABLE] for name, own in lines.items()}
     for name, own in lines.items():

@@ -8,6 +8,7 @@ import re
 
 from msgspec.structs import replace
 
+from tracker.extract.plans.cards import Card
 from tracker.extract.plans.comparison import Row, column, comparison_rows
 from tracker.extract.plans.drafts import Draft
 from tracker.extract.plans.limits import limit_in
@@ -20,6 +21,7 @@ from tracker.page.lines import Line
 from tracker.page.model import PageModel
 
 LONGEST_NAME = 60
+FULL_CARD = 3  # features; a row of such cards is not the head of a table
 LONGEST_NOTE = 240
 NOTE_WITHIN = 10  # lines above or below the cards
 NOTE_WORDS = 5  # in a note on all prices, besides their terms
@@ -28,11 +30,13 @@ NOTE_WORDS = 5  # in a note on all prices, besides their terms
 def with_contents(page: PageModel, items: Items, drafts: list[Draft]) -> Items:
     """Complete each plan. A sale's box has a name and a price like any card, and is left out."""
     by_name = {(draft.name, draft.group): draft for draft in reversed(drafts)}
-    cards = {key: by_name[plan.name, plan.group].cards for key, plan in items.items() if not _is_a_sale(plan)}
+    cards = {key: by_name[plan.name, plan.group].cards for key, plan in items.items()}
+    cards = {key: copies for key, copies in cards.items() if items[key].tier or not any(map(_is_a_sale, copies))}
     own = {key: [line for card in copies if not card.column for line in card.lines] for key, copies in cards.items()}
     plans = {key: items[key] for key in cards}
     named = _named(page, plans)
-    rows = comparison_rows(page, named)
+    listing = {line for key, lines in own.items() if len(plans[key].features) >= FULL_CARD for line in lines}
+    rows = comparison_rows(page, {line: key for line, key in named.items() if line not in listing})
     tiers = tiers_on(page, plans, own, named, rows)
     inside = {line for lines in own.values() for line in lines}
     note, banners = _seat_note(page, inside), _banners(page, inside)
@@ -47,8 +51,8 @@ def with_contents(page: PageModel, items: Items, drafts: list[Draft]) -> Items:
     return plans
 
 
-def _is_a_sale(plan: Plan) -> bool:
-    return plan.tier is None and words.SALE.within(plan.name.casefold())
+def _is_a_sale(card: Card) -> bool:
+    return words.SALE.within(card.name.key) or words.SALE.opens(card.name.line.folded)
 
 
 def _named(page: PageModel, plans: Items) -> dict[Line, str]:

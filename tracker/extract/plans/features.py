@@ -40,7 +40,7 @@ def listed_on(card: Card, used: set[int]) -> tuple[list[str], list[str]]:
     extras = _under_add_ons(card)
     crossed.update(item for item, lines in bullets.items() if lines[0] in extras or _is_denied(lines))
     kept = [lines for item, lines in bullets.items() if item not in crossed]
-    lacks = (_text(bullets[item]).strip(" \ufe0f" + "".join(CROSSES)) for item in crossed)
+    lacks = (REMARKED.split(_text(bullets[item]))[0].strip(" \ufe0f" + "".join(CROSSES)) for item in crossed)
     return [*map(_text, kept + _further_quotas(kept)), *card.cells], [text for text in lacks if text]
 
 

@@ -22,7 +22,7 @@ def is_title(text: str) -> bool:
 
 def document_blocks(blocks: list[Block], *, selected: bool) -> list[Block]:
     """Return the blocks of the document itself. What the operator selected keeps both its ends."""
-    blocks = without_stamps([_without_tokens(block) for block in blocks])
+    blocks = without_stamps([_without_tokens(block) for block in blocks if not _is_sale(block.text)])
     if not selected and any(map(_is_prose, blocks)):
         blocks = _body(_between_menus(_without_banners(_without_consent(blocks))))
     return _without_contents(_without_links([block for block in blocks if block.text and not _is_control(block)]))
@@ -41,13 +41,15 @@ def _is_control(block: Block) -> bool:
         return True  # a list of languages to choose from
     if len(block.text) > LONGEST_CONTROL or (block.item and not block.linked and len(block.text) < 12):
         return False  # "Search" may be one of a list of services
-    control = phrases.CONTROLS.fullmatch(block.text.strip(" .:!…›»→↑")) or _is_sale(block.text)
-    return bool(control) and not phrases.BINDING.search(block.text)
+    return bool(phrases.CONTROLS.fullmatch(block.text.strip(" .:!…›»→↑"))) and not phrases.BINDING.search(block.text)
 
 
 def _is_sale(text: str) -> bool:
     """A clause may name a discount or a sale. A banner has two of the three: a bargain, an occasion and urging."""
-    return bool(phrases.SALE_HINT.search(text)) and sum(bool(sign.search(text)) for sign in phrases.SALE_SIGNS) >= 2
+    if len(text) > LONGEST_CONTROL or not phrases.SALE_HINT.search(text) or phrases.BINDING.search(text):
+        return False
+    signs = sum(bool(sign.search(text)) for sign in (phrases.BARGAIN, phrases.OCCASION, phrases.URGING))
+    return signs >= 2 or not re.search(r"\w", phrases.OCCASION.sub("", text))
 
 
 def _is_pitch(block: Block) -> bool:

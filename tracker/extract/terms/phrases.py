@@ -62,14 +62,16 @@ PITCHES = _any(
     r"^(new|introducing|announcing)\b[:!]?|now available|is (now )?(here|live)\b|(shop|buy|register) now",
     r"something went wrong|has been received|(automatically|machine) translated|translated automatically",
 )
-SALE_HINT = _any(r"%|!|sale|friday|cyber|limited|code|half")  # spares most blocks the slower patterns
-SALE_SIGNS = (
-    _any(r"\d ?% (off|discount)|save (up to )?\W?\d|[$€£]\d+ off|half[ -]price|\d months? free"),
-    _any(r"black friday|cyber (monday|week)|\b(?!of|the|for|a |any|each)\w+ sale\b|limited[ -]time|special offer"),
-    _any(
-        r"!|hurry|\b(use|with|promo) code|(shop|upgrade|buy|subscribe) (now|today)|claim (your|the) (deal|offer|discount)",
-        r"\bends (in \d|soon|to(day|night|morrow)|at midnight|\w+day)|(today|this week(end)?) only|last chance|don.t miss",
-    ),
+# The signs of a sale's banner, which may stand anywhere.
+SALE_HINT = _any(r"%|sale|friday|cyber|limited|offer|deal|half| off\b")  # spares most blocks the slower patterns
+BARGAIN = _any(r"\d ?% (off|discount)|save (up to )?\W?\d|[$€£]\d+ off|half[ -]price|\d months? free")
+OCCASION = _any(
+    r"(black friday|cyber (monday|week)|limited[ -]time)( sale| deals?| offer)?",
+    r"(spring|summer|autumn|fall|winter|christmas|holiday|new year.?s?|flash|launch|special) (sale|deals?|offer)",
+)
+URGING = _any(
+    r"!|hurry|\b(use|with|promo) code|(shop|upgrade|buy|subscribe) (now|today)|last chance|don.t miss",
+    r"\bends (in \d|soon|to(day|night|morrow)|at midnight|\w+day)|(today|this week(end)?) only",
 )
 # Pitches that sound like clauses.
 SMALL_PRINT = _any(r"by submitting (this|the) form|\d ?% off your|^by subscribing")
