@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tracker.detect.plans.limits import limit_moved, pair_limits, unfilled
 from tracker.detect.plans.pairing import Pair, Plans, cheapest, dearer, inherited
 from tracker.detect.plans.prices import quote
-from tracker.detect.plans.wording import denied, is_feature, listed, reworded, words
+from tracker.detect.plans.wording import denied, is_feature, listed, resembles, reworded, words
 from tracker.model.findings import Fact, Finding, Hold
 from tracker.model.items import Limit, Plan
 
@@ -67,7 +67,7 @@ def list_edit(pair: Pair, gone: list[str], came: list[str], were_blank: list[str
     came = [text for text in came if text not in filled + blank]
     quotas = pair_limits(limits_on(old, gone), limits_on(new, came))
     paired = {side.limit.text for sides in quotas for side in sides}
-    lost = [text for text in gone if text not in paired and is_lost(text, came, new)]
+    lost = [text for text in gone if text not in paired and is_lost(text, came, pair)]
     gained = [text for text in came if text not in paired and is_gained(text, gone, came, pair)]
     return CardEdit(pair, [*filter(None, (limit_moved(pair, *sides) for sides in quotas)), *holds], lost, gained)
 
@@ -82,8 +82,11 @@ def limits_on(plan: Plan, features: Sequence[str]) -> list[Limit]:
     return [limit for limit in plan.limits if limit.text in features]
 
 
-def is_lost(feature: str, came: list[str], plan: Plan) -> bool:
-    return is_feature(feature) and not (reworded(feature, came) or listed(feature, plan.features))
+def is_lost(feature: str, came: list[str], pair: Pair) -> bool:
+    """Among the many rows of a table, one word of two is often shared by chance."""
+    share = 0.6 if feature in pair.old.table else 0.5
+    alike = any(resembles(feature, other, share) for other in came)
+    return is_feature(feature) and not (alike or listed(feature, pair.new.features))
 
 
 def is_gained(feature: str, gone: list[str], came: list[str], pair: Pair) -> bool:

@@ -35,7 +35,7 @@ def with_contents(page: PageModel, items: Items, drafts: list[Draft]) -> Items:
     own = {key: [line for card in copies if not card.column for line in card.lines] for key, copies in cards.items()}
     plans = {key: items[key] for key in cards}
     named = _named(page, plans)
-    listing = {line for key, lines in own.items() if len(plans[key].features) >= FULL_CARD for line in lines}
+    listing = {line for key, lines in own.items() if _is_full(plans[key], lines) for line in lines}
     rows = comparison_rows(page, {line: key for line, key in named.items() if line not in listing})
     tiers = tiers_on(page, plans, own, named, rows)
     inside = {line for lines in own.values() for line in lines}
@@ -53,6 +53,10 @@ def with_contents(page: PageModel, items: Items, drafts: list[Draft]) -> Items:
 
 def _is_a_sale(card: Card) -> bool:
     return words.SALE.within(card.name.key) or words.SALE.opens(card.name.line.folded)
+
+
+def _is_full(plan: Plan, card: list[Line]) -> bool:
+    return sum(line.box.bulleted or line.text in plan.features for line in card) >= FULL_CARD
 
 
 def _named(page: PageModel, plans: Items) -> dict[Line, str]:
