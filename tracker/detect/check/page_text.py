@@ -92,13 +92,16 @@ class PageText:
     def is_offered(self, line: Line, text: str) -> bool:
         """Say whether a line offers a feature as part of the plans, and neither for a price nor in passing."""
         around = [*self._page.headings_over(line)[-1:], *self._page.lines[line.index : line.index + 2]]
-        extra = any(self._page.money_on(each) or words.EXTRA.within(each.folded) for each in around)
+        extra = any(self.has_money(each) or words.EXTRA.within(each.folded) for each in around)
         return not extra and (gist(line.text) == gist(text) or words.ALL_PLANS.within(line.folded))
 
     @cached_property
     def unfolding(self) -> list[Line]:
         """Return the buttons that show more of a list."""
         return [line for line in self.lines if len(line.text) < 40 and words.UNFOLD.fills(line.folded.strip(ORNAMENTS))]
+
+    def has_money(self, line: Line) -> bool:
+        return bool(self._page.money_on(line))
 
     @cached_property
     def _amounts(self) -> Counter[Decimal]:

@@ -96,9 +96,10 @@ def feature_gone(finding: Finding, was: PageText, now: PageText) -> Verdict:
         return Verdict("checked", f"{page} shows that {has.name} does not include “{label_of(feature)}”")
     table = feature in had.table
     loss = Loss(feature, had, has, was.in_order(had, table=table), now.in_order(has, table=table))
-    if verdict := folded(loss, was, now) or elsewhere(loss, was, now, page):
+    if verdict := folded(loss, was, now) or cut_short(loss, was, now) or elsewhere(loss, was, now, page):
         return verdict
-    if other := next(chain(rewordings(loss, is_new=bool(finding.new)), unread(loss, was, now)), None):
+    others = chain(rewordings(loss, is_new=bool(finding.new)), twins(loss), unread(loss, was, now))
+    if other := next((text for text in others if not downgraded(feature, text)), None):
         return Verdict("review", f"{REWORDED} “{other}”")
     return Verdict("checked", f"{page} does not list “{feature}” for {has.name}, in these or like words")
 
@@ -108,13 +109,18 @@ def lacking(finding: Finding) -> str:
 
 
 def folded(loss: Loss, was: PageText, now: PageText) -> Verdict | None:
-    """Say whether a list was only cut short: by a button such as "See all features", or as the page loaded."""
+    """Say whether the end of the list went behind a new button, such as "See all features"."""
     tail = list(takewhile(lambda text: text not in loss.new, reversed(loss.old)))
     if len(now.unfolding) > len(was.unfolding) and not (now.hides(loss.has) or now.has_in_dialog(tail)):
         if loss.feature in tail and len(tail) > 1:
             return DROPPED
         if loss.feature in tail or len(set(loss.old) - {*loss.new, *tail}) > 1:
             return Verdict("review", "it may stand behind a button that shows more")
+    return None
+
+
+def cut_short(loss: Loss, was: PageText, now: PageText) -> Verdict | None:
+    """Say whether most of the table, or of all the cards, went at once."""
     plans = [(one, other) for one in was.plans for other in now.plans if one.name == other.name]
     before, after = (sum(len(p[side].table if loss.in_table else p[side].card) for p in plans) for side in (0, 1))
     if before - after >= MANY_LINES and before > 2 * after:
@@ -124,18 +130,20 @@ def folded(loss: Loss, was: PageText, now: PageText) -> Verdict | None:
 
 def elsewhere(loss: Loss, was: PageText, now: PageText, page: str) -> Verdict | None:
     """Say whether the words still stand where they may speak of this plan: anywhere but on another plan's card."""
-    feature, plan = loss.feature, loss.has
-    if any(resembles(feature, line.text) for line in now.lines_of(plan) if line.folded not in was.texts):
-        return DROPPED
-    whole_row = loss.in_table and label_of(feature) not in map(label_of, loss.new)
-    text = label_of(feature) if whole_row else feature
+    whole_row = loss.in_table and label_of(loss.feature) not in map(label_of, loss.new)
+    text = label_of(loss.feature) if whole_row else loss.feature
     # An old sentence that mentions the feature in passing says nothing of today's plans.
     lines = [line for line in now.saying(text) if line.folded not in was.texts or is_about(line, text)]
-    shared = [line for line in lines if now.owner(line) is None and not now.is_listed(line, plan)]
+    shared = [line for line in lines if now.owner(line) is None and not now.is_listed(line, loss.has)]
     moved = any(line.folded not in was.shared(text) and now.is_offered(line, text) for line in shared)
-    if not whole_row and (moved or any(now.owner(line) is plan for line in lines)):
+    if not whole_row and (moved or is_on_card(loss, lines, was, now)):
         return DROPPED
     return Verdict("review", f"{page} says “{shorten(shared[0].text, QUOTED)}”") if shared else None
+
+
+def is_on_card(loss: Loss, saying: list[Line], was: PageText, now: PageText) -> bool:
+    card = now.lines_of(loss.has)
+    return any(line in saying or (line.folded not in was.texts and resembles(loss.feature, line.text)) for line in card)
 
 
 def is_about(line: Line, text: str) -> bool:
@@ -144,17 +152,21 @@ def is_about(line: Line, text: str) -> bool:
 
 
 def rewordings(loss: Loss, *, is_new: bool) -> Iterator[str]:
-    """Yield the lines that may say the same: new ones in its place or with a word of it, and its like in the table."""
-    feature, had, has, old, new = loss
-    gone = [text for text in old if text != feature and text not in new]
-    fresh = [text for text in new if text not in old and not reworded(text, gone)]
-    quota, figures = figures_of(had).get(feature), figures_of(has)
-    # A line without a figure may become one without, but is not reworded into a quota.
-    placed = [text for text in in_place_of(loss, fresh) if is_new or quota or not figures.get(text, "")[:1].isdigit()]
-    worded = [text for text in fresh if gist(label_of(text)) & gist(label_of(feature))]
-    twins = [text for text in has.features if text not in new and resembles(label_of(feature), label_of(text), 0.6)]
-    sized = [text for text, figure in figures.items() if figure == quota and figure.endswith("B")]
-    return (text for text in (*worded, *placed, *twins, *sized) if not downgraded(feature, text))
+    """Yield the list's new lines that have a word of the feature's, or stand in its place."""
+    gone = [text for text in loss.old if text != loss.feature and text not in loss.new]
+    fresh = [text for text in loss.new if text not in loss.old and not reworded(text, gone)]
+    yield from (text for text in fresh if gist(label_of(text)) & gist(label_of(loss.feature)))
+    # A figure may be dropped in a rewording, but none is made up.
+    counted, figures = is_new or loss.feature in figures_of(loss.had), figures_of(loss.has)
+    yield from (text for text in in_place_of(loss, fresh) if counted or not figures.get(text, "")[:1].isdigit())
+
+
+def twins(loss: Loss) -> Iterator[str]:
+    """Yield what the plan's other list may call the same thing: most of its words, or as many bytes."""
+    others = (text for text in loss.has.features if text not in loss.new)
+    yield from (text for text in others if resembles(label_of(loss.feature), label_of(text), 0.6))
+    size = figures_of(loss.had).get(loss.feature)
+    yield from (text for text, figure in figures_of(loss.has).items() if figure == size and figure.endswith("B"))
 
 
 def unread(loss: Loss, was: PageText, now: PageText) -> Iterator[str]:

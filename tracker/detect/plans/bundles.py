@@ -1,6 +1,7 @@
 """Findings that tell of one edit to a plan become one. This stage follows the check, which takes them singly."""
 
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from msgspec.structs import replace
 
@@ -32,15 +33,24 @@ def of_one_plan(findings: list[Finding], plans: Plans) -> list[Finding]:
     if rename := next((found for found in rest if found.renamed_to), None):
         rest.remove(rename)
         return [repackaged(rename, content, rest, plans), *rest]
-    # A move to a dearer plan, and a line that is crossed out, are worth their own sentences.
-    lines = [f for f in content if f.type in LINE_EDITS and not f.detail and all(x.field != "lacks" for x in f.facts)]
-    lists = group(lines, lambda found: (in_table(found), "" if may_be_reworded(found) else found.review))
-    singles = [found for found in content if found not in lines]
+    lists = group(filter(is_line_edit, content), list_of)
+    singles = filterfalse(is_line_edit, content)
     return [*rest, *singles, *(found for edits in lists.values() for found in rewritten(edits))]
 
 
+def is_line_edit(finding: Finding) -> bool:
+    """A move to a dearer plan, and a line that is crossed out, are worth their own sentences."""
+    return finding.type in LINE_EDITS and not finding.detail and all(fact.field != "lacks" for fact in finding.facts)
+
+
+def list_of(finding: Finding) -> tuple[bool, str]:
+    """Lines that are held for another reason than their wording stay out of a bundle that is published."""
+    return in_table(finding), "" if may_be_reworded(finding) else finding.review
+
+
 def in_table(finding: Finding) -> bool:
-    return any(fact.field == "table" and fact.item == finding.item for fact in finding.facts)
+    first = finding.facts[0]
+    return any((fact.item, fact.field, fact.part) == (first.item, "table", first.part) for fact in finding.facts)
 
 
 def may_be_reworded(finding: Finding) -> bool:
@@ -83,36 +93,40 @@ def rewrite(edits: list[Finding]) -> Finding:
     """That the list was rewritten is sure, even where no single line is sure to be lost."""
     lost, gained = [found.old for found in edits if found.old], [found.new for found in edits if found.new]
     name, what = edits[0].subject, "comparison table" if in_table(edits[0]) else "feature list"
-    named = ", ".join(f"“{text}”" for text in lost[:NAMED_FEATURES]) + (", …" if len(lost) > NAMED_FEATURES else "")
-    summary = (
-        f"rewrote the {what} of {name}: {count(len(lost), 'line')} {'are' if lost[1:] else 'is'} gone ({named}) and "
-    )
-    summary += f"{len(gained) or 'none'} {'are' if len(gained) > 1 else 'is'} new"
+    summary = f"rewrote the {what} of {name}: {tally_lines(lost, gained)}"
     facts = tuple(fact for found in edits for fact in found.facts)
-    severity: Severity = "major" if len(lost) >= 2 * len(gained) else "minor"
-    review = "" if may_be_reworded(edits[0]) else edits[0].review
+    replacements = max(len(gained), len({found.review for found in edits if may_be_reworded(found)}))
+    severity: Severity = "major" if len(lost) >= 2 * replacements else "minor"
+    _, review = list_of(edits[0])
     checked = () if review else (f"these lines have left the {what} of {name}",)
     return Finding("plan_repackaged", severity, name, summary, facts, lost, gained, review=review, checked=checked)
+
+
+def tally_lines(lost: list[str], gained: list[str]) -> str:
+    named = ", ".join(f"“{text}”" for text in lost[:NAMED_FEATURES]) + (", …" if lost[NAMED_FEATURES:] else "")
+    gone = f"{count(len(lost), 'line')} {'are' if lost[1:] else 'is'} gone ({named})"
+    return f"{gone} and {len(gained)} {'are' if gained[1:] else 'is'} new" if gained else gone
 
 
 def repackaged(rename: Finding, content: list[Finding], prices: list[Finding], plans: Plans) -> Finding:
     """Report a new name and changed content as one finding. A price change has its own as well."""
     old, new = rename.facts[0].value, plans[rename.renamed_to]
-    sure = [found for found in content if not found.review]
-    unsure = any(map(may_be_reworded, content))
-    if not (sure or unsure) and (new.features or not prices):  # the features or the price show the same plan
+    told = [found for found in content if not found.review or may_be_reworded(found)]
+    if not told and (new.features or not prices):  # the features or the price show that it is the same plan
         return rename
-    worse = any(found.severity == "major" or found.type == "limit_cut" for found in (*sure, *prices))
-    types: list[str] = [found.type for found in sure]
+    sure = [*filterfalse(may_be_reworded, told), *prices]
+    severity: Severity = "major" if any(f.severity == "major" or f.type == "limit_cut" for f in sure) else "minor"
+    summary = f"replaced {old.name} ({quote(old)}) with {new.name} ({quote(new)}){tally_types(told)}"
+    detail = [found.summary for found in told] or None
+    return replace(rename, type="plan_repackaged", severity=severity, summary=summary, detail=detail)
+
+
+def tally_types(content: list[Finding]) -> str:
+    types: list[str] = [found.type for found in content if not found.review]
     tally = [
         f"{count(types.count(f'{noun}_{verb}'), noun)} {verb}"
         for noun, verb in (("feature", "removed"), ("limit", "cut"), ("feature", "added"), ("limit", "raised"))
         if f"{noun}_{verb}" in types
     ]
-    tally += ["features rewritten"] * unsure
-    summary = f"replaced {old.name} ({quote(old)}) with {new.name} ({quote(new)})"
-    summary += f": {', '.join(tally)}" if tally else ""
-    detail = [found.summary for found in content if not found.review or may_be_reworded(found)] or None
-    return replace(
-        rename, type="plan_repackaged", severity="major" if worse else "minor", summary=summary, detail=detail
-    )
+    tally += ["features rewritten"] * (len(types) < len(content))
+    return f": {', '.join(tally)}" if tally else ""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from tracker.detect.plans.limits import limit_moved, pair_limits, unfilled
@@ -61,8 +62,8 @@ def list_edit(pair: Pair, gone: list[str], came: list[str], were_blank: list[str
     """A line that a script has not filled in says nothing, so the line that it stands for is remembered."""
     old, new = pair.old, pair.new
     unseen, filled = stood_for(blank, gone, came), stood_for(were_blank, came, gone)
-    facts = [*map(pair.restoring_feature, unseen), *map(pair.removing_feature, blank)]
-    holds = [Hold(fact, "unseen") for each in facts for fact in each]
+    facts = chain(*map(pair.restoring_feature, unseen), *map(pair.removing_feature, blank))
+    holds = [Hold(fact, "unseen") for fact in facts]
     gone = [text for text in gone if text not in unseen + were_blank]
     came = [text for text in came if text not in filled + blank]
     quotas = pair_limits(limits_on(old, gone), limits_on(new, came))

@@ -122,11 +122,8 @@ def pair_limits(gone: Sequence[Limit], came: Sequence[Limit]) -> list[tuple[Quot
 def limit_moved(pair: Pair, old: Quota, new: Quota) -> Finding | None:
     before, after = old.size * new.period / old.period if old.period and new.period else old.size, new.size
     finite = UNLIMITED not in (before, after)
-    converted = (old.limit.unit, old.period) != (new.limit.unit, new.period)
-    if before == after or (finite and converted and abs(after - before) <= before * UNIT_SLACK):
+    if before == after or (finite and is_converted(old, new, before, after)):
         return None
-    if None in (old.period, new.period) and converted and (12 * before == after or before == 12 * after):
-        return None  # a year's quota and a month's, of which only one says so
     inverse = finite and less_is_better(new)
     worse = after > before if inverse else after < before
     facts = limit_facts(pair, old, new)
@@ -138,6 +135,14 @@ def limit_moved(pair: Pair, old: Quota, new: Quota) -> Finding | None:
     summary += same_price_for_less(pair, new.limit, before, after)
     severity: Severity = "major" if min(before, after) < max(before, after) * (1 - MAJOR_CUT) else "minor"
     return Finding("limit_cut", severity, pair.new.name, summary, facts, old.limit, new.limit, percent)
+
+
+def is_converted(old: Quota, new: Quota, before: Decimal, after: Decimal) -> bool:
+    """Say whether it is one quota in two units, or a year's and a month's of which only one says so."""
+    if (old.limit.unit, old.period) == (new.limit.unit, new.period):
+        return False
+    twelfth = None in (old.period, new.period) and 12 * min(before, after) == max(before, after)
+    return abs(after - before) <= before * UNIT_SLACK or (twelfth and old.period != new.period)
 
 
 def limit_facts(pair: Pair, old: Quota, new: Quota) -> tuple[Fact, ...]:

@@ -47,6 +47,8 @@ class Row(NamedTuple):
     cells: dict[str, HtmlElement]
     lines: dict[str, list[Line]]
     said: dict[str, Said]
+    shape: Shape  # how it is marked up
+    end: int
 
 
 def comparison_rows(page: PageModel, named: dict[Line, str]) -> list[Row]:
@@ -109,35 +111,42 @@ def _rows(page: PageModel, head: Head, heads: dict[int, Head], named: dict[Line,
 
     Any list may have a row's length, so a row counts only if it is set like one that has just ticks and figures.
     """
-    rows: list[tuple[Shape, Row]] = []
+    rows: list[Row] = []
     tabular: set[Shape] = set()
     table = next(filter(None, map(page.box_of, head.cell.iterancestors("table"))), None)
     top, index, limit = head.end, head.end, max(head.end + MAX_GAP, table.end if table else 0)
     while index < min(limit, len(page.lines)):
-        line, below = page.lines[index], heads.get(index + 1)
-        # After a label, names may be values, as in `Support | Basic | Premium`, or stand in each row for phones.
-        if new := heads.get(index) or (below if below and below.cell.tag == "th" else None):
+        if new := _head_at(heads, index):
             head, index, limit = new, new.end, max(limit, new.end + MAX_GAP)
-        elif line.box.element.tag == "th" and _heads_another(line.box.element, head):
+        elif _heads_another(page.lines[index].box.element, head):
             break
-        elif _is_label(page, line) and (cells := _values_beside(page, line, len(head.names))):
-            shape = (*_shape(line.box.element), *_shape(cells[-1].getparent()))
-            row = _row(page, line, {name: cell for name, cell in zip(head.names, cells, strict=True) if name}, named)
-            index = max([index, *(each.index for cell in cells for each in page.lines_in(cell))]) + 1
-            limit = max(limit, index + MAX_GAP)
-            if shape not in tabular and (cells[-1].tag in TABLE_CELLS or _is_bare(row)):
-                limit = limit if tabular else max(limit, next(b.end for b in line.box.ancestors() if b.start < top))
-                tabular.add(shape)
-            rows.append((shape, row))
+        elif row := _row(page, page.lines[index], head, named):
+            rows.append(row)
+            index, limit = row.end, max(limit, row.end + MAX_GAP)
+            if row.shape not in tabular and _is_bare(row):
+                limit = limit if tabular else max(limit, _end_of_box(row.label, top))
+                tabular.add(row.shape)
         else:
             index += 1
-    return [row for shape, row in rows if shape in tabular and not words.NO_ROW.opens(row.label.folded)]
+    return [row for row in rows if row.shape in tabular and not words.NO_ROW.opens(row.label.folded)]
+
+
+def _head_at(heads: dict[int, Head], index: int) -> Head | None:
+    """After a label, names may be values, as in `Support | Basic | Premium`, or stand in each row for phones."""
+    labelled = heads.get(index + 1)
+    return heads.get(index) or (labelled if labelled and labelled.cell.tag == "th" else None)
+
+
+def _end_of_box(line: Line, top: int) -> int:
+    return next(box.end for box in line.box.ancestors() if box.start < top)
 
 
 def _heads_another(cell: HtmlElement, head: Head) -> bool:
     """Say whether a cell heads a column of a further table, such as one of rates or of rivals."""
+    if cell.tag != "th" or (cell.getprevious() is None and not cell.xpath("parent::tr/parent::thead")):
+        return False
     tables = [next(each.iterancestors("table"), None) for each in (cell, head.cell)]
-    return cell.getprevious() is not None and tables[0] is not tables[1]
+    return tables[0] is not tables[1]
 
 
 def _values_beside(page: PageModel, label: Line, count: int) -> list[HtmlElement]:
@@ -182,40 +191,53 @@ def _may_be_value(page: PageModel, cell: HtmlElement, count: int) -> bool:
     return cell.tag in TABLE_CELLS or not (is_row or titled or len(lines) > VALUE_LINES)
 
 
-def _row(page: PageModel, label: Line, cells: dict[str, HtmlElement], named: dict[Line, str]) -> Row:
-    """For phones, each cell may repeat the label, or its plan's name and button."""
-    # Inline cells may have run together into one line.
+def _row(page: PageModel, label: Line, head: Head, named: dict[Line, str]) -> Row | None:
+    if not (_is_label(page, label) and (values := _values_beside(page, label, len(head.names)))):
+        return None
+    cells = {name: cell for name, cell in zip(head.names, values, strict=True) if name}
+    lines = _own_lines(page, label, cells, named)
+    said = {name: _said(page, cells[name], own) for name, own in lines.items()}
+    title = " ".join(line.text for line in page.lines[label.index : label.index + 2] if line.element is label.element)
+    shape = (*_shape(label.box.element), *_shape(values[-1].getparent()))
+    end = max([label.index + 1, *(box.end for box in map(page.box_of, values) if box)])
+    return Row(label, title.rstrip(" :ⓘ*"), cells, lines, said, shape, end)
+
+
+def _own_lines(
+    page: PageModel, label: Line, cells: dict[str, HtmlElement], named: dict[Line, str]
+) -> dict[str, list[Line]]:
+    """Inline cells may have run together. For phones, each may repeat the label, or its plan's name and button."""
     lines = {name: (page.lines_apart if cell.tag in INLINE else page.lines_in)(cell) for name, cell in cells.items()}
     if all(own and named.get(own[0]) == name for name, own in lines.items()):
         lines = {name: [line for line in own[1:] if not line.marks & CLICKABLE] for name, own in lines.items()}
-    for name, own in lines.items():
-        lines[name] = [line for line in own if line.folded != label.folded and not line.marks & OLD]
-    whole = (line.text for line in page.lines[label.index : label.index + 2] if line.element is label.element)
-    return Row(
-        label,
-        " ".join(whole).rstrip(" :ⓘ*"),
-        cells,
-        lines,
-        {name: _said(page, cells[name], own) for name, own in lines.items()},
-    )
+    return {
+        name: [line for line in own if line.folded != label.folded and not line.marks & OLD]
+        for name, own in lines.items()
+    }
 
 
 def _said(page: PageModel, cell: HtmlElement, lines: list[Line]) -> Said:
     if not lines:
         ticked = verdict(cell)
         return ticked if ticked is not None or drawing(cell) else False
-    first, text = lines[0], lines[0].folded
+    text = lines[0].folded
     if not text or text in words.YES or words.TICKED.opens(text):
         return True
     if text in words.NO or words.CROSSED.fills(text):
         return False
-    priced = words.FREE.fills(text) or any(money.start <= 2 for money in page.money_on(first)[:1])
-    if priced or len(text) > LONGEST_CELL or first.marks & SPOKEN or words.ACTION.opens(text):
-        return None
-    return " ".join(line.text for line in lines[: 2 if UNFINISHED.fullmatch(text) else 1]).strip("✓✔\ufe0fⓘ* ")
+    value = " ".join(line.text for line in lines[: 2 if UNFINISHED.fullmatch(text) else 1])
+    return value.strip("✓✔\ufe0fⓘ* ") if _is_value(page, lines[0]) else None
+
+
+def _is_value(page: PageModel, line: Line) -> bool:
+    """A cell may hold a price, a button or a paragraph instead."""
+    priced = words.FREE.fills(line.folded) or any(money.start <= 2 for money in page.money_on(line))
+    return not (priced or len(line.text) > LONGEST_CELL or line.marks & SPOKEN or words.ACTION.opens(line.folded))
 
 
 def _is_bare(row: Row) -> bool:
+    if all(cell.tag in TABLE_CELLS for cell in row.cells.values()):
+        return True
     texts = [said.lower() for said in row.said.values() if isinstance(said, str)]
     figures = all(len(text) < 20 and (text[0].isdigit() or words.UNLIMITED.opens(text)) for text in texts)
     return figures and (any(row.said.values()) or _is_drawn(row)) and not (texts and row.label.text[0].isdigit())

@@ -5,10 +5,10 @@ only each plan's name and card.
 """
 
 import re
+from itertools import chain
 
 from msgspec.structs import replace
 
-from tracker.extract.plans.cards import Card
 from tracker.extract.plans.comparison import Row, column, comparison_rows
 from tracker.extract.plans.drafts import Draft
 from tracker.extract.plans.limits import limit_in
@@ -21,7 +21,6 @@ from tracker.page.lines import Line
 from tracker.page.model import PageModel
 
 LONGEST_NAME = 60
-FULL_CARD = 3  # features; a row of such cards is not the head of a table
 LONGEST_NOTE = 240
 NOTE_WITHIN = 10  # lines above or below the cards
 NOTE_WORDS = 5  # in a note on all prices, besides their terms
@@ -30,33 +29,36 @@ NOTE_WORDS = 5  # in a note on all prices, besides their terms
 def with_contents(page: PageModel, items: Items, drafts: list[Draft]) -> Items:
     """Complete each plan. A sale's box has a name and a price like any card, and is left out."""
     by_name = {(draft.name, draft.group): draft for draft in reversed(drafts)}
-    cards = {key: by_name[plan.name, plan.group].cards for key, plan in items.items()}
-    cards = {key: copies for key, copies in cards.items() if items[key].tier or not any(map(_is_a_sale, copies))}
-    own = {key: [line for card in copies if not card.column for line in card.lines] for key, copies in cards.items()}
-    plans = {key: items[key] for key in cards}
+    plans = {key: plan for key, plan in items.items() if not _is_a_sale(plan, by_name[plan.name, plan.group])}
+    cards = {key: _card_lines(by_name[plan.name, plan.group]) for key, plan in plans.items()}
     named = _named(page, plans)
-    listing = {line for key, lines in own.items() if _is_full(plans[key], lines) for line in lines}
-    rows = comparison_rows(page, {line: key for line, key in named.items() if line not in listing})
-    tiers = tiers_on(page, plans, own, named, rows)
-    inside = {line for lines in own.values() for line in lines}
+    titles = _titles_of_lists(drafts)
+    rows = comparison_rows(page, {line: key for line, key in named.items() if line not in titles})
+    tiers = tiers_on(page, plans, cards, named, rows)
+    inside = set(chain(*cards.values()))
     note, banners = _seat_note(page, inside), _banners(page, inside)
     for key, plan in plans.items():
-        plan = _with_column(plan, rows, key, {cell for card in cards[key] for cell in card.cells})
-        promotion = _promotion(plan, [line.folded for line in own[key]], banners)
-        limits = plan.limits + _trial(plan, own[key])
-        plans[key] = replace(
-            _with_note(plan, note), limits=limits, tiers=tuple(tiers.get(key, ())), promotion=promotion
-        )
-        by_name[plan.name, plan.group].tiered = [(line, tier.price.amount) for tier, line in tiers.get(key, {}).items()]
+        draft, own = by_name[plan.name, plan.group], tiers.get(key, {})
+        draft.tiered = [(line, tier.price.amount) for tier, line in own.items()]
+        plan = _with_note(_with_column(plan, rows, key, draft), note)
+        limits, promotion = plan.limits + _trial(plan, cards[key]), _promotion(plan, cards[key], banners)
+        plans[key] = replace(plan, limits=limits, tiers=tuple(own), promotion=promotion)
     return plans
 
 
-def _is_a_sale(card: Card) -> bool:
-    return words.SALE.within(card.name.key) or words.SALE.opens(card.name.line.folded)
+def _is_a_sale(plan: Plan, draft: Draft) -> bool:
+    names = (card.name for card in draft.cards if plan.tier is None)
+    return any(words.SALE.within(name.key) or words.SALE.opens(name.line.folded) for name in names)
 
 
-def _is_full(plan: Plan, card: list[Line]) -> bool:
-    return sum(line.box.bulleted or line.text in plan.features for line in card) >= FULL_CARD
+def _card_lines(draft: Draft) -> list[Line]:
+    return [line for card in draft.cards if not card.column for line in card.lines]
+
+
+def _titles_of_lists(drafts: list[Draft]) -> set[Line]:
+    """Return the names over cards that list features. Those stand side by side too, and head no table."""
+    cards = ((draft, card) for draft in drafts for card in draft.cards if not card.column)
+    return {card.name.line for draft, card in cards if sum(line.text in draft.features for line in card.lines) > 1}
 
 
 def _named(page: PageModel, plans: Items) -> dict[Line, str]:
@@ -68,12 +70,12 @@ def _named(page: PageModel, plans: Items) -> dict[Line, str]:
     return {line: keys[found[1]] for line in short if (found := name.match(line.folded))}
 
 
-def _with_column(plan: Plan, rows: list[Row], key: str, cells: set[str]) -> Plan:
-    """`cells` are features that were already read from a column, because the plan has no card."""
+def _with_column(plan: Plan, rows: list[Row], key: str, draft: Draft) -> Plan:
+    """A plan that has no card has been given its column's cells already. This reading of them takes their place."""
     has, lacks = column(rows, key)
     if not has and not lacks:
         return plan
-    card = set(plan.features) - cells
+    card = set(plan.features).difference(*(each.cells for each in draft.cards))
     features = card.union(has)
     limits = tuple(filter(None, map(limit_in, features)))
     # Sections may repeat a label, so one tick outweighs a cross.
@@ -113,12 +115,10 @@ def _banners(page: PageModel, inside: set[Line]) -> list[str]:
     return [line.folded for line in marked if len(line.text) <= LONGEST_NOTE and words.BARGAINS.within(line.folded)]
 
 
-def _promotion(plan: Plan, card: list[str], banners: list[str]) -> tuple[str, ...]:
+def _promotion(plan: Plan, card: list[Line], banners: list[str]) -> tuple[str, ...]:
     """Return a promotion's set phrases. Whole lines would change the snapshot with each tick of a countdown."""
-    texts = [text for text in card if len(text) <= LONGEST_NOTE] + banners if plan.prices else []
-    texts = [text for text in texts if not words.SMALL_PRINT.within(text) and not words.TRIAL_OFFER.within(text)]
-    passing = [text for text in texts if words.PASSING.within(text)]
-    if not passing and all(price.role == "list" for price in plan.prices):
-        return ()
-    discounts = (text for text in texts if text in passing or not words.ANNUAL_SIDE.within(text))
-    return tuple(found[0] for text in discounts for found in words.PROMOTION.pattern.finditer(text))
+    texts = [line.folded for line in card if len(line.text) <= LONGEST_NOTE] + banners if plan.prices else []
+    passing = [text for text in texts if words.PASSING.within(text) and not words.TRIAL_OFFER.within(text)]
+    if passing or any(price.role == "promo" for price in plan.prices):
+        passing += [text for text in texts if not words.NO_PROMOTION.within(text)]
+    return tuple(found[0] for text in passing for found in words.PROMOTION.pattern.finditer(text))

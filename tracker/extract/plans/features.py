@@ -34,14 +34,18 @@ def listed_on(card: Card, used: set[int]) -> tuple[list[str], list[str]]:
         if line.index > card.name.line.index and line.index not in used and _may_be_feature(line, card):
             items.setdefault(_item(line, card), []).append(line)
     bullets = {item: lines for item, lines in _bullets(items, card).items() if not words.BONUS.within(lines[0].folded)}
+    crossed = _not_included(bullets, card)
+    kept = [lines for item, lines in bullets.items() if item not in crossed]
+    lacks = (REMARKED.split(_text(bullets[item]))[0].strip(" \ufe0f" + "".join(CROSSES)) for item in crossed)
+    return [*map(_text, kept + _further_quotas(kept)), *card.cells], list(filter(None, lacks))
+
+
+def _not_included(bullets: dict[Box, list[Line]], card: Card) -> set[Box]:
     crossed = {item for item in bullets if verdict(item.element) is False}
     if len(crossed) == len(bullets) > 2:  # no plan lacks everything: the class means something else here
         crossed.clear()
     extras = _under_add_ons(card)
-    crossed.update(item for item, lines in bullets.items() if lines[0] in extras or _is_denied(lines))
-    kept = [lines for item, lines in bullets.items() if item not in crossed]
-    lacks = (REMARKED.split(_text(bullets[item]))[0].strip(" \ufe0f" + "".join(CROSSES)) for item in crossed)
-    return [*map(_text, kept + _further_quotas(kept)), *card.cells], [text for text in lacks if text]
+    return crossed | {item for item, lines in bullets.items() if lines[0] in extras or _is_denied(lines)}
 
 
 def _under_add_ons(card: Card) -> set[Line]:

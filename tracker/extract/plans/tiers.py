@@ -32,16 +32,19 @@ def tiers_on(
     page: PageModel, plans: Items, cards: dict[str, list[Line]], named: dict[Line, str], rows: list[Row]
 ) -> dict[str, dict[SeatTier, Line]]:
     """Return each plan's tiers, with their lines. `cards` holds each plan's lines, and `named` those that name one."""
-    owners = {line: (key, "") for key, lines in cards.items() for line in lines}
-    owners |= {line: (key, row.label.folded) for row in rows for key, lines in row.lines.items() for line in lines}
-    per_seat = [key for key, plan in plans.items() if plan.per_seat]
+    owners = _owners(cards, rows)
     bands: dict[str, list[Band]] = {}
     for line in page.money:
         key, label = owners.get(line, ("", ""))
         if len(line.text) <= LONGEST_TIER and not line.marks & OLD and (found := _bands(page, line, label)):
-            key = key or _plan_over(page, line, plans, named) or (per_seat[0] if len(per_seat) == 1 else "")
-            bands.setdefault(key, []).extend(found)
+            bands.setdefault(key or _plan_over(page, line, plans, named), []).extend(found)
     return {key: dict(_tiers(plans[key], found)) for key, found in bands.items() if key}
+
+
+def _owners(cards: dict[str, list[Line]], rows: list[Row]) -> dict[Line, tuple[str, str]]:
+    """Return the plan in whose card or column each line stands, and the label of its row."""
+    in_cards = {line: (key, "") for key, lines in cards.items() for line in lines}
+    return in_cards | {line: (key, row.label.folded) for row in rows for key, own in row.lines.items() for line in own}
 
 
 def _bands(page: PageModel, line: Line, label: str) -> list[Band]:
@@ -85,33 +88,37 @@ def _spans(text: str) -> list[tuple[int | None, int | None]]:
 
 
 def _plan_over(page: PageModel, line: Line, plans: Items, named: dict[Line, str]) -> str:
-    """Return the plan that heads an amount's row or column, or that its table's caption or heading names."""
+    """Return the plan that heads an amount's row or column, or that a title names; else the only one by the seat."""
     cell, table = page.cell_of(line), page.table_of(line.element)
     heads = [head.lines[0] for head in (*cell.row_heads, *cell.column_heads, cell.section) if head] if cell else []
     for title in (*heads, *(table.caption if table else ()), *page.headings_over(line)[-1:]):
         keys = [key for key, plan in plans.items() if re.search(rf"\b{re.escape(plan.name)}\b", title.text)]
         if title in named or len(keys) == 1:
             return named.get(title) or keys[0]
-    return ""
+    per_seat = [key for key, plan in plans.items() if plan.per_seat]
+    return per_seat[0] if len(per_seat) == 1 else ""
 
 
 def _tiers(plan: Plan, bands: list[Band]) -> Iterable[tuple[SeatTier, Line]]:
-    """Close each band by its neighbours. One band alone is a tier only as a lower price for larger teams."""
+    """One band alone is a tier only as a lower price for larger teams."""
     context = " ".join(band.context for band in bands)
     each = plan.per_seat or words.PER_SEAT.within(context)
     covers: Literal["all", "band", "team"] = "band" if words.GRADUATED.within(context) else "all"
-    starts, ends = (
-        sorted({band.least for band in bands if band.least}),
-        sorted({band.most for band in bands if band.most}),
-    )
     tiers: dict[str, tuple[SeatTier, Line]] = {}
     for band in bands:
-        least = band.least or max((end + 1 for end in ends if end < (band.most or 0)), default=1)
-        most = band.most or min((start - 1 for start in starts if start > least), default=None)
-        tier = SeatTier(least, most, _price(plan, band), covers if each else "team")
+        tier = SeatTier(*_closed(band, bands), _price(plan, band), covers if each else "team")
         tiers.setdefault(tier.key, (tier, band.line))
     several = len({(tier.least, tier.most) for tier, _ in tiers.values()}) > 1
-    return tiers.values() if several or _is_discount(next(iter(tiers.values()))[0], plan) else ()
+    return tiers.values() if several or _is_discount(tier, plan) else ()
+
+
+def _closed(band: Band, bands: list[Band]) -> tuple[int, int | None]:
+    """Return the least and most seats, where a band leaves one of them to its neighbours."""
+    below = (other.most + 1 for other in bands if other.most and band.most and other.most < band.most)
+    least = band.least or max(below, default=1)
+    return least, band.most or min(
+        (other.least - 1 for other in bands if other.least and other.least > least), default=None
+    )
 
 
 def _is_discount(tier: SeatTier, plan: Plan) -> bool:
