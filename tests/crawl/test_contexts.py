@@ -86,6 +86,7 @@ CONTEXTS = {
     "utility classes in German": toggled(lambda yearly: buttons(yearly, ("Monatlich", "Jährlich"))),
     "a lone switch": toggled(switch),
     "VAT": taxed("Prices excl. VAT", "Prices incl. 20% VAT"),
+    "VAT in the footer": taxed("<footer>Plus applicable taxes</footer>", "<footer>Taxes included</footer>"),
     "VAT at no stated rate": taxed("VAT not included.", "All prices include VAT."),
     "VAT in German": taxed("Alle Preise zzgl. gesetzl. MwSt.", "Alle Preise inkl. 20 % MwSt."),
     "VAT in French": taxed("Prix HT", "Prix TTC"),
@@ -139,8 +140,10 @@ def test_the_operator_is_told_and_a_context_that_lasts_is_the_baseline(market):
 
 
 UNMARKED = "<div><button>Monthly</button><button>Yearly, save 20%</button></div>"
+ONE_LINE = "<p>Monthly | Yearly (2 months free)</p>"
 UNSURE = {
     "a toggle that marks no side": (page(times(0.8), above=UNMARKED), page(above=UNMARKED), "toggle"),
+    "both sides on one line": (page(times(0.8), above=ONE_LINE), page(above=ONE_LINE), "toggle"),
     "only the declared country": (page(), page(times(1.5), lang="en-AU"), "locale"),
     "a rise with the tax": (page(below="<p>Excl. VAT"), page((12, 42, 120), below="<p>Incl. 20% VAT"), "tax"),
     "a rise with the side": (page(above=menu(False)), page((8, 28, 80), above=menu(True)), "billing side"),
@@ -155,6 +158,12 @@ def test_what_the_context_may_have_caused_is_held_and_lapses(market, old, new, r
     assert all(reason in change["review"] for change in held)
     market.crawl(old)
     assert {status for _, status, _, _ in told(market)} == {"reverted"}
+
+
+def test_a_rise_that_came_with_the_tax_is_told_once_the_page_leaves_it_out_again(market):
+    net = [page(prices, below="<p>Excl. VAT") for prices in (USUAL, (10, 40, 100))]
+    market.crawl(net[0], page((12, 48, 120), below="<p>Incl. 20% VAT"), net[1], net[1])
+    assert told(market) == [(UP, "reverted", "30", "48"), (UP, "confirmed", "30", "40")]
 
 
 def test_a_rise_under_a_toggle_that_marks_no_side_is_told(market):
@@ -180,6 +189,12 @@ def test_captures_from_another_region_are_no_news(market, monkeypatch):
 def test_a_zero_on_the_dearest_plan_is_a_placeholder(market, zero):
     market.crawl(page(), *[page((10, 35, zero))] * 2, *[page((10, 35, 120))] * 2)
     assert told(market) == [(UP, "confirmed", "30", "35"), (UP, "confirmed", "100", "120")]
+
+
+def test_a_page_that_stops_within_a_price_cuts_nothing(market):
+    cut = unfinished(page().partition("00</b>")[0])
+    market.crawl(page(), cut, cut)
+    assert told(market) == []
 
 
 def test_the_cheapest_plan_may_become_free(market):
@@ -208,6 +223,15 @@ def test_a_price_that_the_page_hides_is_no_price(market, hiding):
     assert told(market) == []
     market.crawl(*[with_hidden(50, (10, 35, 100))] * 2)
     assert told(market) == [(UP, "confirmed", "30", "35")]
+
+
+def test_a_card_that_is_hidden_alone_is_never_news(market):
+    def with_legacy(amount):
+        card = f"<div class=x><h3>Legacy</h3><p><b>${amount}</b> per month</p><a href=/join>Get started</a></div>"
+        return page(above="<style>.x{display:none}</style>").replace("</section>", f"{card}</section>")
+
+    market.crawl(with_legacy(40), with_legacy(50), with_legacy(50))
+    assert "confirmed" not in [change["status"] for change in market.changes()]
 
 
 COURTS = "Disputes will be settled in the courts of {}."

@@ -70,14 +70,18 @@ def compare_files(kind: KindName, old: Path, new: Path, options: Options, policy
         refused=not new_read,
     )
     comparison = compare(kind, sides)
-    if comparison.unlike:
-        return Comparison(doubt=comparison.unlike.reason)
-    if doubt := comparison.doubt:  # a crawl would wait and see, but here nothing may pass in silence
-        moved = (finding for finding in comparison.findings if finding.type in MOVED)
-        return Comparison(tuple(replace(finding, review=finding.review or doubt) for finding in moved), doubt=doubt)
+    if comparison.unlike or comparison.doubt:
+        return not_compared(comparison)
     return replace(
         comparison, doubt=f"{old}: {before.refusal}" if not old_read else None if new_read else after.refusal
     )
+
+
+def not_compared(comparison: Comparison) -> Comparison:
+    """A crawl would wait and see what becomes of a doubted page. Here, what moved on it is printed as held."""
+    doubt = comparison.unlike.reason if comparison.unlike else comparison.doubt or ""
+    moved = (finding for finding in comparison.findings if finding.type in MOVED)
+    return Comparison(tuple(replace(finding, review=finding.review or doubt) for finding in moved), doubt=doubt)
 
 
 def version(path: Path, reading: Reading, items: Items) -> Version:

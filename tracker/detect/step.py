@@ -41,7 +41,7 @@ def step(source: Source, memory: Memory, observation: Observation, past: Past) -
     given, unlike, notes = in_its_context(given)
     observation = given.observation
     if unlike:
-        result = Step(replace(observation, reason=unlike.reason), given.memory)
+        result = Step(replace(observation, reason=observation.reason or unlike.reason), given.memory)
     elif given.memory.last is None:
         result = Step(observation, Memory(given.sighting, partial=not observation.complete))
     elif is_unchanged(given):

@@ -8,6 +8,7 @@
 | `icons`             | pictures that stand for a currency, a tick or a cross               |
 | `tables`, `headings`| what stands over and beside a line                                  |
 | `money`, `signs`    | text → amounts and their currencies                                 |
+| `context`           | the page's region, currency, tax, billing side and completeness     |
 | `words`, `language` | the vocabulary in `languages/`, and which language a text is in     |
 
 This file imports nothing, so that a caller who needs only `money` or `words` does not pay for lxml.

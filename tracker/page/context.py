@@ -17,34 +17,41 @@ from collections.abc import Iterable
 from itertools import islice, pairwise
 from urllib.parse import urlsplit
 
+from tracker.model.rates import PERCENT
 from tracker.model.reading import Page
 from tracker.page import words
 from tracker.page.lines import Line
 from tracker.page.marks import HIDDEN, SELECTED
 from tracker.page.model import PageModel
 from tracker.page.money import has_sign
-from tracker.page.signs import DOLLARS
+from tracker.page.signs import DOLLAR_NAMES, DOLLARS
 
 Context = dict[str, str]
 
 DEFAULT = "default"
-USUAL = ("en", "us", "www")  # what a site means where it names no other
+USUAL = ("en", "us", "usd")  # what a site means where it names no other
 TAIL = 200_000  # bytes of scripts that may follow the last tags
 LONGEST_LABEL = 40
 LONGEST_NOTE = 200
 TOGGLE_LINES = 4
 
-PLACE = r"[a-z]{2}(?:[-_][a-z]{2})?"
-# Countries' own domains, but not those such as `.io` and `.ai` that anyone uses.
-IN_HOST = re.compile(rf"^({PLACE})\.(?=.+\.)|\.(?!ai|io|co|me|tv|so|sh|to|ly|fm|gg|cc|im|is|do|la)([a-z]{{2}})$")
-IN_PATH = re.compile(rf"(?<=/)({PLACE}|eur|usa|aus|can|gbr|europe|emea|apac|latam)(?=/)")
-IN_QUERY = re.compile(rf"\b(?:country|region|locale|market|geo|gl|cc)(?:_?code)?=({PLACE})\b")
+# The codes of the usual markets and their languages. Domains such as `.io` and `.co` are anyone's, and are left out.
+CODE = (
+    "(?:ae|ar|at|au|be|bg|br|ca|ch|cl|cn|cs|cz|da|de|dk|ee|el|en|es|eu|fi|fr|gb|gr|he|hk|hr|hu|id|ie|il|in|it|ja|jp|ko|kr"
+    "|lt|lu|lv|mx|my|nb|ng|nl|no|nz|pe|ph|pl|pt|ro|ru|sa|se|sg|si|sk|sv|th|tr|tw|ua|uk|us|vi|vn|za|zh)"
+)
+PLACE = rf"{CODE}(?:[-_][a-z]{{2,4}})?|[a-z]{{2}}[-_]{CODE}"
+IN_HOST = re.compile(rf"^({PLACE})\.(?=.+\.)|\.({CODE})$")
+IN_PATH = re.compile(rf"/({PLACE}|europe|emea|apac|latam|australia|canada|india)(?=/|$)")
+IN_QUERY = re.compile(r"\b(?:country|region|locale|market|geo|currency|gl|cc)(?:_?code)?=([a-z_-]{2,12})\b")
 LOCALE = re.compile(rb"""<html[^>]*\slang=["']?[a-z]{2,3}[-_]([a-z]{2})\b""", re.I)
 BOXES = (b"div", b"section", b"main", b"article", b"ul", b"table", b"script")
-PERCENT = re.compile(r"(\d\d?(?:[.,]\d\d?)?) ?%")
+SHARE = re.compile(r"(\d\d?(?:[.,]\d\d?)?) ?%")
+TELLING = re.compile(r"VAT|GST|[Tt]ax|MwSt|TVA|TTC|IVA|BTW|Monthly")  # in a menu or a footer
 OTHER_DOLLAR = re.compile("|".join(DOLLARS[1:]))
-DOLLAR = re.compile(rf"\b(?:{'|'.join(DOLLARS)})\b")
+DOLLAR = re.compile(rf"\b(?:{'|'.join(DOLLARS)})\b|(?:{'|'.join(DOLLAR_NAMES)})(?= [Dd]ollar)")
 STANDS_OUT = re.compile(r"(?<![:\w-])(?:bg-(?!transparent)|shadow|ring|font-(?:semi)?bold|underline|\S*primary)")
+DIMMED = re.compile(r"(?<![:\w-])(?:text-(?:muted|\w+-[3-6]00)|opacity-[1-8]|\S*(?:outline|secondary|ghost|inactive))")
 
 
 def context_of(fetched: Page, language: str | None, *, html: bool = True) -> Context:
@@ -55,18 +62,18 @@ def context_of(fetched: Page, language: str | None, *, html: bool = True) -> Con
     return {key: value for key, value in found.items() if value}
 
 
-def price_context(
-    fetched: Page, page: PageModel, currencies: Iterable[str | None], price: Line | None = None
-) -> Context:
-    """`currencies` are those of the prices that were read. `price` is the line of the main one, if there is one."""
-    shown = [line for line in page.lines if len(line.text) < LONGEST_NOTE and not line.marks & HIDDEN]
-    found = context_of(fetched, page.language) | _tax(shown, price) | _toggle(shown)
-    counts = Counter(filter(None, currencies))
-    counts = counts or Counter(each.currency for found in page.money.values() for each in found if each.currency)
-    if counts:
-        main = " ".join(sorted(code for code, times in counts.items() if 2 * times > max(counts.values())))
-        found["currency"] = (main == "USD" and _picked_dollar(page, shown)) or main
-    return found
+def price_context(fetched: Page, page: PageModel, price: Line | None = None) -> Context:
+    """Return all but the currency. `price` is the line of the page's main price, if it has one."""
+    lines = (*page.lines, *page.asides_with(TELLING))
+    shown = [line for line in lines if len(line.text) < LONGEST_NOTE and not line.marks & HIDDEN]
+    return context_of(fetched, page.language) | _tax(shown, price) | ({} if price else _toggle(shown))
+
+
+def currency_of(page: PageModel, currencies: Iterable[str | None]) -> Context:
+    """`currencies` are those of the page's prices. A picker may say that `$` is another dollar."""
+    counts = Counter(code for code in currencies if code and code != PERCENT)
+    main = " ".join(sorted(code for code, times in counts.items() if 2 * times > max(counts.values())))
+    return {"currency": (main == "USD" and _picked_dollar(page)) or main} if main else {}
 
 
 def _region(url: str) -> str | None:
@@ -96,7 +103,7 @@ def _tax(shown: list[Line], price: Line | None) -> Context:
     for line in sorted(notes, key=lambda line: (not line.marks & SELECTED, abs(line.index - (price or line).index))):
         without, within = words.WITHOUT_TAX.pattern.search(line.lower), words.WITH_TAX.pattern.search(line.lower)
         if said := min(filter(None, (without, within)), key=re.Match.start, default=None):
-            rate = PERCENT.search(line.lower, said.start(), said.end() + 10)
+            rate = SHARE.search(line.lower, said.start(), said.end() + 10)
             found = {"tax": "excluded" if said is without else "included"}
             return found | ({"tax_rate": rate[1].replace(",", ".")} if rate else {})
     return {}
@@ -108,38 +115,47 @@ def _toggle(shown: list[Line]) -> Context:
     for (first, side), (second, other) in pairwise(labels):
         between = shown[first : second + 1]
         if side != other and len(between) <= TOGGLE_LINES and not any(has_sign(line.text) for line in between):
-            weights = {side: _weight(shown[first], shown[second]), other: _weight(shown[second], shown[first])}
-            chosen = "unknown" if weights[side] == weights[other] else max(weights, key=weights.__getitem__)
-            chosen = _switched(shown[first], side, other) or chosen
+            chosen = _switched(shown[first], side, other) or _stronger({side: shown[first], other: shown[second]})
             return {"billing": chosen} | _saving(" ".join(line.lower for line in shown[first : second + 3]))
-    for n, side in labels:  # a menu shows only its chosen side, and a lone switch only the side that it turns on
-        if shown[n].element.tag == "select" or (side := _switched(shown[n], _opposite(side), side, lone=True) or ""):
-            return {"billing": side} | _saving(" ".join(shown[n].element.itertext()).lower())
-    return {}
+    return next(filter(None, (_lone_label(shown[n], side) for n, side in labels)), {})
 
 
-def _opposite(side: str) -> str:
-    return "monthly" if side == "annually" else "annually"
+def _lone_label(label: Line, side: str) -> Context:
+    """A menu shows only its chosen side, a switch the side that it turns on, and one line may name both."""
+    if label.element.tag == "select":
+        return {"billing": side} | _saving(" ".join(label.element.itertext()).lower())
+    saving = _saving(label.lower) if words.ANNUAL_SIDE.within(label.lower) else {}
+    if chosen := _switched(label, "monthly" if side == "annually" else "annually", side):
+        return {"billing": chosen} | saving
+    both = side == "monthly" and words.YEARLY.within(label.lower) and words.MONTHLY.opens(label.lower)
+    return {"billing": "unknown"} | saving if (saving or both) and not has_sign(label.text) else {}
 
 
 def _side(line: Line) -> str | None:
     text = line.folded
     if len(text) > LONGEST_LABEL or text.startswith("/") or not (label := words.SIDE_LABEL.pattern.match(text)):
         return None
-    return "annually" if words.ANNUAL_SIDE.within(label[0]) else "monthly"
+    return "annually" if words.ANNUAL_SIDE.within(label[0]) or label[0].startswith("12") else "monthly"
+
+
+def _stronger(labels: dict[str, Line]) -> str:
+    (side, one), (other, two) = labels.items()
+    mine, theirs = _weight(one, two), _weight(two, one)
+    return "unknown" if mine == theirs else side if mine > theirs else other
 
 
 def _weight(label: Line, other: Line) -> tuple[bool, int]:
     """The chosen side is marked so, or its classes make it stand out."""
     around = (label.element, *islice(label.element.iterancestors(), 2))
     own = (element for element in around if element not in other.element.iterancestors())
-    return bool(label.marks & SELECTED), len(STANDS_OUT.findall(" ".join(each.get("class", "") for each in own)))
+    classes = " ".join(each.get("class", "") for each in own)
+    return bool(label.marks & SELECTED), len(STANDS_OUT.findall(classes)) - len(DIMMED.findall(classes))
 
 
-def _switched(label: Line, off: str, on: str, *, lone: bool = False) -> str | None:
+def _switched(label: Line, off: str, on: str) -> str | None:
     """Return the side that the one switch beside a label is on."""
-    holder = label.element if lone and len(label.element) else (label.box.parent or label.box).element
-    parts = islice(holder.iter(), 16)
+    holder = label.element.getparent() if label.element.tag != "label" or not len(label.element) else label.element
+    parts = islice(() if holder is None else holder.iter(), 16)
     switches = [part for part in parts if part.get("type") == "checkbox" or part.get("role") == "switch"]
     if len(switches) != 1:
         return None
@@ -149,14 +165,15 @@ def _switched(label: Line, off: str, on: str, *, lone: bool = False) -> str | No
 def _saving(text: str) -> Context:
     if free := words.FREE_MONTHS.pattern.search(text):
         return {"saving": f"{100 * int(free[free.lastindex or 0]) / 12:.1f}"}
-    share = None if words.UP_TO.within(text) else PERCENT.search(text)
+    share = None if words.UP_TO.within(text) else SHARE.search(text)
     return {"saving": share[1].replace(",", ".")} if share else {}
 
 
-def _picked_dollar(page: PageModel, shown: list[Line]) -> str | None:
+def _picked_dollar(page: PageModel) -> str | None:
     """Return the currency that a picker is set to: the option that is marked, or the only one on show."""
-    lines = (*shown, *(line for line in page.asides_with(OTHER_DOLLAR) if not line.marks & HIDDEN))
-    short = (line for line in lines if len(line.text) < LONGEST_LABEL)
-    options = [(code[0], line) for line in short if (code := DOLLAR.search(line.text)) and line not in page.money]
+    lines = (*page.lines, *page.asides_with(OTHER_DOLLAR))
+    short = (line for line in lines if len(line.text) < LONGEST_LABEL and not line.marks & HIDDEN)
+    found = ((code[0], line) for line in short if (code := DOLLAR.search(line.text)) and line not in page.money)
+    options = [(DOLLAR_NAMES.get(code, code), line) for code, line in found]
     codes = {code for code, line in options if line.marks & SELECTED} or {code for code, _ in options}
     return codes.pop() if len(codes) == 1 else None

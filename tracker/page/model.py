@@ -139,6 +139,12 @@ class PageModel:
         text = line.text + "".join(each.text for each in run) if run and run[0].text[0].isdigit() else line.text
         return "0123456" in text.replace(" ", "")
 
+    @cached_property
+    def title(self) -> list[Line]:
+        """Return the lines of the page's main heading, if it has just one."""
+        found = list(islice(self.root.iter("h1"), 2))
+        return self.lines_in(found[0]) if len(found) == 1 else []
+
     def headings_over(self, line: Line) -> tuple[Line, ...]:
         """Return the headings that a line stands under, outermost first."""
         return self._headings[line.index]

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from decimal import Decimal
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from tracker.model.snapshot import PriceLine
@@ -12,6 +13,7 @@ from tracker.page.signs import CODES
 
 Lines = dict[str, PriceLine]
 Likeness = Callable[[str, PriceLine], Hashable]
+MOST_MOVES = 100
 WORD = re.compile(r"[\u3040-\u9fff]|[^\W_]+")  # scripts without spaces count by the character
 
 
@@ -22,9 +24,9 @@ class Edit(NamedTuple):
     new: Lines
 
     def moves(self) -> Iterator[tuple[Decimal, Decimal]]:
-        """Yield each amount that left with each that came."""
+        """Yield each amount that left with each that came, unless they are too many to say anything."""
         was, now = amounts_in(self.old), amounts_in(self.new)
-        return ((old, new) for old in was - now or was for new in now - was or now)
+        return product(was - now or was, now - was or now) if len(was) * len(now) <= MOST_MOVES else iter(())
 
 
 class Alignment(NamedTuple):
@@ -32,7 +34,7 @@ class Alignment(NamedTuple):
     rest: Edit  # lines that have no counterpart
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def words_in(text: str) -> frozenset[str]:
     """A currency's code is no word: a column "Input" becomes "Input (EUR)" when another currency joins it."""
     return frozenset(word.casefold() for word in WORD.findall(text) if word not in CODES) or frozenset([text])

@@ -12,7 +12,6 @@ from msgspec.structs import replace
 from tracker.detect.check.align import Edit
 from tracker.model.change_types import MOVES, PRICE_MOVES
 from tracker.model.findings import Comparison, Fact, Finding, Hold, Sides, Unlike
-from tracker.model.items import Items
 from tracker.model.snapshot import Snapshot
 
 Context = dict[str, str]
@@ -62,11 +61,11 @@ def _another_page(old: Snapshot, new: Snapshot) -> Unlike | None:
     for aspect in ("currency", "region"):
         if _differ(aspect, old.context, new.context):
             return _unlike(aspect, old.context, new.context)
-    if _differ("language", old.context, new.context) and _kept(old.items, new.items) <= TRANSLATION_KEEPS:
+    if _differ("language", old.context, new.context) and _kept(old, new) <= TRANSLATION_KEEPS:
         return _unlike("language", old.context, new.context)
-    if old.items.keys().isdisjoint(new.items) and len(_texts(old.items)) > MANY_TEXTS:
+    if old.items and old.items.keys().isdisjoint(new.items) and len(_texts(old)) > MANY_TEXTS:
         prices = [{amount for item in side.items.values() for amount in item.amounts} for side in (old, new)]
-        if prices[0] == prices[1] and _kept(old.items, new.items) <= FEW_KEPT:
+        if prices[0] == prices[1] and _kept(old, new) <= FEW_KEPT:
             return Unlike("language", "the page has the same prices under other words, as in another language")
     return None
 
@@ -81,16 +80,17 @@ def _unlike(aspect: str, old: Context, new: Context) -> Unlike:
     return Unlike(aspect, f"the page came {how} ({new.get(aspect, 'unstated')}, not {old.get(aspect, 'unstated')})")
 
 
-def _texts(items: Items) -> set[Any]:
-    parts = (
-        (getattr(item, "name", ""), *getattr(item, "card", getattr(item, "clauses", ()))) for item in items.values()
-    )
-    return {text for texts in parts for text in texts if text}
+def _texts(snapshot: Snapshot) -> set[Any]:
+    """Return the names, features and clauses of a page's items, or else the labels of its lines."""
+    items = snapshot.items.values()
+    parts = ((getattr(item, "name", ""), *getattr(item, "card", getattr(item, "clauses", ()))) for item in items)
+    labels = (line.labels for line in snapshot.lines.values())
+    return {text for texts in (parts if items else labels) for text in texts if text}
 
 
-def _kept(old: Items, new: Items) -> float:
+def _kept(old: Snapshot, new: Snapshot) -> float:
     before = _texts(old)
-    return len(before & _texts(new)) / max(len(before), 1)
+    return len(before & _texts(new)) / len(before) if before else 1
 
 
 def _cause(finding: Finding, old: Context, sides: Sides) -> tuple[str, bool]:
@@ -135,7 +135,14 @@ def _has_one_side(finding: Finding, sides: Sides) -> bool:
 
 def _may_have_flipped(finding: Finding, old: Context, sides: Sides) -> bool:
     shown = {old.get("billing"), sides.new.context.get("billing")}
-    return finding.type in MOVES and "unknown" in shown and None not in shown and _has_one_side(finding, sides)
+    stated = getattr(finding.old, "billed", None) and getattr(finding.new, "billed", None)
+    return (
+        finding.type in MOVES
+        and not stated
+        and "unknown" in shown
+        and None not in shown
+        and _has_one_side(finding, sides)
+    )
 
 
 def _is_saving(month: Decimal, year: Decimal, context: Context) -> bool:
@@ -179,7 +186,9 @@ def _as_far_as_it_came(comparison: Comparison, sides: Sides) -> Comparison:
     old, new = (side.context.get("end", ENDS[0]) for side in (sides.old, sides.new))
     if ENDS.index(new) <= ENDS.index(old):
         return comparison
-    moves = tuple(finding for finding in comparison.findings if finding.type in MOVES and finding.checked)
+    moves = tuple(
+        finding for finding in comparison.findings if finding.type in MOVES and finding.checked and finding.new.amount
+    )
     rest = [replace(each, review=each.review or CUT_SHORT) for each in comparison.findings if each not in moves]
     if rest and not moves:
         return replace(comparison, findings=tuple(rest), doubt=CUT_SHORT)

@@ -24,7 +24,7 @@ def in_its_context(given: Given) -> Placed:
     """Return the step with the memory that its page can be compared with, or else with why there is none."""
     if given.memory.last is None or given.observation.catalogue:
         return given, None, ()
-    if given.observation.outcome != "read" and given.reported().items:
+    if given.observation.outcome in ("refused", "gone") and given.reported().items:
         return given, None, ()  # a refused page replaces nothing as it is
     given = _with_like_fetches(given)
     home, other = replace(given.memory, elsewhere=None), given.memory.elsewhere
@@ -68,10 +68,11 @@ def _unlike(given: Given, memory: Memory) -> Unlike | None:
     reported, seen = given.reported(), given.seen()
     if not seen.context or (reported.context == seen.context and reported.items.keys() & seen.items):
         return None
+    comparison = _compared(given, memory)
+    if comparison.unlike or not memory.held or any(not finding.review for finding in comparison.findings):
+        return comparison.unlike
     # Another tax or billing side shows the latest prices in its own way, whether or not they are reported yet.
-    return _compared(given, memory).unlike or (
-        _compared(given, replace(memory, held={})).unlike if memory.held else None
-    )
+    return _compared(given, replace(memory, held={})).unlike
 
 
 def _compared(given: Given, memory: Memory) -> Comparison:

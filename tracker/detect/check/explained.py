@@ -67,7 +67,9 @@ class Explained:
         return any(not (read.left.isdisjoint(was) or (apart and read.is_plan)) for read in self.coming[new])
 
     def is_ignored(self, line: PriceLine) -> bool:
-        """Usage rates are no news unless the operator asks for them."""
+        """Usage rates are no news unless the operator asks for them. Nor are the zeros of a refused page."""
+        if self.sides.refused and not any(line.amounts):
+            return True
         rates = [item for amount in line.amounts for item in self.shown[amount] if isinstance(item, Rate)]
         if rates and (line.metered or not any(line.name == plan.name for plan in self.sides.new.items.values())):
             return not any(is_watched(rate, self.sides.policy) for rate in rates)

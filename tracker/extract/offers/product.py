@@ -19,7 +19,7 @@ from tracker.model.items import MAIN_OFFER, VARIANT, Availability, Offer
 from tracker.model.reading import Options, Page, Reading, UnreadableError
 from tracker.model.text import fold, tidy
 from tracker.page import words
-from tracker.page.context import price_context
+from tracker.page.context import currency_of, price_context
 from tracker.page.language import custom
 from tracker.page.lines import Line
 from tracker.page.model import PageModel
@@ -60,7 +60,8 @@ def read_product(fetched: Page, options: Options) -> Reading:
     _refuse_unless_read(offer, page_title, options, is_product=is_product)
     sources = {"selector": replace(Offer(""), **chosen), **claims, "page": seen}
     reading = _reading(layout, offer, declared[0], sources, fetched.url, options)
-    return replace(reading, context=price_context(fetched, page, [offer.currency], price.line if price else None))
+    context = price_context(fetched, page, price.line if price else None) | currency_of(page, [offer.currency])
+    return replace(reading, context=context)
 
 
 def _main_product(page: PageModel, title: str, address: str, currency: str | None) -> tuple[Layout, list[Declared]]:

@@ -7,6 +7,7 @@
 | `rows`                                    | all cards → the best row, with those that repeat it or carry it on     |
 | `costs`, `billing`, `features`            | a card → its prices and bullets                                        |
 | `drafts`, `declared`                      | the copies of a card → one draft, checked against structured data      |
+| `price_lines`                             | the page model → every amount with its words, which checks the rest    |
 | `finish`, `limits`                        | drafts → plans                                                         |
 | `contents`, `comparison`, `tiers`         | plans → the same, with what the rest of the page says of them          |
 """

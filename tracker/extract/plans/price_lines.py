@@ -21,7 +21,7 @@ from tracker.model.reading import Page, Reading
 from tracker.model.snapshot import PriceLine
 from tracker.model.text import shorten
 from tracker.page import words
-from tracker.page.context import price_context
+from tracker.page.context import currency_of, price_context
 from tracker.page.lines import Line
 from tracker.page.marks import ASIDE, HIDDEN, OLD, SIDE, spelled
 from tracker.page.model import PageModel
@@ -30,13 +30,14 @@ from tracker.page.tables import Cell
 
 LONGEST_LABEL = 80
 LONGEST_NAME = 40
-LONGEST_NOTICE = 400
+SHORTEST_NOTICE, LONGEST_NOTICE = 8, 200
 REACH = 60  # characters kept on each side of the amounts in a long line
 LARGEST_PRICE = 10**7
 TITLE_WITHIN = 3  # lines from the top of a box
 CARD_WITHIN = 6  # lines from a card's heading to its price
 BOXES_UP = 6
 
+MAY_BE_PRICE = re.compile(rf"\d|^{words.GRATIS.source}$")
 PERCENTAGE = re.compile(r"(\d+(?:[.,]\d+)?) ?%")
 FIGURE = re.compile(rf"({NUMBER.pattern})(?: ?/.{{1,30}})?")
 NO_CENTS = re.compile(r"(?<=\d)[.,]00(?!\d)")
@@ -47,27 +48,38 @@ LETTER = re.compile(r"[^\W\d_]")
 
 def with_lines(reading: Reading, fetched: Page, page: PageModel) -> Reading:
     """Add a page's price lines and its context to what its readers made of it."""
-    prices = (*(price for plan in reading.items.values() for price in plan.prices), *reading.rates.values())
-    context = price_context(fetched, page, (price.currency for price in prices if price.currency != PERCENT))
-    rates = {rate.amount for rate in reading.rates.values()}
-    return replace(reading, lines=price_lines(page, rates, toggled="billing" in context), context=context)
+    context = price_context(fetched, page)
+    # The last line of a page that was cut short may have lost some of its digits.
+    shown = page.lines[:-1] if context["end"] == "cut" and not fetched.body.rstrip().endswith(b">") else page.lines
+    shown = [line for line in (*shown, *_tooltips(page)) if "billing" in context or not _is_left_over(page, line)]
+    lines = _without_a_stray(_price_lines(page, shown, {rate.amount for rate in reading.rates.values()}))
+    prices = [price for plan in reading.items.values() for price in plan.prices]
+    context |= currency_of(page, (price.currency for price in prices or lines.values()))
+    return replace(reading, lines=lines | _notices(shown), context=context)
 
 
-def price_lines(page: PageModel, rates: Container[Decimal], *, toggled: bool) -> dict[str, PriceLine]:
-    """A bare number is a price if it is among `rates`. On a `toggled` page, a hidden price may be the other side's."""
+def _price_lines(page: PageModel, shown: list[Line], rates: Container[Decimal]) -> dict[str, PriceLine]:
+    """A bare number is a price if it is among `rates`. Lines that read the same are one."""
     found: dict[str, list[PriceLine]] = defaultdict(list)
-    notices = {}
-    for line in (*page.lines, *_tooltips(page)):
-        if (amounts := _amounts(page, line, rates)) and (toggled or not _is_left_over(page, line)):
-            for key, priced in _price_lines(page, line, amounts):
+    for line in shown:
+        if MAY_BE_PRICE.search(line.folded) and (amounts := _amounts(page, line, rates)):
+            for key, priced in _keyed(page, line, amounts):
                 found[key].append(priced)
-        if _is_notice(line):
-            text = words.COUNTDOWN.pattern.sub("…", line.text)
-            notices[_hash(text)] = PriceLine(text)
-    return notices | {
+    return {
         f"{key} x{len(twins)}".removesuffix(" x1"): replace(min(twins, key=lambda twin: twin.text), times=len(twins))
         for key, twins in found.items()
     }
+
+
+def _without_a_stray(lines: dict[str, PriceLine]) -> dict[str, PriceLine]:
+    """A toggle or a tab hides the prices of several plans. One that is hidden alone is left over from an edit."""
+    plans = {
+        key: line for key, line in lines.items() if line.name and line.per and not line.metered and line.amounts[0]
+    }
+    hidden = {key: line for key, line in plans.items() if line.hidden}
+    if len(hidden) != 1 or len({line.name for line in plans.values()}) < 2:
+        return lines
+    return {key: line for key, line in lines.items() if key not in hidden or line.billed}
 
 
 def _tooltips(page: PageModel) -> list[Line]:
@@ -78,8 +90,8 @@ def _tooltips(page: PageModel) -> list[Line]:
 def _amounts(page: PageModel, line: Line, rates: Container[Decimal]) -> list[Money]:
     """Return the amounts on a line that somebody pays. A number with no currency needs words that call it a price."""
     if not DIGIT.search(line.text):
-        free = len(line.text) < 12 and words.GRATIS.fills(line.folded) and (cell := page.cell_of(line))
-        return [Money(Decimal(0), None, 0, len(line.text))] if free and cell and cell.row_heads else []
+        cell = page.cell_of(line)
+        return [Money(Decimal(0), None, 0, len(line.text))] if cell and cell.row_heads else []  # it says "Free"
     found = page.money_on(line)
     bare = list(_bare_numbers(page, line, alone=not found))
     if bare and (any(money.amount in rates for money in bare) or _is_charge(page, line)):
@@ -132,7 +144,7 @@ def _is_left_over(page: PageModel, line: Line) -> bool:
 
 def _labels(page: PageModel, line: Line) -> tuple[tuple[str, ...], str]:
     """Return the labels over a line, nearest first, and the name that they give it."""
-    headings = [each for each in page.headings_over(line) if not has_sign(each.text)][:-3:-1]
+    headings = [each for each in page.headings_over(line) if each not in page.money and each not in page.title][:-3:-1]
     cell = None if line.marks & ASIDE else page.cell_of(line)
     title = _title(page, line, headings, cell)
     near = title + (_heads(cell) if cell else [])
@@ -178,7 +190,7 @@ def _may_be_title(other: Line, line: Line) -> bool:
     return other.folded in words.PLAN_WORDS or not (is_terms(other.folded) or words.BADGE.fills(other.folded))
 
 
-def _price_lines(page: PageModel, line: Line, found: list[Money]) -> Iterator[tuple[str, PriceLine]]:
+def _keyed(page: PageModel, line: Line, found: list[Money]) -> Iterator[tuple[str, PriceLine]]:
     labels, name = _labels(page, line)
     fine = bool(found[0].amount * 100 % 1)  # no sum or saving runs to fractions of a cent
     if not fine and any(words.UNPAID_LABEL.within(label.lower()) for label in labels):
@@ -231,10 +243,14 @@ def _hash(*texts: str) -> str:
     return f"{crc32(' '.join(WORD.findall(' '.join(texts).lower())).encode()):08x}"
 
 
-def _is_notice(line: Line) -> bool:
-    text = line.folded
-    if not 12 < len(text) < LONGEST_NOTICE or text.endswith("?") or not words.PRICES.within(text):
-        return False
-    said = (sentence for sentence in text.split(". ") if words.PRICES.within(sentence))
-    changing = any(words.CHANGING.within(sentence) and not words.NO_NOTICE.within(sentence) for sentence in said)
-    return changing and bool(DIGIT.search(text) or words.SOON.within(text))
+def _notices(shown: list[Line]) -> dict[str, PriceLine]:
+    """Return the sentences that say when prices change. A short line is taken whole, and a countdown is left out."""
+    texts = (line.text for line in shown if len(line.text) > SHORTEST_NOTICE and words.PRICES.within(line.lower))
+    said = (part for text in texts for part in (text.split(". ") if len(text) > LONGEST_NOTICE else [text]))
+    notices = (words.COUNTDOWN.pattern.sub("…", text) for text in said if _is_notice(text.lower()))
+    return {_hash(text): PriceLine(shorten(text, 2 * LONGEST_NOTICE)) for text in notices}
+
+
+def _is_notice(text: str) -> bool:
+    changing = words.CHANGING.within(text) and words.PRICES.within(text) and not words.NO_NOTICE.within(text)
+    return changing and not text.endswith("?") and bool(DIGIT.search(text) or words.SOON.within(text))
