@@ -1,13 +1,19 @@
 """Comparing rates, from two pages and through crawls."""
 
+import random
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
 
 from tests.command import rows, tracker
 from tests.market import Market, pricing
-from tests.rates import TOKENS, cards, table
-from tracker import UnreadableError, read_rates
+from tests.rates import TOKENS, cards, page, table
+from tracker import UnreadableError, read_rates, rules
+from tracker.detect.rates import compare
+from tracker.model.findings import Comparison, Sides, Version
+from tracker.model.kinds import Policy
+from tracker.model.reading import Options
 
 HEAD, NOVA, MINI, VEGA = TOKENS
 
@@ -117,8 +123,8 @@ def test_a_row_that_comes_or_goes_is_news(folder):
 
 
 def test_a_slipped_decimal_point_that_the_page_contradicts_is_held(folder):
-    page = "<div><h3>Disk</h3><p>{}/GB</div>" + under("In full", "Item|Fast", "Disk|$0.28/GB")
-    assert news(page.format("$0.28"), page.format("$0.028")) == ["cut Disk from $0.28 to $0.028 a GB, -90% (held)"]
+    html = "<div><h3>Disk</h3><p>{}/GB</div>" + under("In full", "Item|Fast", "Disk|$0.28/GB")
+    assert news(html.format("$0.28"), html.format("$0.028")) == ["cut Disk from $0.28 to $0.028 a GB, -90% (held)"]
 
 
 def test_add_ons_are_always_compared_and_usage_only_on_request(folder):
@@ -190,3 +196,24 @@ def test_read_rates_needs_no_plans():
     assert read_rates(cards()) == []
     with pytest.raises(UnreadableError, match="no plans"):
         read_rates("<p>Hello")
+
+
+PIECES = (
+    "<table>|</table>|<tr>|<td>|<td>|<th>|<td rowspan=2>|<td colspan=3>|<caption>|<div>|<div>|</div>|<h3>|</h3>|<p>|"
+    "<li>|<button aria-selected=true>|</button>|<div hidden>|$5|$0|€0.001|2.9%|30¢|0.25|Free|Pro|Team|Price (USD)|"
+    f"Disk|Input|per|/|GB|month|1M|0|extra|then|+|(|)|,|.|:|-|?|元|¥{'9' * 35}|per {'9' * 35}"
+).split("|")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_jumble_is_read_and_compared(seed):
+    rng, policy, versions = random.Random(seed), Policy(rates=True), []
+    for _ in range(60):
+        shown = page(cards() * rng.randrange(2) + " ".join(rng.choices(PIECES, k=60)))
+        reading = rules.read("plans", shown, Options())
+        assert "the reader failed" not in (reading.refusal or "")
+        versions.append(Version(reading.content, lambda shown=shown: shown))
+    for old, new in pairwise(versions):
+        moves = compare(Comparison(), Sides.between(old, new, policy)).findings
+        assert all(move.old.currency == move.new.currency for move in moves if move.old and move.new)
+        assert all(rate.name for rate in new.snapshot.rates.values())

@@ -21,6 +21,7 @@ DECIMAL_POINT = frozenset(
     {"USD", "GBP", "CAD", "AUD", "NZD", "SGD", "HKD", "CNY", "INR", "MXN", "BHD", "JOD", "KWD", "OMR", "TND"}
 )
 LONGEST_NUMBER = 40
+MOST_DIGITS = 16  # before the decimal mark; more is no price, and too much for Decimal's arithmetic
 LONGEST_ALONE = 80  # characters in an amount with its label
 
 # `\d` and Decimal both know the digits of every script. Arabic has marks of its own, and CJK has wide ones.
@@ -132,12 +133,13 @@ def _decimal(written: str, decimal_mark: str | None) -> Decimal | None:
     if len(written) > LONGEST_NUMBER:
         return None
     if written.isdecimal():
-        return Decimal(written)
+        return Decimal(written) if len(written) <= MOST_DIGITS else None
     digits = written if written.isascii() else written.translate(PLAIN_MARKS)
     whole, fraction = _split(digits, "." if "٫" in written else decimal_mark)
     if (whole and not whole.isdecimal() and not GROUPED.fullmatch(whole)) or (fraction and not fraction.isdecimal()):
         return None
-    return Decimal(f"{''.join(filter(str.isdecimal, whole)) or 0}.{fraction}")
+    whole = "".join(filter(str.isdecimal, whole))
+    return Decimal(f"{whole or 0}.{fraction}") if len(whole) <= MOST_DIGITS else None
 
 
 def _split(digits: str, decimal_mark: str | None) -> tuple[str, str]:

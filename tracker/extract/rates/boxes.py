@@ -38,7 +38,9 @@ class Boxes:
     def _bears_on(self, line: Line, heading: Line) -> bool:
         """A heading does not if it is hidden while the line is shown, or is that of an earlier card with a price."""
         home = heading.box.parent or heading.box
-        return not heading.marks & HIDDEN & ~line.marks and not (home.end <= line.index and self._has_amount(home))
+        last = self.page.lines[home.end - 1]
+        earlier = home.end <= line.index and self._has_amount(home) and not last.marks & HEADING
+        return not earlier and not heading.marks & HIDDEN & ~line.marks
 
     @cached_property
     def _page_title(self) -> set[Line]:

@@ -12,6 +12,7 @@ from tracker.page.money import NUMBER, parse_amount
 from tracker.page.signs import CODES, SYMBOL
 
 PERIODS = {"month": words.MONTH, "quarter": words.QUARTER, "year": words.YEAR, "once": words.ONCE}
+LONGEST_NOTE = 200  # characters in which a unit is looked for
 LONGEST_NOUN = 3  # words: "monthly active user"
 WORD = re.compile(r" ?([^\W\d_][^\W_]*)[- ]?")
 SIGN = re.compile(rf"{SYMBOL}|руб|\b(?:{'|'.join(sorted(CODES))})\b")
@@ -50,7 +51,7 @@ def unit_within(label: str) -> tuple[str, str]:
 
     A slash or an "a" may be just that, as in "Memory / Storage", so those need a sign before or a known unit after.
     """
-    for opened in _patterns()[0].finditer(lower(label)):
+    for opened in _patterns()[0].finditer(lower(label[:LONGEST_NOTE])):
         unit, rest = unit_opening(label[opened.start() :])
         before, counted = label[: opened.start()], unit[:1].isdigit()
         signed = SIGN.search(before[-5:])
