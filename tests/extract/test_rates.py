@@ -115,8 +115,14 @@ PAGES = {
         "<h3><a>#</a><br>Training</h3><p>$900/day",
         ["Migration: $1,800", "Training: $900 a day"],
     ),
+    "bands in a list": (
+        "<h3>Egress</h3><ul><li>Up to 10 TB: $0.09/GB<li>Over 10 TB: $0.05/GB</ul>",
+        ["Egress, Up to 10 TB: $0.09 a GB", "Egress, Over 10 TB: $0.05 a GB"],
+    ),
     "a comparison table": (
-        cards() + table("|Free|Pro|Team", "Price|$0|$20|$60", "Extra locale|-|$8/month|$6/month"),
+        cards()
+        + "<h2>Pro vs Team</h2>"
+        + table("|Free|Pro|Team", "Price|$0|$20|$60", "Extra locale|-|$8/month|$6/month"),
         ["Pro, Extra locale: $8 a month", "Team, Extra locale: $6 a month"],
     ),
     "a table whose heads stand above it": (

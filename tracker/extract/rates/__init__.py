@@ -88,9 +88,11 @@ def _rates(page: PageModel, plans: Plans) -> dict[str, Rate]:
 
 def _rate(amount: Amount, path: Path, plans: Plans) -> Rate | None:
     unit = _unit(amount, path)
-    if not is_charged(amount, path, unit):
-        return None
     plan, own_path = plans.place(amount.line, path)
+    # A plan's column is the vendor's own, though its heading may be "Free vs Pro".
+    judged = tuple(label for label in path if label.role != "section") if plan and is_tabular(path) else path
+    if not is_charged(amount, judged, unit):
+        return None
     labels, section = labels_of(amount, own_path, unit, in_plan=bool(plan))
     if not labels:
         return None
