@@ -111,6 +111,28 @@ def test_a_move_within_a_redesign_is_held():
     )
 
 
+def test_one_rate_does_not_explain_another_that_came_to_the_same_amount():
+    old = table(("Storage", "$0.10 / GB"), ("Egress", "$0.20 / GB"))
+    new = table(("Storage", "$0.30 / GB"), ("Traffic out", "$0.30 / GB"))
+    held = [each for each in found(*(replace(read(side), items={}) for side in (old, new))) if each.review]
+    assert any("Traffic out: $0.30" in text for each in held if each.type == "unexplained_change" for text in each.new)
+
+
+def test_hidden_prices_that_no_toggle_explains_are_neither_news_nor_lost():
+    def page(hidden):
+        return pricing().replace("per month</p>", "per month</p><p hidden>$7 per month</p>").replace("$7", hidden, 3)
+
+    findings = found(page("$7"), page("$9"))
+    assert findings
+    assert all(each.review for each in findings)
+
+
+def test_a_price_that_the_readers_pass_over_is_not_told_as_the_vendors():
+    others = "<h2>Storage</h2><table><tr><th>Space<th>Globex<tr><th>Backups<td>${} per month</table>"
+    old, new = (replace(read(pricing(extra=others.format(amount))), rates={}) for amount in (70, 90))
+    assert [each.type for each in found(old, new)] == ["unexplained_change"]
+
+
 NO_PRICES = [
     "<p>Customers saved ${}M last year</p>",
     "<p>Save ${} a year</p>",

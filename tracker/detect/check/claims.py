@@ -22,6 +22,7 @@ class Text:
     def __init__(self, snapshot: Snapshot, later: Snapshot) -> None:
         self.plans = {plan.name for plan in snapshot.items.values()}
         self.named = {line.name for line in snapshot.lines.values()}
+        self.shown = {(line.name, line.currency) for line in snapshot.lines.values() if line.name and not line.hidden}
         self.moves = {move for edit in align(snapshot.lines, later.lines).edits for move in edit.moves()}
         self.showing: dict[Decimal, list[PriceLine]] = defaultdict(list)
         for line in snapshot.lines.values():
@@ -73,7 +74,11 @@ class Claims:
         if id(snapshot) not in self.befores:
             self.befores[id(snapshot)] = snapshot, Text(snapshot, self.sides.new)
         former = old[fact.former].name if fact.former in old else finding.subject
-        if fault := self.oddity(finding, former) or self.fault(finding, former, self.befores[id(snapshot)][1]):
+        if (
+            fault := self.oddity(finding, former)
+            or self.hiddenness(finding)
+            or self.fault(finding, former, self.befores[id(snapshot)][1])
+        ):
             return replace(finding, review=fault)
         return replace(finding, checked=(*finding.checked, *borne_out(*_claimed(finding))))
 
@@ -98,6 +103,17 @@ class Claims:
             return f"{plan} moved by the same amounts, so this may be its price again"
         if finding.item in self.repackaged and words_in(former).isdisjoint(words_in(finding.subject)):
             return f"{finding.subject} has another name and other features than {former}, so it may be another plan"
+        return None
+
+    def hiddenness(self, finding: Finding) -> str | None:
+        """A hidden price beside a plan's shown one counts only where a toggle or its own words explain it."""
+        if finding.type not in PRICE_MOVES or "billing" in self.sides.new.context:
+            return None
+        lines = self.after.showing[finding.new.amount]
+        if lines and all(
+            line.hidden and not line.billed and (line.name, line.currency) in self.after.shown for line in lines
+        ):
+            return f"the page hides {_said(finding.new)}, and shows another price for {finding.subject}"
         return None
 
     def fault(self, finding: Finding, former: str, before: Text) -> str | None:

@@ -10,6 +10,7 @@ from tracker.model.change_types import MOVES, Trait, types_with
 from tracker.model.findings import Comparison, Fact, Sides
 from tracker.model.rates import Rate, is_watched, unit_price
 from tracker.model.snapshot import PriceLine, Section
+from tracker.page import words
 
 PRICED = (types_with(Trait.COST) | MOVES) - {"plan_added"}
 ROUNDING = Decimal("0.03")
@@ -32,7 +33,7 @@ class Explained:
         for fact in (*facts, *(hold.fact for hold in comparison.holds if hold.why == "small")):
             self.facts[fact.whole].append(fact)
         self.plans = list(self.reads("items"))
-        self.coming = _by_amount((*self.plans, *self.reads("rates")), "came")
+        self.coming = _by_amount((*self.plans, *self.rate_reads()), "came")
         shown = (*sides.new.items.values(), *sides.new.rates.values())
         named = {(fact.section, fact.former or fact.item) for fact in _all_facts(comparison)}
         held = (sides.old.section(section).get(key) for section, key in named if section in ("items", "rates"))
@@ -52,6 +53,14 @@ class Explained:
             elif last != item.amounts:
                 same = section == "rates" and key in olds and unit_price(olds[key]) == unit_price(item)
                 yield Read(item.name, last, item.amounts if same else _back(item, old, last), section == "items")
+
+    def rate_reads(self) -> list[Read]:
+        """One rate's move does not explain an amount that a rate with no counterpart has too."""
+        known = {rate.amount for side in (self.sides.old, self.sides.last) for rate in side.rates.values()}
+        moved = {fact.item for facts in self.facts.values() for fact in facts if fact.section == "rates"}
+        new = self.sides.new.rates
+        unpaired = {new[key].amount for key in new.keys() - moved - self.sides.old.rates.keys()} - known
+        return [read for read in self.reads("rates") if read.came.isdisjoint(unpaired)]
 
     def plans_over(self, edit: Edit) -> list[Read]:
         return [read for read in self.plans if any(is_about(line, read.name) for line in edit.new.values())]
@@ -86,6 +95,13 @@ class Explained:
             {key: line for key, line in rest.old.items() if not went.issuperset(line.amounts) or line.metered},
             {key: line for key, line in unknown.items() if not self.is_ignored(line)},
         )
+
+    def is_own(self, line: PriceLine) -> bool:
+        """Say whether a price is surely the vendor's. Readers that read a page and pass over it may know better."""
+        new = self.sides.new
+        if not (new.items or new.rates) or self.shown[line.amounts[0]] or line.name.lower() in words.PLAN_WORDS:
+            return True
+        return any(is_about(line, plan.name) for plan in new.items.values())
 
     def will_be_read(self, edit: Edit) -> bool:
         """Say whether a reader keeps the old price, and so tells of this move too, now or once it finds the new one."""

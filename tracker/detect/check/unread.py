@@ -38,7 +38,8 @@ def unread_moves(comparison: Comparison, sides: Sides) -> list[Finding]:
     for edit in edits:
         if is_other_side(edit, sides) or explained.covers(edit):
             continue
-        if name := not explained.will_be_read(edit) and _sure_name(edit, namesakes):
+        ours = all(map(explained.is_own, edit.new.values())) and not explained.will_be_read(edit)
+        if name := ours and _sure_name(edit, namesakes):
             findings.append(_move(edit, name))
         else:
             held.append(edit)

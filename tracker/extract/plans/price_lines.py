@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from tracker.extract.plans.billing import side_in
 from tracker.extract.plans.prices import names_a_meter
 from tracker.extract.plans.terms import billing_in, is_terms, own_terms, period_in, spare_words, term_lines
-from tracker.model.money import exact, format_amount
+from tracker.model.money import Billing, exact, format_amount
 from tracker.model.rates import PERCENT
 from tracker.model.reading import Page, Reading
 from tracker.model.snapshot import PriceLine
@@ -23,7 +23,7 @@ from tracker.model.text import shorten
 from tracker.page import words
 from tracker.page.context import currency_of, price_context
 from tracker.page.lines import Line
-from tracker.page.marks import ASIDE, HIDDEN, OLD, SIDE, spelled
+from tracker.page.marks import ANNUAL, ASIDE, HIDDEN, MONTHLY, OLD, SIDE, spelled
 from tracker.page.model import PageModel
 from tracker.page.money import DIGIT, HAS_SYMBOL, NUMBER, Money, has_sign, parse_amount
 from tracker.page.tables import Cell
@@ -37,6 +37,7 @@ TITLE_WITHIN = 3  # lines from the top of a box
 CARD_WITHIN = 6  # lines from a card's heading to its price
 BOXES_UP = 6
 
+HIDDEN_SIDES: dict[int, Billing] = {HIDDEN | MONTHLY: "monthly", HIDDEN | ANNUAL: "annually"}
 MAY_BE_PRICE = re.compile(rf"\d|^{words.GRATIS.source}$")
 PERCENTAGE = re.compile(r"(\d+(?:[.,]\d+)?) ?%")
 FIGURE = re.compile(rf"({NUMBER.pattern})(?: ?/.{{1,30}})?")
@@ -51,7 +52,7 @@ def with_lines(reading: Reading, fetched: Page, page: PageModel) -> Reading:
     context = price_context(fetched, page)
     # The last line of a page that was cut short may have lost some of its digits.
     shown = page.lines[:-1] if context["end"] == "cut" and not fetched.body.rstrip().endswith(b">") else page.lines
-    shown = [line for line in (*shown, *_tooltips(page)) if "billing" in context or not _is_left_over(page, line)]
+    shown = [*shown, *_tooltips(page)]
     lines = _without_a_stray(_price_lines(page, shown, {rate.amount for rate in reading.rates.values()}))
     prices = [price for plan in reading.items.values() for price in plan.prices]
     context |= currency_of(page, (price.currency for price in prices or lines.values()))
@@ -73,13 +74,14 @@ def _price_lines(page: PageModel, shown: list[Line], rates: Container[Decimal]) 
 
 def _without_a_stray(lines: dict[str, PriceLine]) -> dict[str, PriceLine]:
     """A toggle or a tab hides the prices of several plans. One that is hidden alone is left over from an edit."""
-    plans = {
-        key: line for key, line in lines.items() if line.name and line.per and not line.metered and line.amounts[0]
-    }
-    hidden = {key: line for key, line in plans.items() if line.hidden}
-    if len(hidden) != 1 or len({line.name for line in plans.values()}) < 2:
-        return lines
-    return {key: line for key, line in lines.items() if key not in hidden or line.billed}
+    named = {key: line for key, line in lines.items() if line.name and not line.metered and line.amounts[0]}
+    hidden = [key for key, line in named.items() if line.hidden]
+    names = {named[key].name for key in named.keys() - hidden}
+    if len(hidden) == 1 and len(names) > 1:
+        stray = named[hidden[0]]
+        if not stray.billed and (stray.per or stray.name in names):
+            del lines[hidden[0]]
+    return lines
 
 
 def _tooltips(page: PageModel) -> list[Line]:
@@ -131,15 +133,6 @@ def _is_paid(text: str, money: Money) -> bool:
     if len(text) > 30 and words.EXAMPLE.within(text[max(0, money.start - 200) : money.end + REACH]):
         return False
     return 0 <= money.amount < LARGEST_PRICE and not text.endswith(("m", "illion"), 0, money.end)
-
-
-def _is_left_over(page: PageModel, line: Line) -> bool:
-    """Say whether a price is hidden just beside the one on show, where no toggle can bring it out."""
-    if line.marks & (HIDDEN | SIDE | ASIDE) != HIDDEN or line not in page.money or billing_in(line.folded):
-        return False
-    near = page.lines[max(0, line.index - 2) : line.index + 3]
-    shown = (page.money[other][0] for other in near if other in page.money and not other.marks & (HIDDEN | OLD))
-    return any(money.currency == page.money[line][0].currency for money in shown)
 
 
 def _labels(page: PageModel, line: Line) -> tuple[tuple[str, ...], str]:
@@ -207,11 +200,16 @@ def _keyed(page: PageModel, line: Line, found: list[Money]) -> Iterator[tuple[st
         name=name if plain else "",
         unit=unit if plain and name and LETTER.search(unit) else "",
         per=period_in(said.split("¤")[1] or unit),
-        billed=billing_in(said),
+        billed=billing_in(said) or HIDDEN_SIDES.get(line.marks & (HIDDEN | SIDE)),
         metered=found[0].currency == PERCENT or fine or names_a_meter(unit),
         hidden=bool(line.marks & (HIDDEN | ASIDE)),
         struck=bool(line.marks & OLD),
     )
+    yield from _with_keys(line, said, priced)
+
+
+def _with_keys(line: Line, said: str, priced: PriceLine) -> Iterator[tuple[str, PriceLine]]:
+    labels = priced.labels
     for tag, each in ((f"{line.marks & SIDE}", priced), *_other_sides(line, priced)):
         place, marks = _hash(said, *labels, f"{each.currency} {tag}"), " hidden" * each.hidden + " struck" * each.struck
         yield f"{place} {' '.join(map(str, each.amounts))}{marks}", each
