@@ -31,7 +31,7 @@ class PageText:
         self._version = version
         self.plans: list[Plan] = list(version.snapshot.items.values())
         self._owners: dict[Line, Plan | None] = {}
-        self._orders: dict[tuple[int, bool], list[str]] = {}
+        self._orders: dict[tuple[int, bool], tuple[str, ...]] = {}
 
     def plan(self, finding: Finding) -> Plan:
         """Return the plan that a finding is about, which may have had another key."""
@@ -76,7 +76,7 @@ class PageText:
         """Say whether a card holds features behind a button: they are hidden, or come after it."""
         button = max((line.index for line in self.unfolding if self.owner(line) is plan), default=len(self.lines))
         lines = (line for text in plan.card for line in self._by_text[squeezed(text)] if self.owner(line) is plan)
-        return any(line.marks & HIDDEN or line.index > button for line in lines)
+        return any(line.marks & HIDDEN or 0 < line.index - button <= len(plan.card) for line in lines)
 
     def has_in_dialog(self, features: list[str]) -> bool:
         found = sum(any(line.marks & ASIDE for line in self._by_text[squeezed(text)]) for text in features)
@@ -159,7 +159,7 @@ class PageText:
         places = ((step, line.index + step) for line in self._by_text[squeezed(text)] for step in (-1, 1))
         return {(step, lines[place].folded) for step, place in places if 0 <= place < len(lines)}
 
-    def in_order(self, plan: Plan, *, table: bool) -> list[str]:
+    def in_order(self, plan: Plan, *, table: bool) -> tuple[str, ...]:
         """Return the features of a plan's column or card in the page's order, which a snapshot does not keep."""
 
         def place(feature: str) -> int:
@@ -168,7 +168,7 @@ class PageText:
             return min(((self.owner(line) is not home, line.index) for line in lines), default=(0, 0))[1]
 
         if (key := (id(plan), table)) not in self._orders:
-            self._orders[key] = sorted(plan.table if table else plan.card, key=place)
+            self._orders[key] = tuple(sorted(plan.table if table else plan.card, key=place))
         return self._orders[key]
 
     @cached_property

@@ -5,6 +5,7 @@ That something is new is the claim that it is gone, with the two pages swapped. 
 """
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import accumulate, chain, takewhile
 from typing import Literal, NamedTuple
 
@@ -20,7 +21,6 @@ from tracker.detect.plans.wording import (
     label_of,
     listed,
     resembles,
-    reworded,
     squeezed,
 )
 from tracker.detect.plans.wording import words as gist
@@ -80,8 +80,8 @@ class Loss(NamedTuple):
     feature: str
     had: Plan
     has: Plan
-    old: list[str]  # in the page's order
-    new: list[str]
+    old: tuple[str, ...]  # in the page's order
+    new: tuple[str, ...]
 
     @property
     def in_table(self) -> bool:
@@ -114,7 +114,8 @@ def folded(loss: Loss, was: PageText, now: PageText) -> Verdict | None:
     if len(now.unfolding) > len(was.unfolding) and not (now.hides(loss.has) or now.has_in_dialog(tail)):
         if loss.feature in tail and len(tail) > 1:
             return DROPPED
-        if loss.feature in tail or len(set(loss.old) - {*loss.new, *tail}) > 1:
+        picked = set(loss.new) < set(loss.old) and len(set(loss.old) - {*loss.new, *tail}) > 1  # its highlights stay
+        if loss.feature in tail or picked:
             return Verdict("review", "it may stand behind a button that shows more")
     return None
 
@@ -132,8 +133,7 @@ def elsewhere(loss: Loss, was: PageText, now: PageText, page: str) -> Verdict | 
     """Say whether the words still stand where they may speak of this plan: anywhere but on another plan's card."""
     whole_row = loss.in_table and label_of(loss.feature) not in map(label_of, loss.new)
     text = label_of(loss.feature) if whole_row else loss.feature
-    # An old sentence that mentions the feature in passing says nothing of today's plans.
-    lines = [line for line in now.saying(text) if line.folded not in was.texts or is_about(line, text)]
+    lines = [line for line in now.saying(text) if is_about(line, text, is_new=line.folded not in was.texts)]
     shared = [line for line in lines if now.owner(line) is None and not now.is_listed(line, loss.has)]
     moved = any(line.folded not in was.shared(text) and now.is_offered(line, text) for line in shared)
     if not whole_row and (moved or is_on_card(loss, lines, was, now)):
@@ -146,19 +146,27 @@ def is_on_card(loss: Loss, saying: list[Line], was: PageText, now: PageText) -> 
     return any(line in saying or (line.folded not in was.texts and resembles(loss.feature, line.text)) for line in card)
 
 
-def is_about(line: Line, text: str) -> bool:
-    """Say whether a line that has a text's words says little else."""
+def is_about(line: Line, text: str, *, is_new: bool) -> bool:
+    """An old line that mentions a feature in passing says nothing of today's plans, and a long one has any words."""
+    if is_new and (len(line.text) <= QUOTED or words.ALL_PLANS.within(line.folded)):
+        return True
     return len(gist(line.text)) <= 2 * len(gist(text))
 
 
 def rewordings(loss: Loss, *, is_new: bool) -> Iterator[str]:
     """Yield the list's new lines that have a word of the feature's, or stand in its place."""
-    gone = [text for text in loss.old if text != loss.feature and text not in loss.new]
-    fresh = [text for text in loss.new if text not in loss.old and not reworded(text, gone)]
+    fresh = [text for text, alike in arrivals(loss.old, loss.new).items() if alike <= {loss.feature}]
     yield from (text for text in fresh if gist(label_of(text)) & gist(label_of(loss.feature)))
     # A figure may be dropped in a rewording, but none is made up.
     counted, figures = is_new or loss.feature in figures_of(loss.had), figures_of(loss.has)
     yield from (text for text in in_place_of(loss, fresh) if counted or not figures.get(text, "")[:1].isdigit())
+
+
+@lru_cache(maxsize=16)  # a rewritten list asks once for each of its lines
+def arrivals(old: tuple[str, ...], new: tuple[str, ...]) -> dict[str, set[str]]:
+    """Return each new line with the lines that are gone and that it resembles."""
+    gone = set(old) - set(new)
+    return {text: {other for other in gone if resembles(text, other)} for text in new if text not in old}
 
 
 def twins(loss: Loss) -> Iterator[str]:

@@ -19,6 +19,7 @@ from tracker.page.marks import CLICKABLE, HEADING, HIDDEN, OLD, SPOKEN
 from tracker.page.model import PageModel
 
 MAX_COLUMNS = 10
+MAX_ROWS = 400  # a longer table lists models or regions, and comparing features takes quadratic time
 HEAD_LINES = 10  # in one cell: a name, a price and a button, but no list
 VALUE_LINES = 6
 LONGEST_CELL = 120
@@ -58,6 +59,7 @@ def comparison_rows(page: PageModel, named: dict[Line, str]) -> list[Row]:
     for start, head in sorted(heads.items()):
         if not rows or start > rows[-1].label.index + VALUE_LINES:
             rows += _rows(page, head, heads, named)
+    rows = rows[:MAX_ROWS]
     _tell_drawings(rows)
     return rows
 
