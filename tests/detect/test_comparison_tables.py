@@ -98,6 +98,11 @@ def test_a_table_that_comes_or_goes_whole_is_no_news():
     assert told(full, less) == told(page(), less + table()) == ["no longer lists “Themes” in Pro"]
 
 
+def test_a_table_with_none_of_the_same_rows_is_another_table():
+    other = table({"Call recording": (CROSS, TICK, TICK), "Phone numbers": ("1", "5", "20")})
+    assert told(page(below=table()), page(below=other)) == []
+
+
 def test_a_table_that_folds_to_its_first_rows_is_no_news():
     short = page(below=table({"Storage": ROWS["Storage"]}))
     assert told(page(below=table()), short) == told(short, page(below=table())) == []

@@ -25,6 +25,7 @@ from tracker.detect.plans.wording import (
 )
 from tracker.detect.plans.wording import words as gist
 from tracker.model.change_types import ChangeType
+from tracker.model.errors import DamageError
 from tracker.model.findings import Comparison, Finding, Hold, Sides
 from tracker.model.items import Plan
 from tracker.model.reading import UnreadableError
@@ -70,7 +71,7 @@ def verdict_on(finding: Finding, before: PageText, after: PageText) -> Verdict:
     test, is_new = CLAIMS[finding.type]
     try:
         return test(finding, after, before) if is_new else test(finding, before, after)
-    except UnreadableError as error:
+    except (UnreadableError, DamageError) as error:
         return Verdict("review", f"its words could not be checked: {error}")
 
 
@@ -110,8 +111,10 @@ def lacking(finding: Finding) -> str:
 
 def folded(loss: Loss, was: PageText, now: PageText) -> Verdict | None:
     """Say whether the end of the list went behind a new button, such as "See all features"."""
+    if len(now.unfolding) <= len(was.unfolding) or now.hides(loss.has):
+        return None
     tail = list(takewhile(lambda text: text not in loss.new, reversed(loss.old)))
-    if len(now.unfolding) > len(was.unfolding) and not (now.hides(loss.has) or now.has_in_dialog(tail)):
+    if not now.has_in_dialog(tail):
         if loss.feature in tail and len(tail) > 1:
             return DROPPED
         picked = set(loss.new) < set(loss.old) and len(set(loss.old) - {*loss.new, *tail}) > 1  # its highlights stay

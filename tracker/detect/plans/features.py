@@ -1,14 +1,14 @@
 """What happened to the features on the plans' cards and in their columns: lost, gained, or moved to another plan."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 from tracker.detect.plans.limits import limit_moved, pair_limits, unfilled
 from tracker.detect.plans.pairing import Pair, Plans, cheapest, dearer, inherited
 from tracker.detect.plans.prices import quote
-from tracker.detect.plans.wording import denied, is_feature, listed, resembles, reworded, words
+from tracker.detect.plans.wording import denied, is_feature, label_of, listed, resembles, reworded, words
 from tracker.model.findings import Fact, Finding, Hold
 from tracker.model.items import Limit, Plan
 
@@ -31,18 +31,25 @@ def card_edit(pair: Pair, before: Plans, after: Plans) -> CardEdit:
     old, new = pair.old, pair.new
     lost, gained = crossed_out(old, new), crossed_out(new, old)
     limits: list[Finding | Hold] = []
-    for was, now, whole in ((beside_table(old), beside_table(new), WHOLE_LIST), (old.table, new.table, 1)):
-        if (was and now) or len(was) + len(now) < whole:
-            gone = [text for text in was if text not in (*now, *lost)]
-            came = [text for text in now if text not in (*was, *gained)]
-            edit = list_edit(pair, gone, came, blanks(old, gone, before), blanks(new, came, after))
-            limits, lost, gained = limits + edit.limits, lost + edit.lost, gained + edit.gained
+    for was, now in lists_to_compare(old, new):
+        gone, came = sorted(was.difference(now, lost)), sorted(now.difference(was, gained))
+        edit = list_edit(pair, gone, came, blanks(old, gone, before), blanks(new, came, after))
+        limits, lost, gained = limits + edit.limits, lost + edit.lost, gained + edit.gained
     return CardEdit(pair, limits, lost, gained)
 
 
-def beside_table(plan: Plan) -> tuple[str, ...]:
+def lists_to_compare(old: Plan, new: Plan) -> Iterator[tuple[set[str], set[str]]]:
+    """A list that comes or goes whole is no news, and nor is a table with none of the other's rows."""
+    was, now = beside_table(old), beside_table(new)
+    if (was and now) or len(was | now) < WHOLE_LIST:
+        yield was, now
+    if not set(map(label_of, old.table)).isdisjoint(map(label_of, new.table)):
+        yield set(old.table), set(new.table)
+
+
+def beside_table(plan: Plan) -> set[str]:
     """Return the card's features, and any limit that is not one, such as the length of a trial."""
-    return (*plan.card, *(limit.text for limit in plan.limits if limit.text not in plan.features))
+    return {*plan.features, *(limit.text for limit in plan.limits)} - set(plan.table)
 
 
 def crossed_out(old: Plan, new: Plan) -> list[str]:
