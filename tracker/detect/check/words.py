@@ -99,7 +99,7 @@ def feature_gone(finding: Finding, was: PageText, now: PageText) -> Verdict:
     loss = Loss(feature, had, has, was.in_order(had, table=table), now.in_order(has, table=table))
     if verdict := folded(loss, was, now) or cut_short(loss, was, now) or elsewhere(loss, was, now, page):
         return verdict
-    others = chain(rewordings(loss, is_new=bool(finding.new)), twins(loss), unread(loss, was, now))
+    others = chain(rewordings(loss, was, now, is_new=bool(finding.new)), twins(loss), unread(loss, was, now))
     if other := next((text for text in others if not downgraded(feature, text)), None):
         return Verdict("review", f"{REWORDED} “{other}”")
     return Verdict("checked", f"{page} does not list “{feature}” for {has.name}, in these or like words")
@@ -117,7 +117,7 @@ def folded(loss: Loss, was: PageText, now: PageText) -> Verdict | None:
     if not now.has_in_dialog(tail):
         if loss.feature in tail and len(tail) > 1:
             return DROPPED
-        picked = set(loss.new) < set(loss.old) and len(set(loss.old) - {*loss.new, *tail}) > 1  # its highlights stay
+        picked = not loss.in_table and len(set(loss.old) - {*loss.new, *tail}) > 1  # only its highlights stay
         if loss.feature in tail or picked:
             return Verdict("review", "it may stand behind a button that shows more")
     return None
@@ -156,13 +156,16 @@ def is_about(line: Line, text: str, *, is_new: bool) -> bool:
     return len(gist(line.text)) <= 2 * len(gist(text))
 
 
-def rewordings(loss: Loss, *, is_new: bool) -> Iterator[str]:
+def rewordings(loss: Loss, was: PageText, now: PageText, *, is_new: bool) -> Iterator[str]:
     """Yield the list's new lines that have a word of the feature's, or stand in its place."""
     fresh = [text for text, alike in arrivals(loss.old, loss.new).items() if alike <= {loss.feature}]
     yield from (text for text in fresh if gist(label_of(text)) & gist(label_of(loss.feature)))
     # A figure may be dropped in a rewording, but none is made up.
     counted, figures = is_new or loss.feature in figures_of(loss.had), figures_of(loss.has)
-    yield from (text for text in in_place_of(loss, fresh) if counted or not figures.get(text, "")[:1].isdigit())
+    beside = (text for text in fresh if not loss.in_table and was.neighbours(loss.feature) & now.neighbours(text))
+    yield from (
+        text for text in chain(in_place_of(loss, fresh), beside) if counted or not figures.get(text, "")[:1].isdigit()
+    )
 
 
 @lru_cache(maxsize=16)  # a rewritten list asks once for each of its lines
@@ -233,7 +236,7 @@ def plan_gone(finding: Finding, was: PageText, now: PageText) -> Verdict:
     """A plan is still there if its name is, with its own price or most of its own features."""
     plan, page = was.plan(finding), lacking(finding)
     titles, signs = now.titles(plan.name), signs_of(plan, now)
-    if titles and (any(signs) or keeps_name(plan.name, was, now)):
+    if (titles and any(signs)) or keeps_name(plan.name, was, now):
         return Verdict("unseen")
     mentions = [line for line in now.mentioning(plan.name) if line.folded not in was.texts and not now.owner(line)]
     if lines := [line for line in titles if not line.marks & CLICKABLE] + mentions:
@@ -253,7 +256,9 @@ def signs_of(plan: Plan, now: PageText) -> tuple[bool, bool]:
 
 
 def keeps_name(name: str, was: PageText, now: PageText) -> bool:
-    return len(now.titles(name)) >= len(was.titles(name)) > 0
+    """A name that is no line of its own counts wherever its words stand."""
+    find = PageText.titles if was.titles(name) else PageText.saying
+    return len(find(now, name)) >= len(find(was, name)) > 0
 
 
 def counterparts(plan: Plan, was: PageText, now: PageText) -> Iterator[Plan]:

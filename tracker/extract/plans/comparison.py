@@ -210,8 +210,11 @@ def _own_lines(
 ) -> dict[str, list[Line]]:
     """Inline cells may have run together. For phones, each may repeat the label, or its plan's name and button."""
     lines = {name: (page.lines_apart if cell.tag in INLINE else page.lines_in)(cell) for name, cell in cells.items()}
-    if all(own and named.get(own[0]) == name for name, own in lines.items()):
-        lines = {name: [line for line in own[1:] if not line.marks & CLICKABLE] for name, own in lines.items()}
+    if 2 * sum(named.get(own[0]) == name for name, own in lines.items() if own) > len(lines):
+        lines = {
+            name: [line for line in own if line not in named and not line.marks & CLICKABLE]
+            for name, own in lines.items()
+        }
     return {
         name: [line for line in own if line.folded != label.folded and not line.marks & OLD]
         for name, own in lines.items()
