@@ -47,6 +47,8 @@ def day_of(change):
 
 def subject_after(beat):
     """A renamed plan is reported under its new name."""
+    if beat.subject is None:
+        return "Notice"
     before, after = (
         [thing.name for vendor in play(VENDORS, beats) if vendor.name == beat.vendor for thing in vendor.things]
         for beats in (in_order(beat.day - 1), in_order(beat.day))
@@ -101,6 +103,18 @@ def test_the_feed_tells_a_sale_once_and_a_flash_sale_never(demo):
     titles = [entry.title for entry in feedparser.parse(Path("site/vendors/birch-home/feed.xml").read_bytes()).entries]
     assert [title for title in titles if " cut " in title] == ["Birch Home cut 6 prices by 15% to 25%"]
     assert "to $9" not in Path("site/vendors/planwick/feed.xml").read_text("utf-8")
+
+
+def test_an_edit_of_a_table_is_one_entry(demo):
+    feed = feedparser.parse(Path("site/vendors/quillowl/feed.xml").read_bytes())
+    assert feed.entries[0].title == "Quillowl raised 4 rates by 10% to 25%"
+
+
+def test_one_change_is_held_and_one_was_approved(demo):
+    assert [change["vendor"] for change in rows("review")] == ["stackheron"]
+    assert "is being checked" in Path("site/vendors/stackheron/index.html").read_text("utf-8")
+    assert [page for page in Path("site").rglob("*.*ml") if "$600" in page.read_text("utf-8")] == []
+    assert "also told by email" in Path("site/atom.xml").read_text("utf-8")
 
 
 def test_the_shops_meet_on_one_product_page(demo):

@@ -213,7 +213,7 @@ def test_a_rate_crosses_a_threshold_per_unit(market, rule, limit):
     ("old", "new", "text"),
     [
         (rates(2, 1, 10), rates(2.5, 1.2, 11), "Acme raised 3 rates by 10% to 25%"),
-        (pricing(), pricing(features=("Email support", "Wiki", "Sandbox", "Webhooks")), "Acme added 3 features in Pro"),
+        (pricing(), pricing(features=("Email support", "Wiki", "Sandbox", "Webhooks")), "Acme added 3 features to Pro"),
     ],
     ids=["a table", "bullets"],
 )

@@ -201,7 +201,7 @@ def test_an_edits_minor_bullets_are_one_item(story):
         rise, bullets = words(story, path, ".story > ul > li")
         assert (rise[:15], bullets[:28], bullets.count("added “")) == (
             "Acme raised Pro",
-            "Acme added 3 features in Pro",
+            "Acme added 3 features to Pro",
             3,
         )
 
@@ -209,7 +209,7 @@ def test_an_edits_minor_bullets_are_one_item(story):
 def test_a_group_that_two_pages_share_is_counted_whole(story, monkeypatch):
     monkeypatch.setattr(news, "PAGE_SIZE", 2)
     story.shows(plans(), plans(extra=("Wiki", "Sandbox", "Webhooks"))).build()
-    assert words(story, "archive/2026-01/2/", ".group summary > :first-child") == ["Acme added 3 features in Pro"]
+    assert words(story, "archive/2026-01/2/", ".group summary > :first-child") == ["Acme added 3 features to Pro"]
 
 
 def test_a_change_says_what_was_checked_and_gives_no_confidence(market):

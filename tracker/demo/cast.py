@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from stdnum.ean import calc_check_digit
 
-from tracker.demo.market import Card, Vendor, Ware
+from tracker.demo.market import Card, Meter, Vendor, Ware
 from tracker.demo.texts import PRIVACY, TERMS
 
 # fmt: off
@@ -33,7 +33,8 @@ SOFTWARE = (
         TERMS,
     )),
     Vendor("Boardfinch", "Project management", "cards", (
-        Card("Starter", 6, ("10 projects", "Kanban boards", "Calendar view"), seats=1),
+        Card("Starter", 6, ("10 projects", "Kanban boards", "Calendar view"), seats=1,
+             tiers=(("1–50", 6), ("51–250", 5), ("251+", 4))),
         Card("Team", 12, ("100 projects", "Kanban boards", "Calendar view", "Time tracking", "SSO"), seats=3),
         Card("Business", 24, ("Unlimited projects", "Time tracking", "SSO", "Portfolio reports"), seats=10),
     )),
@@ -65,6 +66,16 @@ SOFTWARE = (
         Card("Starter", 12, ("2,000 subscribers", "Landing pages")),
         Card("Pro", 32, ("10,000 subscribers", "Landing pages", "Paid newsletters")),
         Card("Business", 85, ("50,000 subscribers", "Landing pages", "Paid newsletters", "Custom templates")),
+    )),
+    Vendor("Quillowl", "AI models", "rates", (
+        Meter("Large model input", "2.00", "1M tokens"),
+        Meter("Large model output", "8.00", "1M tokens"),
+        Meter("Small model input", "0.20", "1M tokens"),
+        Meter("Small model output", "0.80", "1M tokens"),
+        Meter("Embeddings", "0.05", "1M tokens"),
+        Meter("Transcription", "0.006", "minute"),
+        Meter("File storage", "0.10", "GB per month"),
+        Meter("Web search", "10", "1,000 requests", shown=False),
     )),
 )
 

@@ -11,7 +11,7 @@ from tracker.model.changes import Status
 from tracker.model.text import slug
 from tracker.model.value import Value
 
-Layout = Literal["cards", "table", "structured", "toggle", "pages", "merchant"]
+Layout = Literal["cards", "table", "structured", "toggle", "rates", "pages", "merchant"]
 
 
 class Card(Value, frozen=True):
@@ -24,6 +24,16 @@ class Card(Value, frozen=True):
     promotion: int | None = None
     trial: int | None = None  # the price that every other visitor sees
     seats: int = 0  # the least that one can buy, where the price is per seat
+    tiers: tuple[tuple[str, int], ...] = ()  # bands of seats, each with its price
+    shown: bool = True
+
+
+class Meter(Value, frozen=True):
+    """A usage rate."""
+
+    name: str
+    price: str
+    unit: str
     shown: bool = True
 
 
@@ -50,7 +60,7 @@ class Ware(Value, frozen=True):
         return round(self.price * (100 - self.discount) / 100, 2)
 
 
-Thing = Card | Text | Ware
+Thing = Card | Meter | Text | Ware
 
 
 class Vendor(Value, frozen=True):
@@ -59,6 +69,7 @@ class Vendor(Value, frozen=True):
     layout: Layout
     things: tuple[Thing, ...]
     currency: Literal["USD", "EUR"] = "USD"
+    notice: str = ""  # above its prices
     mine: bool = False
     down: bool = False
     opted_out: bool = False
@@ -69,6 +80,10 @@ class Vendor(Value, frozen=True):
     @property
     def cards(self) -> list[Card]:
         return [thing for thing in self.things if isinstance(thing, Card) and thing.shown]
+
+    @property
+    def meters(self) -> list[Meter]:
+        return [thing for thing in self.things if isinstance(thing, Meter) and thing.shown]
 
     @property
     def texts(self) -> list[Text]:
@@ -87,10 +102,11 @@ class Beat(Value, frozen=True):
 
     day: int
     vendor: str
-    subject: str | None  # the name of a plan, text or ware; None for the vendor's whole site
+    subject: str | None  # the name of a plan, rate, text or ware; None for the vendor's whole site
     edit: Edit
     news: ChangeType | None = None
     status: Status = "confirmed"  # on the last day
+    note: str = ""  # it is held, and some hours later the operator approves it with this
 
 
 def put(**fields: object) -> Edit:

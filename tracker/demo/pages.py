@@ -25,7 +25,8 @@ def entry(vendor: Vendor) -> dict[str, object]:
         "name": vendor.name,
         "category": vendor.category,
         "mine": vendor.mine,
-        "pricing": vendor.cards and vendor.url("pricing"),
+        "rates": bool(vendor.meters),
+        "pricing": (vendor.cards or vendor.meters) and vendor.url("pricing"),
         "terms": [{"name": text.name, "url": address(vendor, text)} for text in vendor.texts],
         "offers": vendor.url("merchant.xml") if feed else [address(vendor, ware) for ware in vendor.wares],
     }
@@ -43,6 +44,8 @@ def site(vendor: Vendor, released: date) -> dict[str, Resource]:
         trial = replace(vendor, things=tuple(replace(card, price=card.trial or card.price) for card in vendor.cards))
         arms = (vendor, trial) if trial.cards != vendor.cards else (vendor,)
         mains[vendor.url("pricing")] = [pricing(arm, released) for arm in arms]
+    if vendor.meters:
+        mains[vendor.url("pricing")] = [pricing(vendor, released)]
     if vendor.layout == "pages":
         mains |= {address(vendor, ware): [product(vendor, ware)] for ware in vendor.wares}
     pages = {url: Resource(tuple(frame(vendor, main, released) for main in arms)) for url, arms in mains.items()}
@@ -83,7 +86,8 @@ def money(vendor: Vendor, amount: int | Decimal) -> str:
 
 def pricing(vendor: Vendor, released: date) -> str:
     quote = QUOTES[released.toordinal() % len(QUOTES)]
-    return f"<h1>Plans and pricing</h1>\n{LAYOUTS[vendor.layout](vendor)}\n<blockquote>“{quote}”</blockquote>"
+    notice = f"<p>{vendor.notice}</p>\n" if vendor.notice else ""
+    return f"<h1>Plans and pricing</h1>\n{notice}{LAYOUTS[vendor.layout](vendor)}\n<blockquote>“{quote}”</blockquote>"
 
 
 def cost(vendor: Vendor, card: Card) -> str:
@@ -96,7 +100,8 @@ def cost(vendor: Vendor, card: Card) -> str:
         return f'<p class="price monthly">{amount}, billed monthly</p><p class="price annual" hidden>{annual}</p>'
     struck = f"<s>{money(vendor, card.price)}</s> " if card.promotion else ""
     least = f"<p>Minimum {card.seats} users</p>" if card.seats > 1 else ""
-    return f'<p class="price">{struck}{amount}</p>{least}'
+    tiers = tags("p", (f"{band} users: {money(vendor, price)} {term}" for band, price in card.tiers))
+    return f'<p class="price">{struck}{amount}</p>{least}{tiers}'
 
 
 def cards(vendor: Vendor) -> str:
@@ -132,6 +137,11 @@ def table(vendor: Vendor) -> str:
     return f"<table>\n<thead><tr>{head}</tr></thead>\n<tbody>\n{body}</tbody>\n</table>"
 
 
+def rates(vendor: Vendor) -> str:
+    body = "".join(f"<tr><th>{one.name}</th><td>${one.price} per {one.unit}</td></tr>\n" for one in vendor.meters)
+    return f"<table>\n<thead><tr>{tags('th', ('Service', 'Price'))}</tr></thead>\n<tbody>\n{body}</tbody>\n</table>"
+
+
 def cell(line: str) -> tuple[str, str]:
     """Return a line of a card as a table has it: the row's label, and the plan's entry."""
     quantity = QUANTITY.fullmatch(line)
@@ -143,6 +153,7 @@ LAYOUTS: dict[Layout, Callable[[Vendor], str]] = {
     "toggle": toggle,
     "structured": structured,
     "table": table,
+    "rates": rates,
 }
 
 

@@ -8,17 +8,21 @@ from pathlib import Path
 import yaml
 from msgspec.structs import replace
 
+from tracker.archive.desk import decide
+from tracker.archive.store import Archive
 from tracker.bundled import bundled
 from tracker.config.load import FILE, load
 from tracker.config.settings import Settings
 from tracker.crawl.pipeline import Summary, crawl
 from tracker.demo import pages
 from tracker.demo.cast import VENDORS
-from tracker.demo.market import play
+from tracker.demo.market import Beat, play
 from tracker.demo.story import DAYS, STORY, TODAY
 from tracker.demo.web import invented_web
 from tracker.files import write_atomic
+from tracker.model.changes import Decision
 from tracker.model.errors import UsageError
+from tracker.model.text import slug
 from tracker.publish.build import Built, build
 
 MARK = ".tracker-demo"
@@ -47,7 +51,14 @@ def run(folder: Path, now: datetime, report: Report = lambda done, time, summary
             sites = (pages.site(vendor, release(time.date(), day + turn)) for turn, vendor in enumerate(vendors))
             web.pages = {url: page for site in sites for url, page in site.items()}
             report(day + 1, time, crawl(folder, web.connect(settings), time))
+            for beat in (beat for beat in STORY if beat.day == day and beat.note):
+                approve(Archive(folder / "data"), beat, time + timedelta(hours=9))
     return build(folder, settings)
+
+
+def approve(archive: Archive, beat: Beat, now: datetime) -> None:
+    held = (change for change in archive.changes() if change.review and change.vendor == slug(beat.vendor))
+    decide(archive, {change.id: Decision("approve", note=beat.note) for change in held}, now)
 
 
 def release(today: date, age: int) -> date:

@@ -36,9 +36,34 @@ PACKAGING = (
     Beat(50, "Chartmole", "Starter", put(shown=True), "plan_added"),
     Beat(66, "Chartmole", "Business", put(price=None), "pricing_withdrawn"),
     Beat(41, "Driftmoor", "Pro", add("Preview deployments"), "feature_added"),
+    *(
+        Beat(83, "Countlark", "Business", add(line), "feature_added")
+        for line in ("Heatmaps", "Session replay", "Alerts")
+    ),
     Beat(30, "Wolkenhof", "Basic", reword("25 GB", "40 GB"), "limit_raised"),
     Beat(54, "Postmarten", "Starter", put(promotion=9), "promotion_started"),
     Beat(68, "Postmarten", "Starter", put(promotion=None), "promotion_ended"),
+)
+
+TABLE = {
+    "Large model input": "2.50",
+    "Large model output": "10.00",
+    "Small model input": "0.22",
+    "Small model output": "0.96",
+}
+
+RATES = (
+    Beat(31, "Quillowl", "Transcription", put(price="0.004"), "rate_decreased"),
+    Beat(49, "Quillowl", "Web search", put(shown=True), "rate_added"),
+    *(Beat(92, "Quillowl", name, put(price=price), "rate_increased") for name, price in TABLE.items()),
+)
+
+NOTICE = "Prices will increase by 25% for Pro renewals from next month."
+
+# What waits for the operator.
+HELD = (
+    Beat(86, "Driftmoor", None, put(notice=NOTICE), "unexplained_change", note="Customers were also told by email."),
+    Beat(97, "Stackheron", "Business", put(price=600), "price_increased", "pending"),  # a slip of the decimal point?
 )
 
 # What makes a plain text diff cry wolf.
@@ -85,4 +110,4 @@ SHOPS = (
     Beat(70, "Birch Home", "Digital Kitchen Scale", put(shown=False), "offer_removed"),
 )
 
-STORY = (*PRICES, *HIDDEN_RISES, *PACKAGING, *TRAPS, *TEXTS, *SHOPS)
+STORY = (*PRICES, *HIDDEN_RISES, *PACKAGING, *RATES, *HELD, *TRAPS, *TEXTS, *SHOPS)

@@ -66,6 +66,11 @@ def sentence(vendor_name: str, news: Change | Group) -> str:
     return f"{vendor_name} {news.summary}"
 
 
+def full_stop(text: str) -> str:
+    """End a sentence, unless a quotation has."""
+    return text if text.endswith((".", ".”")) else f"{text}."
+
+
 def gravity(change: Change) -> tuple[int, Decimal, str, str]:
     """Sort the gravest first, and then the largest move."""
     return -SEVERITIES.index(change.severity), -abs(change.percent or Decimal()), change.subject, change.id
@@ -129,7 +134,8 @@ def tally(changes: Sequence[Change]) -> str:
     did = in_prose([f"{verb} {count(counts[type], noun)}" for type, (verb, noun) in TALLIES.items() if type in counts])
     if changes[0].type in BULLETS:
         plans = sorted({change.subject for change in changes})
-        return f"{did} in {in_prose(plans) if len(plans) <= NAMED_PLANS else count(len(plans), 'plan')}"
+        to = "to" if all(TALLIES[type][0] == "added" for type in counts) else "in"
+        return f"{did} {to} {in_prose(plans) if len(plans) <= NAMED_PLANS else count(len(plans), 'plan')}"
     sizes = [abs(change.percent) for change in changes if change.percent]
     if len(sizes) < len(changes):  # a rise from nothing has no size
         return did
@@ -158,7 +164,7 @@ def correction(vendor_name: str, change: Change, move: Move) -> str:
     """Say that a report was taken back, and why."""
     claim = sentence(vendor_name, change)
     verdict = "That was wrong, and we retract it." if move.status == "retracted" else "That did not last."
-    return f"We reported that {claim}. {verdict} {move.reason}".rstrip()
+    return f"We reported that {full_stop(claim)} {verdict} {move.reason}".rstrip()
 
 
 def headline(vendor_name: str, bulletin: Bulletin) -> str:

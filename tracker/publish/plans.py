@@ -77,7 +77,7 @@ def sort_values(rates: Sequence[Rate]) -> list[Decimal | None]:
 def page_order(value: Plan | Rate) -> tuple[Any, ...]:
     """Sort as a pricing page would: plans from the cheapest, and "8 GB" before "16 GB". Snapshots keep no order."""
     if isinstance(value, Rate):
-        return value.kind, re.sub(r"\d+", lambda digits: digits[0].zfill(12), value.name.casefold())
+        return value.kind, value.section, re.sub(r"\d+", lambda digits: digits[0].zfill(12), value.name.casefold())
     lead = next(map(comparable, ordered_prices(value)), Decimal())
     return value.group or "", PRICING_ORDER.index(value.pricing), lead, value.name
 

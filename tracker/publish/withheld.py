@@ -66,7 +66,7 @@ class PublicPages:
 
     def public(self, page: Span[Shown]) -> Snapshot:
         """A retracted report stays in the past, marked. A backfill does not record what was held at each capture."""
-        snapshot, is_held = self.as_read(page), held_in(page.value.held)
+        snapshot, is_held = self.as_read(page), held_in(page.value.held, page.first)
         # Detection follows a held value through renames and new rules, which a cover cannot.
         waiting = (one.fact for one in page.value.held if one.why in ("review", "rejected"))
         if facts := [fact for fact in waiting if fact.item not in self.decided and not is_whole_plan(fact)]:
@@ -86,7 +86,8 @@ class PublicPages:
 
     def today(self, reported: Snapshot, held: Mapping[str, Held]) -> tuple[Snapshot, Snapshot]:
         """Return the plans and rates as reported, and the same with the small moves of the last good reading."""
-        last, is_held = self.pages[-1], held_in(held.values())
+        last = self.pages[-1]
+        is_held = held_in(held.values(), last.last)
 
         def counts(change: Change) -> bool:
             """What was retracted goes too. Version 0.1 recorded no decision for that, and held nothing back."""
@@ -126,10 +127,15 @@ class PublicPages:
                 yield Cover(change, fact, value_at(after.snapshot, fact), until.get(outcome(change)))
 
 
-def held_in(held: Iterable[Held]) -> Callable[[Change], bool]:
-    """Return a test of whether a change still keeps detection from believing the page."""
+def held_in(held: Iterable[Held], time: datetime) -> Callable[[Change], bool]:
+    """Return a test of whether a change kept detection from believing the page of that time."""
     items = {(one.fact.section, one.fact.item) for one in held}
-    return lambda change: change.status == "pending" or (change.section or "items", change.item) in items
+
+    def is_held(change: Change) -> bool:
+        over = change.status == "reverted" and change.history[-1].time <= time
+        return change.status == "pending" or (not over and (change.section or "items", change.item) in items)
+
+    return is_held
 
 
 def is_whole_plan(fact: Fact) -> bool:

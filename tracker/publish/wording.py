@@ -15,7 +15,7 @@ from tracker.model.changes import Change
 from tracker.model.items import Limit
 from tracker.model.kinds import KINDS
 from tracker.model.money import Price, format_percent, format_price, format_term
-from tracker.model.news import Group, amendments, as_items, in_prose
+from tracker.model.news import Group, amendments, as_items, full_stop, in_prose
 from tracker.model.rates import Rate, format_rate, format_rate_amount, format_unit, is_watched
 from tracker.model.runs import HANDED_IN, Source
 from tracker.model.text import count, slug, tidy
@@ -170,6 +170,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "counted": count,
     "day": day,
     "duration": duration,
+    "full_stop": full_stop,
     "hue": hue,
     "initial": initial,
     "iso": iso,
