@@ -53,7 +53,7 @@ def rate_table(heron=2, lark=1, tern=10, wrens=0):
     rows = "".join(
         f"<tr><th>{name}<td>${one} / 1M tokens<td>${other} / 1M tokens" for name, (one, other) in models.items()
     )
-    return f"<h2>Models</h2><table><tr><th>Model<th>Input<th>Output{rows}</table>"
+    return f"<table><tr><th>Model<th>Input<th>Output{rows}</table>"
 
 
 def rates(*amounts, **more):

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from tests.command import tracker
 from tests.publish.story import BROKEN, HOSTILE, START, WEEK, Story, card, plans, pricing, rates, vendor, words
 from tracker.detect import confirmation
+from tracker.extract import plans as reader
 from tracker.model.bot import PRODUCT_TOKEN
 from tracker.publish import accuracy
 from tracker.publish.pages import news
@@ -265,3 +266,52 @@ def test_a_plan_shows_its_volume_tiers(showcase):
     assert words(showcase, "vendors/crew/", ".tiers tr") == tiers
     [_, pro] = showcase.json("api/v1/vendors/crew.json")["plans"]
     assert [tier["least"] for tier in pro["today"]["tiers"]] == [1, 51, 251]
+
+
+def test_a_plan_that_the_reader_doubts_is_marked_as_unchecked(story, monkeypatch):
+    def doubting(page, options, read=reader.read):
+        reading = read(page, options)
+        return replace(reading, items=reading.items | {"pro": replace(reading.items["pro"], doubts=("Look.",))})
+
+    monkeypatch.setattr(reader, "read", doubting)
+    assert words(story.shows(plans()).build(), "vendors/acme/", ".plan h3") == ["Free", "Pro Unchecked", "Team"]
+
+
+def test_an_approved_change_that_no_reader_understood_quotes_its_lines(story):
+    def page(*amounts):
+        lines = "".join(
+            f"<p>From ${one} to ${one * 2} &lt;b&gt; for {what}</p>"
+            for one, what in zip(amounts, ("audits", "coaching"), strict=True)
+        )
+        return plans().replace("</main>", f"<h2>Services</h2>{lines}</main>")
+
+    change = story.shows(page(100, 300), page(150, 400)).change("unexplained_change")
+    story.decide("approve", change).build()
+    [entry] = feedparser.parse(story.read("atom.xml")).entries
+    assert entry.title == "Acme changed 2 price lines"
+    for markup in (story.read(f"changes/{change.id}/"), entry.summary):
+        before, after = (quote.text_content() for quote in html.fromstring(markup).cssselect("blockquote"))
+        assert ("$100 to $200 <b> for audits" in before, "$400 to $800 <b> for coaching" in after) == (True, True)
+
+
+def test_a_move_told_from_the_lines_of_a_refused_page_has_its_pages(story):
+    pages = (
+        f"<title>Pricing</title><h1>Pricing</h1><div><h2>Oak</h2><p>${price} per month</p></div>"
+        for price in (10, 12, 12)
+    )
+    change = story.shows(*pages).build().change("price_increased")
+    assert (change.section, words(story, f"changes/{change.id}/", ".move .amount")) == ("lines", ["$10", "$12"])
+    assert "raised Oak" in words(story, "vendors/acme/", ".change")[0]
+    assert story.json("api/v1/vendors/acme.json")["sources"][0]["last_read"] is None
+
+
+def test_a_tiers_move_is_marked_on_its_card_and_is_no_move_of_the_plans_own_price(story):
+    story.shows(
+        *(
+            plans(extra=["1–250 users: $12 per user / month", f"251+ users: ${price} per user / month"])
+            for price in (8, 10, 10)
+        )
+    )
+    path = f"changes/{story.build().change('price_increased').id}/"
+    assert (words(story, path, ".tiers mark"), words(story, path, ".chart")) == (["$8", "$10"], [])
+    assert "+25%" not in words(story, "compare/hosting/")[0]

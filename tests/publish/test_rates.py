@@ -25,7 +25,9 @@ def metered(folder):
 
 def lineage(story, name):
     edition = Edition(story.folder, story.settings)
-    [found] = (one for one in edition.lineages(edition.vendors["acme"], section="rates") if one.latest.name == name)
+    [found] = (
+        one for one in edition.lineages(edition.vendors["acme"], section="rates") if one.latest.name.endswith(name)
+    )
     return found, charts_of(found, edition.coverage(found.source))
 
 
@@ -82,8 +84,10 @@ def test_a_pending_rate_is_not_todays_and_a_refused_page_is_no_reading(metered):
 
 def test_a_rate_keeps_one_line_through_a_new_unit_and_a_new_name(metered):
     by_the_thousand = rates(0.002).replace("1M", "1K")
-    metered.shows(by_the_thousand, rates(2), rates(2).replace("Models", "Text models"), *[rates(3)] * 2)
-    _, [chart] = lineage(metered, "Heron, Input")
+    titled = (rates(amount).replace("<table>", "<h2>Text models</h2><table>") for amount in (2, 3, 3))
+    metered.shows(by_the_thousand, rates(2), *titled)
+    rate, [chart] = lineage(metered, "Heron, Input")
+    assert len(rate.keys) == 2
     assert [mark.label for mark in chart.chart.lines[0].marks] == ["$2", "$3"]
 
 

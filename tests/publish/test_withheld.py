@@ -29,10 +29,10 @@ def holding(story, text=SECRET):
     return sorted(path for path, data in everything(story).items() if text.encode() in data)
 
 
-def desk(folder, kind="pricing"):
+def desk(folder, kind="pricing", review="all"):
     story = Story(folder, vendor("acme", kinds=(kind,)))
     alerts = [{"name": "All", "to": "log", "unconfirmed": 0}]
-    story.top = {"review": "all", "rates": True, "destinations": {"log": {"log": "alerts.jsonl"}}, "alerts": alerts}
+    story.top = {"review": review, "rates": True, "destinations": {"log": {"log": "alerts.jsonl"}}, "alerts": alerts}
     story.configure()
     return story
 
@@ -58,6 +58,11 @@ PAGES = {
     "a price": (lambda team: plans(team=team), lambda team: plans(PRICE, team)),
     "a new plan": (extra(), extra(card("Enterprise", PRICE, "Sandbox", "Data residency"))),
     "a feature": (extra(), with_line(f"Dashboards for ISO {SECRET}")),
+    "a notice": (
+        extra(),
+        lambda team: plans(team=team).replace("</h1>", f"</h1><p>Prices will rise by {SECRET}% in July.</p>"),
+    ),
+    "a tier": (with_line("251+ users: $9 per user / month"), with_line(f"251+ users: ${SECRET} per user / month")),
     "a rate": (with_rates(30), with_rates(PRICE)),
     "an add-on on a card": (
         with_line("Extra storage: $30 per month"),
@@ -95,6 +100,13 @@ def test_a_held_price_stays_out_when_its_plan_is_renamed(folder):
     story.decide("approve", story.change("plan_renamed")).shows(plans(PRICE, name="Plus"))
     assert holding(story) == []
     assert "Plus $12" in words(story, "vendors/acme/")[0]
+
+
+def test_a_price_that_the_check_holds_is_nowhere(folder):
+    story = desk(folder, review="doubts")
+    story.shows(plans("$473.10", 600), *[plans(PRICE, 660)] * 2)  # only the decimal point moved
+    assert [change.standing for change in story.archive.changes()] == ["held", "confirmed"]
+    assert holding(story) == []
 
 
 def test_a_held_price_test_is_nowhere(folder):

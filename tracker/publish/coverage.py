@@ -59,20 +59,22 @@ class RunIndex:
                 self._memories[id] = patched(self._memories[id], {"held": patch["held"]})
         last = {seen.source: seen for seen in run.observations}
         for seen in run.observations:
-            id = seen.source
-            self.first_checked.setdefault(id, seen.time)
-            if seen.fetches > 1:
-                self.fetches[id, seen.time] = seen.fetches
-            if seen.outcome == "read" and seen.sighting and not seen.reason:  # with one, it is in another context
-                held = tuple(self._memories[id].held.values()) if seen is last[id] else ()
-                self._add_reading(seen, Shown(seen.sighting, held))
-                self.last_read[id] = seen.time
-            self._latest[id] = seen
+            self._add_observation(seen, is_last=seen is last[seen.source])
         for event in run.events:
             if isinstance(event, Corrected):
                 known = self._corrections[event.source]
                 known |= {old: event.after for old, new in known.items() if new == event.before}
                 known[event.before] = event.after
+
+    def _add_observation(self, seen: Observation, *, is_last: bool) -> None:
+        id = seen.source
+        self.first_checked.setdefault(id, seen.time)
+        if seen.fetches > 1:
+            self.fetches[id, seen.time] = seen.fetches
+        if seen.outcome == "read" and seen.sighting and not seen.reason:  # with one, it is in another context
+            self._add_reading(seen, Shown(seen.sighting, tuple(self._memories[id].held.values()) if is_last else ()))
+            self.last_read[id] = seen.time
+        self._latest[id] = seen
 
     def _add_reading(self, seen: Observation, shown: Shown) -> None:
         """A reading lengthens the last span if it is the same, and no visit between them failed or was missed."""

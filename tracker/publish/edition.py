@@ -167,6 +167,9 @@ class Edition:
         """Return the changes of a source that no reader may learn anything of."""
         return [c for id in (source.id + BACKFILL, source.id) for c in self._every_change[id] if not c.public]
 
+    def being_checked(self, vendor: Vendor) -> list[Source]:
+        return [state.source for state in vendor.sources if any(c.review for c in self.withheld(state.source))]
+
     def is_current(self, source: Source) -> bool:
         """Say whether a source is still watched and its last check gave a page that could be compared."""
         latest = self.sources[source.id].latest if source.id in self.watched else None

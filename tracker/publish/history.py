@@ -64,8 +64,13 @@ class Lineage(Generic[T]):
         return next((span.value for span in reversed(self.spans) if span.standing != "unsettled"), None)
 
     @property
+    def charted(self) -> list[Change]:
+        """Return its changes but those of a volume tier, which its own price does not show."""
+        return [change for change in self.changes if not (isinstance(change.detail, dict) and "seats" in change.detail)]
+
+    @property
     def last_move(self) -> Change | None:
-        return next((c for c in reversed(self.changes) if c.type in MOVES and c.status == "confirmed"), None)
+        return next((c for c in reversed(self.charted) if c.type in MOVES and c.status == "confirmed"), None)
 
     @property
     def former_names(self) -> list[str]:

@@ -107,24 +107,25 @@ class PublicPages:
 
     def _covers(self, start: Sighting, end: Sighting, changes: list[Change]) -> Iterator[Cover]:
         """A change shows at its own facts, and wherever else the edit wrote its amount, as on a line of a card."""
-        before, after = (
-            Version(self.past.snapshot(one.snapshot), partial(self.past.page, one)) for one in (start, end)
-        )
-        findings = compare(
-            self.source.kind, Sides.between(before, after, replace(self.source.policy, rates=True))
-        ).findings
+        before, after = self.past.snapshot(start.snapshot), self.past.snapshot(end.snapshot)
         beside = [claim for claim in self.claims if start.time < claim.first_seen <= end.time]
-        told, told_numbers = set(map(outcome, beside)), numbers([claim.new for claim in beside])
-        own = group((finding for finding in findings if outcome(finding) not in told), lambda finding: finding.item)
+        own, told_numbers = self._facts(start, end, told=set(map(outcome, beside))), numbers([c.new for c in beside])
         later = (one for one in reversed(self.claims) if one.source == changes[0].source and one.first_seen >= end.time)
         until = {outcome(claim): claim.first_seen for claim in later}
-        written = new_numbers(before.snapshot, after.snapshot)
+        written = new_numbers(before, after)
         for change in changes:
-            facts = [fact for finding in own[change.item] for fact in finding.facts]
             sections = ("items",) if change.section == "rates" else ("items", "rates")
             echoes = product(sections, numbers(change.new) - told_numbers)
-            for fact in (*facts, *(fact for place in echoes for fact in written.get(place, ()))):
-                yield Cover(change, fact, value_at(after.snapshot, fact), until.get(outcome(change)))
+            for fact in (*own.get(change.item, ()), *(fact for place in echoes for fact in written.get(place, ()))):
+                yield Cover(change, fact, value_at(after, fact), until.get(outcome(change)))
+
+    def _facts(self, start: Sighting, end: Sighting, told: set[bytes]) -> dict[str, list[Fact]]:
+        """Return, by item, the facts of what differs and is not told. Changes do not record theirs, so we compare."""
+        before, after = (Version(self.past.snapshot(s.snapshot), partial(self.past.page, s)) for s in (start, end))
+        sides = Sides.between(before, after, replace(self.source.policy, rates=True))
+        untold = (finding for finding in compare(self.source.kind, sides).findings if outcome(finding) not in told)
+        by_item = group(untold, lambda finding: finding.item)
+        return {item: [fact for finding in found for fact in finding.facts] for item, found in by_item.items()}
 
 
 def held_in(held: Iterable[Held], time: datetime) -> Callable[[Change], bool]:

@@ -93,7 +93,7 @@ def movers(edition: Edition) -> list[Change]:
 def chart_of(edition: Edition, change: Change) -> Chart | None:
     source = edition.sources[change.source].source
     history = edition.history(source, "rates" if change.section else "items")
-    own = (lineage for lineage in history.lineages if change in lineage.changes)
+    own = (lineage for lineage in history.lineages if change in lineage.charted)
     return next((one.chart for lineage in own for one in charts_of(lineage, edition.coverage(source))), None)
 
 

@@ -38,7 +38,7 @@ def write_vendor(site: Site, vendor: Vendor) -> None:
         "vendors/vendor.html",
         vendor=vendor,
         charts={source: plans[source] + rates[source][:RATE_CHARTS] for source in priced},
-        checking=[state.source for state in vendor.sources if any(c.review for c in edition.withheld(state.source))],
+        checking=edition.being_checked(vendor),
         days=by_day(vendor.changes, edition.groups, each=TIMELINE_CHANGES_EACH, most=TIMELINE_CHANGES),
         documents=versions,
         offers=nsmallest(OFFERS_SHOWN, offers, key=lambda entry: fold(entry[2].title)),
@@ -47,7 +47,7 @@ def write_vendor(site: Site, vendor: Vendor) -> None:
     if priced:
         site.page(f"{vendor.path}history/", "vendors/history.html", vendor=vendor, sources=priced)
     documents.write_versions(site, vendor, versions)
-    chart_of = {c.id: chart for lineage, chart in chain(*plans.values(), *rates.values()) for c in lineage.changes}
+    chart_of = {c.id: chart for lineage, chart in chain(*plans.values(), *rates.values()) for c in lineage.charted}
     changes.write_changes(site, vendor, [version for found in versions.values() for version in found], chart_of)
 
 
