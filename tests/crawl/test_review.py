@@ -7,6 +7,9 @@ import pytest
 
 from tests.command import rows, tracker
 from tests.market import pricing, write_settings
+from tracker import rules
+from tracker.archive.store import Archive
+from tracker.model.findings import Comparison
 
 UP, DOWN = "price_increased", "price_decreased"
 BOTH = ("Email support", "Audit log")
@@ -229,3 +232,14 @@ def test_a_label_that_changes_nothing_loses_no_pending_rise(market):
     market.crawl(45)
     assert market.story() == [(UP, "confirmed", "40", "45", 1)]
     market.check()
+
+
+def test_only_the_page_or_the_operator_ends_a_review(desk, monkeypatch):
+    desk.crawl(40, 45)
+    [id] = held()
+    monkeypatch.setattr(rules, "compare", lambda *sides: Comparison())  # as when another change hides this one
+    desk.crawl(pricing(45, features=BOTH))
+    assert id in held()
+    assert Archive(Path("data")).reported("acme/pricing").items["pro"].amounts == {40}
+    desk.crawl(40)
+    assert id not in held()

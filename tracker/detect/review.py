@@ -1,8 +1,11 @@
 """Which findings wait for the operator, and which the operator has ruled on already."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from tracker.detect import confirmation
+from tracker.detect.facts import value_at
 from tracker.detect.given import Given
 from tracker.detect.holds import Holds, is_hidden
 from tracker.model.changes import Event, Moved, Opened
@@ -56,3 +59,21 @@ def all_held(events: tuple[Event, ...]) -> tuple[Event, ...]:
         for event in events
         if not (isinstance(event, Moved) and event.status == "confirmed")
     )
+
+
+def still_shown(given: Given, findings: Iterable[Finding]) -> Holds:
+    """Return the facts under review, or rejected, that no finding names now though the page shows them as before.
+
+    What a comparer finds depends on all that is reported, so confirming one change can hide another. Only the page
+    or the operator may end a review.
+    """
+    waiting = [held for held in given.memory.held.values() if held.why in ("review", "rejected")]
+    if not waiting or given.memory.last is None:
+        return {}
+    named = {path for finding in findings for fact in finding.facts for path in (fact.path, fact.whole)}
+    last, seen = given.past.snapshot(given.memory.last.snapshot), given.seen()
+    return {
+        held.fact.path: held
+        for held in waiting
+        if held.fact.path not in named and value_at(last, held.fact) == value_at(seen, held.fact) != held.fact.value
+    }

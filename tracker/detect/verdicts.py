@@ -61,7 +61,10 @@ def decide(given: Given, comparison: Comparison, second: Comparison | None) -> t
 
     verdicts, held = judged(given, findings, others.keys(), earlier, held)
     missed = {name: change for name, change in earlier.items() if not (name in verdicts and verdicts[name].change)}
-    waiting, reverted = lapsed(given, missed, findings.keys() | others.keys(), held)
+    shown = review.still_shown(given, findings.values())
+    glimpsed = {*findings, *others, *(name for name, change in missed.items() if change.path in shown)}
+    held = shown | held
+    waiting, reverted = lapsed(given, missed, glimpsed, held)
     pending = waiting | {name: one.change for name, one in verdicts.items() if one.change and one.waits}
     memory = replace(
         given.memory,
@@ -74,8 +77,16 @@ def decide(given: Given, comparison: Comparison, second: Comparison | None) -> t
         if any(not one.paths for one in pending.values())
         else None,  # the next doubt gets a wait of its own
     )
-    notes += [Noted(given.source.id, code, text) for code, text in comparison.notes if not given.new_sections]
-    return memory, (*notes, *(verdict.event for verdict in verdicts.values() if verdict.event), *reverted)
+    return memory, (
+        *notes,
+        *noted(given, comparison),
+        *(verdict.event for verdict in verdicts.values() if verdict.event),
+        *reverted,
+    )
+
+
+def noted(given: Given, comparison: Comparison) -> list[Noted]:
+    return [] if given.new_sections else [Noted(given.source.id, code, text) for code, text in comparison.notes]
 
 
 def judged(
