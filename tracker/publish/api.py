@@ -1,24 +1,23 @@
 """The static JSON API."""
 
 from collections.abc import Iterator
-from decimal import Decimal
 
 import msgspec
 
 from tracker.model.changes import Change, Move
+from tracker.model.cost import BILLED, list_prices, yearly, yearly_rate
 from tracker.model.items import Plan
 from tracker.model.kinds import KINDS
 from tracker.model.lists import batches
-from tracker.model.money import MONTHS, Price, exact
 from tracker.model.news import sentence
-from tracker.model.rates import Rate, is_watched, unit_price
+from tracker.model.rates import Rate, is_watched, measure, unit_price
 from tracker.model.state import SourceState
 from tracker.model.text import slug
 from tracker.model.value import pretty, sha256
 from tracker.publish import schema
 from tracker.publish.edition import Edition, Vendor
 from tracker.publish.history import Lineage
-from tracker.publish.plans import list_prices
+from tracker.publish.schedules import past_schedules, schedules_today
 from tracker.publish.schema import ROOT
 from tracker.publish.site import Site
 from tracker.publish.wording import approved, corrections
@@ -133,7 +132,7 @@ def vendor_record(edition: Edition, vendor: Vendor, changes: dict[str, schema.Ch
         edition.time,
         vendor_info(edition, vendor),
         [source_info(edition, state) for state in vendor.sources],
-        [plan_history(lineage) for lineage in edition.lineages(vendor)],
+        [plan_history(edition, lineage) for lineage in edition.lineages(vendor)],
         [rate_history(lineage) for lineage in edition.lineages(vendor, section="rates")],
         [changes[change.id] for change in vendor.changes if not KINDS[change.kind].listing],
     )
@@ -156,7 +155,7 @@ def source_info(edition: Edition, state: SourceState) -> schema.SourceInfo:
     )
 
 
-def plan_history(lineage: Lineage[Plan]) -> schema.PlanHistory:
+def plan_history(edition: Edition, lineage: Lineage[Plan]) -> schema.PlanHistory:
     return schema.PlanHistory(
         id=lineage.id,
         aliases=[slug(key) for key in lineage.keys[1:]],
@@ -168,12 +167,15 @@ def plan_history(lineage: Lineage[Plan]) -> schema.PlanHistory:
         removed=lineage.removed,
         disputed=lineage.disputed,
         periods=[schema.PricePeriod(one.first, one.last, one.standing, cost(one.value)) for one in lineage.spans],
+        schedules=schedules_today(edition, lineage),
+        past_schedules=past_schedules(edition, lineage),
         changes=[change.id for change in lineage.changes],
     )
 
 
 def cost(plan: Plan) -> schema.Cost:
-    prices = [schema.TermPrice(term, price, yearly(price)) for (_, term), price in list_prices(plan).items()]
+    listed = list_prices(plan).items()
+    prices = [schema.TermPrice(term, price, yearly(price) if term in BILLED else None) for (_, term), price in listed]
     seats = plan.per_seat, plan.min_seats, plan.included_seats
     return schema.Cost(plan.name, plan.pricing, *seats, plan.starts_at, prices, plan.tiers)
 
@@ -191,8 +193,5 @@ def rate_history(lineage: Lineage[Rate]) -> schema.RateHistory:
 
 
 def rate_cost(rate: Rate) -> schema.RateCost:
-    return schema.RateCost(rate.name, rate.amount, rate.currency, rate.unit, rate.billed, *unit_price(rate))
-
-
-def yearly(price: Price) -> Decimal | None:
-    return exact(price.amount * 12 / MONTHS[price.per]) if price.per in MONTHS else None
+    worked_out = *unit_price(rate), measure(rate.unit)[0], yearly_rate(rate)
+    return schema.RateCost(rate.name, rate.amount, rate.currency, rate.unit, rate.billed, *worked_out)

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 from decimal import Context, Decimal
-from typing import Any, Literal
+from typing import Any
 
+from tracker.model.cost import Term, list_prices, term_order
 from tracker.model.items import Items, Plan
 from tracker.model.money import CENT, Price, exact
 from tracker.model.rates import Rate, measure, unit_price
 
-Term = Literal["monthly", "quarterly", "annual", "once", "unstated"]
 TERM_LABELS: dict[Term, str] = {
     "monthly": "Billed monthly",
     "quarterly": "Billed quarterly",
@@ -17,19 +17,10 @@ TERM_LABELS: dict[Term, str] = {
     "once": "Paid once",
     "unstated": "Period not stated",
 }
-PERIOD_TERMS: dict[str | None, Term] = {"month": "monthly", "quarter": "quarterly", "year": "annual", "once": "once"}
 WORDS = ("features", "limits", "table", "lacks", "promotion", "usage", "doubts")  # the fields of a plan that list texts
 CARD_LINES = 6
 PRICING_ORDER = ("free", "fixed", "usage", "contact")
 CONVERTED = Context(prec=6)  # the digits kept of an amount in another unit
-
-
-def term_of(price: Price) -> Term:
-    return (
-        "annual"
-        if price.billed == "annually" and price.monthly is not None
-        else PERIOD_TERMS.get(price.per, "unstated")
-    )
 
 
 def comparable(price: Price) -> Decimal:
@@ -39,17 +30,7 @@ def comparable(price: Price) -> Decimal:
 
 def ordered_prices(plan: Plan) -> list[Price]:
     """Return the prices as readers expect them: list before promotion, and monthly first."""
-    terms = list(TERM_LABELS)
-    return sorted(plan.prices, key=lambda price: (price.role, terms.index(term_of(price)), price.key))
-
-
-def list_prices(plan: Plan) -> dict[tuple[str | None, Term], Price]:
-    """Return one list price for each currency and term."""
-    prices: dict[tuple[str | None, Term], Price] = {}
-    for price in ordered_prices(plan):
-        if price.role == "list":
-            prices.setdefault((price.currency, term_of(price)), price)
-    return prices
+    return sorted(plan.prices, key=lambda price: (price.role, term_order(price)))
 
 
 def amounts_by_term(cost: Plan | Rate) -> dict[tuple[str | None, str], Decimal]:

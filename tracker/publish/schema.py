@@ -8,13 +8,13 @@ import msgspec
 
 from tracker.model.change_types import ChangeType
 from tracker.model.changes import Move, Sighting, Status
+from tracker.model.cost import Schedule, Term
 from tracker.model.findings import Severity
 from tracker.model.items import Plan, Pricing, SeatTier
 from tracker.model.kinds import KindName
 from tracker.model.money import Billing, Price
 from tracker.model.rates import Rate
 from tracker.model.runs import Outcome
-from tracker.publish.plans import Term
 from tracker.publish.spans import Standing
 
 VERSION = 1
@@ -123,6 +123,11 @@ class PricePeriod(Shape, frozen=True):
     cost: Cost
 
 
+class PastSchedules(Shape, frozen=True):
+    since: datetime
+    schedules: list[Schedule]
+
+
 class PlanHistory(Shape, frozen=True):
     """One plan, followed through renames."""
 
@@ -136,6 +141,8 @@ class PlanHistory(Shape, frozen=True):
     removed: bool
     disputed: Annotated[bool, doc("Its page still shows a cost whose report was retracted.")]
     periods: list[PricePeriod]
+    schedules: Annotated[list[Schedule], doc("What a team pays for `shown`.")]
+    past_schedules: Annotated[list[PastSchedules], doc("The same as it was settled over time, oldest first.")]
     changes: Annotated[list[str], doc("The ids of its changes.")]
 
 
@@ -155,6 +162,8 @@ class RateCost(Shape, frozen=True):
     billed: Billing | None
     unit_price: Annotated[Decimal, doc("For one `base_unit`. Rates compare where that and the currency are the same.")]
     base_unit: str
+    base_units: Annotated[Decimal, doc("How many of them `unit` is.")]
+    yearly: Annotated[Decimal | None, doc("A year of one `unit` a month; null if it may not recur.")]
 
 
 class RatePeriod(Shape, frozen=True):

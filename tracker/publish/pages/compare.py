@@ -4,12 +4,13 @@ from decimal import Decimal
 from statistics import median
 from typing import get_args
 
+from tracker.model.cost import list_prices
 from tracker.model.items import Plan, Tier
 from tracker.model.lists import group
 from tracker.model.value import Value
 from tracker.publish.edition import Category, Edition, Vendor
 from tracker.publish.history import Lineage
-from tracker.publish.plans import comparable, list_prices
+from tracker.publish.plans import comparable
 from tracker.publish.site import Site
 
 OUTLIER = 5  # times the median
