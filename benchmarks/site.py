@@ -28,7 +28,7 @@ PLANS = ("Starter", "Pro", "Team", "Business")
 FEATURES = ("Email support", "Shared boards", "Version history", "Custom domains", "Daily backups", "Usage reports")
 EXTRAS = ("Audit log", "Single sign-on", "Data residency", "Sandbox", "Webhooks")
 SYLLABLES = ("ba", "cor", "den", "fi", "gal", "hu", "jen", "kor", "lum", "mo")
-QUERIES = ("raised", "pro", "audit log", "Bacorden", "baden", "team month")
+QUERIES = ("raised", "pro", "audit log", "Bacorden", "Bacordne", "team month", "$44", "Asana")
 REPOSITORY = "https://github.com/example/prices"
 PAGES_LIMIT = 10**9  # bytes
 
@@ -81,10 +81,9 @@ def measure_build(folder: Path, copy_evidence: bool) -> None:
     settings = load(folder)
     site = replace(settings.site, repository=None if copy_evidence else REPOSITORY)
     built = build(folder, replace(settings, site=site))
-    own, pagefind = (resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    usage = resource.getrusage(resource.RUSAGE_SELF)
     print(f"build: {built.pages:,} pages, {built.files:,} files, {time.perf_counter() - started:.1f} s by the clock")
-    for name, usage in (("tracker", own), ("Pagefind", pagefind)):
-        print(f"  {name}: {usage.ru_utime + usage.ru_stime:.1f} s of CPU, {usage.ru_maxrss / 1000:.0f} MB")
+    print(f"  {usage.ru_utime + usage.ru_stime:.1f} s of CPU, {usage.ru_maxrss / 1000:.0f} MB")
 
 
 def measure_size(site: Path) -> None:

@@ -10,6 +10,9 @@ export function element(tag, properties = {}, ...children) {
   return node;
 }
 
+/** Say that something did not load, with a button that tries again. */
+export const failure = (what, retry) => [`${what} could not be loaded. `, element("button", { type: "button", onclick: retry }, "Try again")];
+
 const fetched = new Map();
 
 /** Fetch a file of the site as text, once. */
@@ -25,7 +28,15 @@ export function load(path) {
   return fetched.get(path);
 }
 
-export const loadJSON = async (path) => JSON.parse(await load(path));
+export async function loadJSON(path) {
+  const text = await load(path);
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    fetched.delete(path); // such as a hotel's login page
+    throw error;
+  }
+}
 
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 

@@ -8,11 +8,11 @@ const LEAST_LETTERS = 3; // any two shorter words are one letter apart
 
 /** Return the one spelling of a number. A UPC and its EAN differ only in leading zeros. */
 function number(digits) {
-  const plain = digits.replace(/,(?=[0-9]{3}(?![0-9]))/g, "").replaceAll(",", ".").replace(/^0+(?=[0-9])/, "");
+  const plain = digits.replace(/^0,/, "0.").replace(/,(?=[0-9]{3}(?![0-9]))/g, "").replaceAll(",", ".").replace(/^0+(?=[0-9])/, "");
   return /^[0-9]+\.[0-9]+$/.test(plain) ? plain.replace(/\.?0*$/, "") : plain;
 }
 
-/** Split text into plain words and numbers: "Żółw Pro+ KT2000, 15,00 €" is zolw, pro, plus, kt, 2000 and €15. */
+/** Split text as search.py does: "Żółw Pro+ KT2000, 15,00 €" is zolw, pro, plus, kt, 2000 and €15. */
 export function words(text) {
   const lower = text.replaceAll("™", "").normalize("NFKD").toLowerCase().replace(/[\p{M}'’]/gu, "");
   const plain = lower.replace(/[łøđıςßæœ]/g, (letter) => PLAIN[letter]).replace(/([a-z])\+/g, "$1 plus ");

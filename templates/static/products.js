@@ -1,5 +1,6 @@
 // Search of the product lists by words and highest price. Without it, the lists are browsed page by page.
-import { ROOT, counted, element, loadJSON, recall, remember } from "./dom.js";
+import { ROOT, counted, element, failure, loadJSON, recall, remember } from "./dom.js";
+import { oneApart, words } from "./match.js";
 
 const STEP = 100;
 const [form, found, results, more, browse] = ["finder", "found", "results", "more", "browse"].map((id) => document.getElementById(id));
@@ -7,14 +8,16 @@ const { category } = form.dataset;
 let loading;
 let shown = STEP;
 
-// "KT-2000" finds "kt2000", and "cafe" finds "Café".
-const squash = (text) => text.normalize("NFKD").toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
-
 async function load() {
   return (await loadJSON("products/search.json"))
     .map(([name, terms, category, lowest, currency, price, shops, link, sponsored]) => (
-      { name, text: squash(name + terms), category, lowest, currency, price, shops, link, sponsored }))
+      { name, text: words(`${name}\n${terms}`).join(" "), category, lowest, currency, price, shops, link, sponsored }))
     .filter((product) => !category || product.category === category);
+}
+
+function mistyped(products, typed) {
+  const has = (text, word) => text.includes(word) || text.split(" ").some((other) => oneApart(word, other));
+  return products.filter(({ text }) => typed.every((word) => has(text, word)));
 }
 
 function line({ name, price, shops, link, sponsored }) {
@@ -33,16 +36,17 @@ async function search() {
     products = await (loading ??= load());
   } catch {
     loading = undefined;
-    found.textContent = "The list of products could not be loaded. Check your connection and try again.";
+    found.replaceChildren(...failure("The list of products", search));
     return;
   }
   const { q, max, currency = "" } = Object.fromEntries(new FormData(form));
   const asking = Boolean(q.trim() || max);
-  const words = q.split(/\s+/).map(squash);
   const affordable = (product) => product.lowest && (product.currency ?? "") === currency && Number(product.lowest) <= Number(max);
-  const matches = asking ? products.filter((product) => (!max || affordable(product)) && words.every((word) => product.text.includes(word))) : [];
+  const typed = words(q);
+  const exact = products.filter(({ text }) => typed.every((word) => text.includes(word)));
+  const matches = asking ? (exact.length ? exact : mistyped(products, typed)).filter((product) => !max || affordable(product)) : [];
   results.replaceChildren(...matches.slice(0, shown).map(line));
-  found.textContent = asking ? `${counted(matches.length, "product")} found` : "";
+  found.textContent = asking ? `${counted(matches.length, "product")} found${matches.length && !exact.length ? " with a similar spelling" : ""}` : "";
   results.hidden = !matches.length;
   more.hidden = matches.length <= shown;
   browse.hidden = asking;

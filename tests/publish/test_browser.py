@@ -102,9 +102,8 @@ def test_filters_go_into_the_url_and_their_links_work(page, home):
     ("query", "title"),
     [
         ("żółw", "Żółw — Cloud"),
-        ("enterprise", f"Bolt {HOSTILE}"),
+        ("bolt", f"Bolt {HOSTILE}"),
         ("renamed", "Acme renamed Pro to Plus"),
-        ("wren", "Meter"),
         ("mug 7", "Mug number 7"),
     ],
 )

@@ -21,7 +21,6 @@ def everything(story):
     return {
         str(file.relative_to(story.folder)): gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
         for file, data in found.items()
-        if "wasm" not in file.name
     }
 
 
@@ -91,7 +90,7 @@ def test_the_search_finds_what_is_approved_everywhere(folder):
     """So the other tests can fail."""
     story = desk(folder).shows(plans(), plans(PRICE), plans(PRICE, 36))
     found = holding(story.decide("approve", *waiting(story, public=False)))
-    places = ("alerts.jsonl", "site/index", "site/atom", "site/api/", "site/data/prices", "site/pagefind/", "history/")
+    places = ("alerts.jsonl", "site/index", "site/atom", "site/api/", "site/data/prices", "site/search/", "history/")
     assert [place for place in places if not any(place in path for path in found)] == []
 
 

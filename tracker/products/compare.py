@@ -25,6 +25,12 @@ class Product(Value, frozen=True, gc=False):
         return len({offer.shop for offer in self.offers})
 
     @property
+    def other_names(self) -> list[str]:
+        """Return what else it is known by: the other shops' titles, and its brand, model and GTIN."""
+        names = (name for one in self.offers for name in (one.name, one.offer.brand, one.offer.mpn, one.offer.gtin))
+        return [name for name in dict.fromkeys(names) if name and name not in self.name]
+
+    @property
     def lowest(self) -> Decimal | None:
         """Return the lowest price at which it can be bought now, before shipping."""
         prices = (one.offer.price for one in self.offers if one.buyable and one.offer.currency == self.currency)

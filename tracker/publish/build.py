@@ -14,7 +14,8 @@ from tracker.publish.feeds import write_feeds
 from tracker.publish.output import staged
 from tracker.publish.pages import about, compare, news, trends, vendors
 from tracker.publish.products import pages as products
-from tracker.publish.search import indexing
+from tracker.publish.products.directory import Directory
+from tracker.publish.search import write_search
 from tracker.publish.site import Site
 
 SITEMAP_SIZE = 50_000  # the most URLs that one file may hold
@@ -37,12 +38,13 @@ def build(folder: Path, settings: Settings, out: Path | None = None) -> Built:
     edition = Edition(folder, settings)
     with staged(out) as output:
         site = Site(edition, output, folder / "templates")
-        products.write(site)
+        directory = Directory(edition)
+        products.write(site, directory)
         vendors.write(site)
-        with indexing(output):
-            site.proofs.copy(output)
-            for write in (news.write, compare.write, trends.write, write_feeds, write_api, about.write, write_static):
-                write(site)
+        site.proofs.copy(output)
+        write_search(site, directory)
+        for write in (news.write, compare.write, trends.write, write_feeds, write_api, about.write, write_static):
+            write(site)
     return Built(out, len(site.pages), len(output.paths), output.size)
 
 

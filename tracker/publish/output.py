@@ -25,7 +25,7 @@ class Output:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.paths: set[str] = set()
-        self.size = 0  # bytes, less those of the search index
+        self.size = 0  # bytes
         self._folders: set[str] = set()
 
     def write(self, path: str, content: str | bytes) -> None:
@@ -36,10 +36,6 @@ class Output:
         if path not in self.paths:
             with open(source, "rb", buffering=0) as file:
                 self.write(path, file.read())
-
-    def adopt(self, folder: str) -> None:
-        """Count as ours the files that another program wrote into the build."""
-        self.paths.update(entries(str(self.root / folder), f"{folder}/"))
 
     def _claim(self, path: str) -> str:
         if path in self.paths:

@@ -83,11 +83,9 @@ def search_row(directory: Directory, product: Product, category: str) -> list[ob
     """products.js names the columns."""
     best, lowest = product.offers[0], product.lowest
     link = None if directory.path(product) else directory.link(best)
-    offers = [one.offer for one in product.offers]
-    terms = dict.fromkeys(term for one in offers for term in (one.brand, one.mpn, one.gtin) if term)
     return [
         product.name,
-        " ".join(term for term in terms if term not in product.name),
+        "\n".join(product.other_names),
         category,
         lowest,
         product.currency,

@@ -23,9 +23,9 @@ MOST_DAYS = 120  # rows of older history; the JSON has all
 MOST_CHANGES = 15
 
 
-def write(site: Site) -> None:
+def write(site: Site, directory: Directory) -> None:
     """This goes before the other pages, since it adds to their menu and gives them `directory` to link with."""
-    site.templates.globals["directory"] = directory = Directory(site.edition)
+    site.templates.globals["directory"] = directory
     if not directory.products:
         return
     site.menu["products/"] = "Products"
