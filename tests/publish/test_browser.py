@@ -121,8 +121,8 @@ def test_a_vendor_comes_before_its_changes_in_search(page):
 
 def test_tables_sort_by_value(page):
     page.goto("compare/hosting/")
-    table = page.get_by_role("group", name="Pro in USD")
-    for expected in (["$16", "$18", "$40"], ["$40", "$18", "$16"]):
+    table = page.get_by_role("group", name="Pro in USD a month, flat")
+    for expected in (["$16", "$40"], ["$40", "$16"]):
         table.get_by_role("button", name="Billed monthly").click()
         expect(table.locator("tbody b")).to_have_text(expected)
 

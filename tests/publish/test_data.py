@@ -23,6 +23,7 @@ from tracker.publish.tables import cell
         ("vendor", "vendors/*.json"),
         ("plans", "plans.json"),
         ("rates", "rates.json"),
+        ("comparison", "compare/*.json"),
         ("changes", "changes/*.json"),
     ],
 )

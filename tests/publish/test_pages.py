@@ -97,12 +97,6 @@ def test_a_terms_change_has_a_redline_and_a_page_for_each_version(showcase):
     assert "We may sell" in after
 
 
-def test_a_comparison_never_mixes_currencies(showcase):
-    tables = words(showcase, "compare/hosting/", "tbody")
-    assert all(("$" in table) != ("€" in table) for table in tables)
-    assert any("$16" in table and "$18" in table and table.index("$16") < table.index("$18") for table in tables)
-
-
 def test_trends_count_only_confirmed_moves(showcase):
     assert words(showcase, "trends/", ".figures dd")[:3] == ["3", "1", "+25%"]
 

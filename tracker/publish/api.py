@@ -108,8 +108,9 @@ def change_info(edition: Edition, change: Change) -> schema.ChangeInfo:
 
 def vendor_info(edition: Edition, vendor: Vendor) -> schema.VendorInfo:
     counts = len(edition.lineages(vendor)), len(edition.lineages(vendor, section="rates"))
-    data = f"{ROOT}vendors/{vendor.id}.json"
-    return schema.VendorInfo(vendor.id, vendor.name, vendor.category, vendor.listed, *counts, vendor.path, data)
+    comparison = f"{ROOT}compare/{slug(vendor.category)}.json" if slug(vendor.category) in edition.compared else None
+    names, data = (vendor.id, vendor.name, vendor.category), f"{ROOT}vendors/{vendor.id}.json"
+    return schema.VendorInfo(*names, vendor.listed, *counts, vendor.path, data, comparison)
 
 
 def plans_today(edition: Edition) -> Iterator[schema.PlanInfo]:

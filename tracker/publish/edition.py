@@ -132,14 +132,10 @@ class Edition:
 
     @cached_property
     def compared(self) -> dict[str, Category]:
-        """Return the categories in which some vendor has plans to compare."""
-        ids = {slug(self.vendors[source.vendor].category) for source in self.priced}
+        """Return the categories in which a watched vendor has plans or rates to compare."""
+        sources = (self.sources[id].source for id in self.prices if id in self.watched)
+        ids = {slug(self.vendors[source.vendor].category) for source in sources}
         return {id: category for id, category in self.categories.items() if id in ids}
-
-    @cached_property
-    def priced(self) -> list[Source]:
-        """Return the sources that are still watched and have plans."""
-        return [self.sources[id].source for id in self.plans if id in self.watched]
 
     @cached_property
     def prices(self) -> dict[str, Snapshot]:

@@ -10,7 +10,7 @@ from tracker.model.change_types import ChangeType
 from tracker.model.changes import Move, Sighting, Status
 from tracker.model.cost import Schedule, Term
 from tracker.model.findings import Severity
-from tracker.model.items import Plan, Pricing, SeatTier
+from tracker.model.items import Plan, Pricing, SeatTier, Tier
 from tracker.model.kinds import KindName
 from tracker.model.money import Billing, Price
 from tracker.model.rates import Rate
@@ -66,6 +66,7 @@ class VendorInfo(Shape, frozen=True):
     rates: Annotated[int, doc("How many rates it has had.")]
     page: SitePath
     data: SitePath
+    comparison: Annotated[SitePath | None, doc("Its category's plans, side by side.")]
 
 
 class ChangeInfo(Shape, frozen=True):
@@ -226,6 +227,34 @@ class VendorRecord(Shape, frozen=True):
     changes: list[ChangeInfo]
 
 
+class Caveat(Shape, frozen=True):
+    text: str
+    page: SitePath
+
+
+class ComparedPlan(Shape, frozen=True):
+    id: str
+    vendor: str
+    vendor_name: str
+    page: SitePath
+    name: str
+    group: str | None
+    tier: Tier | None
+    pricing: Pricing
+    starts_at: bool
+    schedules: list[Schedule]
+    caveats: list[Caveat]
+    features: Annotated[dict[str, str], doc("Those of the category that it has, each with the vendor's own words.")]
+
+
+class Comparison(Shape, frozen=True):
+    """Today's plans in one category, and the features that most of its vendors list."""
+
+    as_of: AsOf
+    features: list[str]
+    plans: list[ComparedPlan]
+
+
 class LogEntry(Shape, frozen=True):
     """A change was opened, or its status moved."""
 
@@ -262,5 +291,6 @@ DOCUMENTS: dict[str, type[Shape]] = {
     "vendor": VendorRecord,
     "plans": PlanList,
     "rates": RateList,
+    "comparison": Comparison,
     "changes": ChangePage,
 }
