@@ -39,11 +39,12 @@ def compare(kind: KindName, old: Items, new: Items, policy: Policy) -> Compariso
 
 @cache
 def code_version() -> str:
-    """Hash the code and words that can change a reading, so that nobody has to remember to raise a number."""
+    """Hash the code, words and weights that can change a reading, so that nobody has to remember to raise a number."""
     package = Path(__file__).parent
     files = sorted(file for folder in READING_CODE for file in (package / folder).rglob("*.py"))
     code = b"".join(without_prose(file.read_bytes()) for file in files)
-    vocabulary = b"".join(file.read_bytes() for file in sorted((package / "page" / "languages").glob("*.txt")))
+    tables = sorted([*package.glob("page/languages/*.txt"), *package.glob("extract/plans/*.toml")])
+    vocabulary = b"".join(file.read_bytes() for file in tables)
     return sha256(code + re.sub(rb"\n#.*", b"", b"\n" + vocabulary))[:8]
 
 

@@ -1,7 +1,10 @@
 import pytest
+from click.testing import CliRunner
 
 from tests.command import rows, tracker
+from tests.extract.plans.reading import card, row
 from tests.fetch.pages import document, pricing
+from tracker.cli import main
 from tracker.config.load import load
 from tracker.crawl.discover import DOCUMENTS, PRICING, best, links_in, tree, vendor_name
 from tracker.model.reading import Page
@@ -125,3 +128,33 @@ def test_a_link_that_holds_a_credential_is_left_out(acme, folder):
     assert "?access_token=env:NAME" in result.stderr
     assert "hunter2" not in result.output
     assert [name for _, _, name in sources(folder)] == ["", "Privacy"]
+
+
+UNSURE = row(card("Free", "$0"), card("Pro", "<p>$20/mo</p><p>$30/mo</p>"), card("Max", "$90/mo"))
+
+
+def test_add_and_status_say_what_to_check(acme, folder):
+    acme.pages["/buy"] = UNSURE
+    assert "Check Pro: " in tracker("add", acme.url("/buy"), "--name", "Acme").stdout
+    tracker("crawl", "acme")
+    assert ": Pro: " in next(line for line in tracker("status").stdout.split("\n") if line.startswith("Check: "))
+    doubts = [row["doubts"] for row in rows("status") if row.get("vendor") == "acme"]
+    assert doubts == [rows("extract", "--allow-private", acme.url("/buy"))[0]["doubts"]] != [[]]
+
+
+def test_names_given_to_add_are_saved_and_read(acme, folder):
+    acme.pages["/buy"] = UNSURE + FOOTER
+    assert list(rows("add", acme.url("/buy"), "--plan", "Free", "--plan", "Max")[0]["items"]) == ["free", "max"]
+    assert [source.options.plans for source in load(folder).vendors[-1].sources] == [("Free", "Max"), (), ()]
+
+
+@pytest.mark.parametrize(
+    ("typed", "saved"),
+    [("\n", ()), ("y\n", ("Free", "Pro", "Max")), ("free, Max\ny\n", ("free", "Max")), ("Oak\nn\n", ())],
+)
+def test_in_a_terminal_add_offers_to_save_the_names_or_corrections(acme, folder, monkeypatch, typed, saved):
+    acme.pages["/buy"] = UNSURE
+    monkeypatch.setattr("tracker.cli.add.in_a_terminal", lambda: True)
+    output = CliRunner().invoke(main, ["add", acme.url("/buy")], input=typed, catch_exceptions=False).stdout
+    assert load(folder).vendors[-1].sources[0].options.plans == saved
+    assert ("Not read: none of the names" in output) == ("Oak" in typed)

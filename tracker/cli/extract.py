@@ -9,6 +9,7 @@ from tracker.cli.console import emit, json_option, say
 from tracker.cli.inputs import options_from, read_file, read_url, reading_options
 from tracker.cli.show import show_items
 from tracker.model.errors import UsageError
+from tracker.model.items import doubts_of
 from tracker.model.kinds import KINDS, KindName, Policy
 from tracker.model.reading import Reading
 
@@ -17,7 +18,7 @@ from tracker.model.reading import Reading
 @click.argument("sources", nargs=-1, required=True, metavar="FILE|URL...")
 @reading_options
 @click.option("--rates", is_flag=True, help="Plans: a page of rates alone is a good reading.")
-@click.option("--explain", is_flag=True, help="Show which strategy won, and where each value came from.")
+@click.option("--explain", is_flag=True, help="Show where each value came from, and what decided it.")
 @click.option("--render", is_flag=True, help="Fetch URLs through a browser.")
 @click.option("--allow-private", is_flag=True, help="Fetch from private addresses too.")
 @json_option
@@ -52,11 +53,12 @@ def command(
 
 
 def row(source: str, kind: KindName, result: Reading, explain: bool) -> dict[str, Any]:
-    rates = {"rates": list(result.rates.values())} if KINDS[kind].has_rates else {}
+    more: dict[str, Any] = {"rates": list(result.rates.values())} if KINDS[kind].has_rates else {}
+    more |= {"doubts": [] if result.refusal else doubts_of(result.items)} if kind == "plans" else {}
     if result.refusal:
-        return {"source": source, "ok": False, "reason": result.refusal, kind: [], **rates}
+        return {"source": source, "ok": False, "reason": result.refusal, kind: [], **more}
     items = [asdict(item) if isinstance(item, Struct) else item for item in result.items.values()]
-    fields = {"source": source, "ok": True, kind: items, **rates, "complete": result.complete, "notes": result.notes}
+    fields = {"source": source, "ok": True, kind: items, **more, "complete": result.complete, "notes": result.notes}
     return fields | ({"explanation": result.explanation} if explain else {})
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from tracker.cli.console import say, table
-from tracker.model.items import Document, Items, Offer, Plan, Record
+from tracker.model.items import Document, Items, Offer, Plan, Record, doubts_of
 from tracker.model.kinds import KindName
 from tracker.model.money import format_amount, format_price
 from tracker.model.rates import Rate, format_rate
@@ -47,6 +47,8 @@ def show_items(kind: KindName, items: Items, rates: dict[str, Rate]) -> None:
     header, rows_of = TABLES[kind]
     if items or not rates:
         show_rows(header, [row for key, item in items.items() for row in rows_of(key, item)])
+    for doubt in doubts_of(items):
+        say(f"Check {doubt}.")
     if items and rates:
         say()
     if rates:

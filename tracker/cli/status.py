@@ -13,6 +13,8 @@ from tracker.config.load import load
 from tracker.health.growth import Growth, format_size, growth
 from tracker.health.model import Health, SourceHealth
 from tracker.health.report import health
+from tracker.model.items import doubts_of
+from tracker.model.runs import Source
 from tracker.model.text import count
 
 MOST_ROWS = 40  # beyond this, healthy sources are listed only on request
@@ -26,12 +28,15 @@ def command(everything: bool, as_json: bool) -> None:
     archive, settings = existing_archive(), load(Path(), optional=True)
     report, size = health(archive, settings, now()), growth(archive)
     watched = [row for row in report.sources if row.condition != "retired"]
+    doubts = {row.source.id: doubts_about(row.source, archive) for row in watched}
     if as_json:
-        emit_rows(report, size, archive)
+        emit_rows(report, size, archive, doubts)
     else:
         show_sources(report.sources if everything else watched, everything)
         for row in filter(lambda row: row.note, watched):
             say(f"Note: {row.source.id}: {row.note}")
+        for source, doubt in ((source, doubt) for source, found in doubts.items() for doubt in found):
+            say(f"Check: {source}: {doubt}")
         show_verdict(report, watched)
         if report.held:
             say(f"{count(len(report.held), 'change')} held: see `tracker review`.")
@@ -39,10 +44,18 @@ def command(everything: bool, as_json: bool) -> None:
     raise SystemExit(1 if watched and all(row.condition == "failing" for row in watched) else 0)
 
 
-def emit_rows(report: Health, size: Growth, archive: Archive) -> None:
+def doubts_about(source: Source, archive: Archive) -> list[str]:
+    """Return what the reader was unsure of when it last read a pricing page."""
+    known = archive.state().sources.get(source.id)
+    last = known and source.kind == "plans" and known.memory.last
+    return doubts_of(archive.snapshot(source, last.snapshot).items) if last else []
+
+
+def emit_rows(report: Health, size: Growth, archive: Archive, doubts: dict[str, list[str]]) -> None:
     for row in report.sources:
         about = {name: getattr(row.source, name) for name in ("vendor", "kind", "url")}
-        emit({"row": "source", **asdict(row), "source": row.source.id, **about})
+        about |= {"source": row.source.id, "doubts": doubts.get(row.source.id, [])}
+        emit({"row": "source", **asdict(row), **about})
     for concern in report.concerns:
         emit({"row": "concern", **asdict(concern)})
     state, lag = archive.state(), None if report.lag is None else int(report.lag.total_seconds())

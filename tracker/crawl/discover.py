@@ -41,6 +41,7 @@ ARTICLE = r"/(?:blog|news|posts?|articles?|changelog)/"
 class Found(Value, frozen=True):
     kind: KindName
     url: str
+    page: Page
     items: Items
     name: str = ""
     render: bool = False
@@ -76,8 +77,8 @@ async def discover(fetcher: Fetcher, url: str, options: Options, *, render: bool
     links = links_in(root, start.url)
     if (pricing := await scout.first("plans", pricing_candidates(url, start.url, links))) is None:
         return Discovery(name, [], scout.misses)
-    if (page := scout.pages[pricing.url]) and page is not start:
-        links += links_in(tree(page), page.url)
+    if pricing.page is not start:
+        links += links_in(tree(pricing.page), pricing.page.url)
     return Discovery(name, await with_documents(pricing, links, scout), scout.misses)
 
 
@@ -125,9 +126,9 @@ class Scout:
             if page := await self.fetch(kind, url):
                 reading = self.fetcher.secrets.checked(rules.read(kind, page, options))
                 if not reading.refusal:
-                    return Found(kind, url, reading.items, name, self.render, reading.rates)
+                    return Found(kind, url, page, reading.items, name, self.render, reading.rates)
                 if not rated and len(reading.rates) >= (1 if re.search(PRICING, fold(url)) else MANY_RATES):
-                    rated = Found(kind, url, {}, name, self.render, reading.rates)
+                    rated = Found(kind, url, page, {}, name, self.render, reading.rates)
                 else:
                     self.misses[url] = reading.refusal
         return rated

@@ -145,3 +145,8 @@ VARIANT = "variant:"
 
 Record = dict[str, Any]
 Items = dict[str, Any]  # key → Plan, Document, Offer or Record: all of one kind
+
+
+def doubts_of(items: Items) -> list[str]:
+    """Return what the reader is unsure of, each doubt after its plan's name."""
+    return [f"{item.name}: {doubt}" for item in items.values() if isinstance(item, Plan) for doubt in item.doubts]

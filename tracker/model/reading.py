@@ -35,6 +35,7 @@ class Options(Value, frozen=True, kw_only=True):
     fields: Annotated[dict[str, Selector], about("CSS or XPath for single fields.")] = {}
     currency: Annotated[Currency | None, about("The ISO 4217 code that a bare $, or no sign at all, means.")] = None
     language: Annotated[Language | None, about("The language to ask for, such as en or pt-BR.")] = None
+    plans: Annotated[tuple[str, ...], about("The names of the plans.", levels=("source",), only="plans")] = ()
     tiers: Annotated[dict[Tier, tuple[str, ...]], about("More names for tiers.", levels=("file",), only="plans")] = {}
     key: Annotated[tuple[str, ...], about("The field, or fields, that identify a record.", only="records")] = ()
     ignore_fields: Annotated[tuple[str, ...], about("Fields whose changes do not count.", only="records")] = ()

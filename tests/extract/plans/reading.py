@@ -1,10 +1,14 @@
-"""Small pricing pages, and a short way to say what is read from them."""
+"""Small pricing pages, and a short way to say what is read from them.
+
+`training/plans.py` also fits the reader to every page that goes through `expect`.
+"""
 
 from tracker import rules
 from tracker.model.reading import Options, Page
 
 LIST = "<ul><li>Shared boards</li><li>Email support</li></ul>"
 TOGGLE = "<div><button>Monthly</button><button>Yearly</button></div>"
+REFUSED = "refused"
 
 
 def card(name, price, rest=LIST, button="Get started"):
@@ -15,9 +19,12 @@ def row(*cards):
     return f"<div>{''.join(cards)}</div>"
 
 
+def page(body):
+    return Page(f"<!doctype html><meta charset=utf-8><title>Pricing</title><body><h1>Pricing</h1>{body}".encode())
+
+
 def read(body, **options):
-    markup = f"<!doctype html><meta charset=utf-8><title>Pricing</title><body><h1>Pricing</h1>{body}"
-    return rules.read("plans", Page(markup.encode()), Options(**options))
+    return rules.read("plans", page(body), Options(**options))
 
 
 def plans(body, **options):
@@ -37,6 +44,14 @@ def cost(plan):
 
 def summary(body, **options):
     return "; ".join(f"{plan.name}: {cost(plan)}" for plan in plans(body, **options).values())
+
+
+def expect(body, expected):
+    assert (REFUSED if read(body).refusal else summary(body)) == expected
+
+
+def expect_pro(price, expected, rest=LIST, above=""):
+    expect(above + row(card("Free", "$0"), card("Pro", price, rest)), f"Free: free; Pro: {expected}")
 
 
 def pro(price, rest=LIST, above="", **options):

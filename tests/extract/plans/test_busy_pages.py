@@ -1,8 +1,20 @@
 """Cards as large vendors write them, with more on them than a name, a price and a list."""
 
+import re
+
 import pytest
 
-from tests.extract.plans.reading import LIST, TOGGLE, card, cost, plans, pro, row, summary
+from tests.extract.plans.reading import (
+    LIST,
+    REFUSED,
+    TOGGLE,
+    card,
+    expect,
+    expect_pro,
+    plans,
+    read,
+    row,
+)
 
 CARDS = row(card("Starter", "$9/mo"), card("Pro", "$19/mo"))
 TWO = "Starter: 9 USD month; Pro: 19 USD month"
@@ -75,7 +87,7 @@ TWO = "Starter: 9 USD month; Pro: 19 USD month"
     ],
 )
 def test_wordy_prices(price, expected):
-    assert cost(pro(price, above=TOGGLE)) == expected
+    expect_pro(price, expected, above=TOGGLE)
 
 
 @pytest.mark.parametrize(
@@ -102,7 +114,7 @@ def test_wordy_prices(price, expected):
 )
 def test_cards_without_an_amount(name, price, button, expected):
     page = row(card(name, price, button=button), card("Pro", "$20/mo"), card("Team", "$50/mo"))
-    assert cost(plans(page)[name.lower()]) == expected
+    expect(page, f"{name}: {expected}; Pro: 20 USD month; Team: 50 USD month")
 
 
 @pytest.mark.parametrize(
@@ -126,12 +138,12 @@ def test_cards_without_an_amount(name, price, button, expected):
     ],
 )
 def test_busy_cards(template):
-    assert summary(row(template.format("Starter", "$9", LIST), template.format("Pro", "$19", LIST))) == TWO
+    expect(row(template.format("Starter", "$9", LIST), template.format("Pro", "$19", LIST)), TWO)
 
 
 @pytest.mark.parametrize("tag", ["nav", "header", "footer", "dialog"])
 def test_plans_inside_a_tag_that_was_never_closed(tag):
-    assert summary(f"<{tag}>{'<a>Link</a>' * 9}{CARDS}") == TWO
+    expect(f"<{tag}>{'<a>Link</a>' * 9}{CARDS}", TWO)
 
 
 def test_heads_in_one_row_and_lists_in_the_next():
@@ -146,12 +158,12 @@ def test_heads_in_one_row_and_lists_in_the_next():
 def test_a_highlighted_card_may_be_built_differently():
     special = f"<section><div>Popular</div><div><div><h2 class=big>Pro</h2></div><p>$19/mo</p>{LIST}</div></section>"
     page = row(card("Starter", "$9/mo"), special, card("Scale", "Contact us"))
-    assert summary(page) == f"{TWO}; Scale: contact"
+    expect(page, f"{TWO}; Scale: contact")
 
 
 def test_plans_in_groups_under_headings():
     page = "<h2>For individuals</h2>" + row(card("Free", "$0"), card("Oak", "$5/mo")) + "<h2>For business</h2>" + CARDS
-    assert summary(page) == f"Free: free; Oak: 5 USD month; {TWO}"
+    expect(page, f"Free: free; Oak: 5 USD month; {TWO}")
 
 
 def test_each_plan_in_a_section_of_its_own():
@@ -159,7 +171,7 @@ def test_each_plan_in_a_section_of_its_own():
         f"<section>{card(name, price)}</section><p>One.</p><p>Two.</p>" * 1 + "<p>More.</p>" * 20
         for name, price in [("Sprout", "$9/mo"), ("Oak", "$19/mo")]
     )
-    assert summary("".join(sections)) == "Sprout: 9 USD month; Oak: 19 USD month"
+    expect("".join(sections), "Sprout: 9 USD month; Oak: 19 USD month")
 
 
 @pytest.mark.parametrize(
@@ -177,7 +189,7 @@ def test_each_plan_in_a_section_of_its_own():
     ],
 )
 def test_later_cards_that_are_no_plans(other):
-    assert summary(f"<section>{CARDS}</section><section>{other}</section>") == TWO
+    expect(f"<section>{CARDS}</section><section>{other}</section>", TWO)
 
 
 @pytest.mark.parametrize(
@@ -195,5 +207,5 @@ def test_later_cards_that_are_no_plans(other):
     ],
 )
 def test_rate_cards_are_refused(page):
-    with pytest.raises(AssertionError, match=r"no plans|no price to watch|only one"):
-        plans(page)
+    expect(page, REFUSED)
+    assert re.search("no plans|no price to watch|only one", read(page).refusal)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.extract.plans.reading import LIST, TOGGLE, card, plans, row, summary
+from tests.extract.plans.reading import LIST, TOGGLE, card, expect, plans, row
 
 PLANS = (("Sprout", "$9"), ("Sapling", "$19"), ("Oak", "$49"))
 TREES = "Sprout: 9 USD month; Sapling: 19 USD month; Oak: 49 USD month"
@@ -43,9 +43,7 @@ TEMPLATES = {
 
 @pytest.mark.parametrize("layout", TEMPLATES)
 def test_cards(layout):
-    assert (
-        summary(row(*(TEMPLATES[layout].format(name=name, price=price, list=LIST) for name, price in PLANS))) == TREES
-    )
+    expect(row(*(TEMPLATES[layout].format(name=name, price=price, list=LIST) for name, price in PLANS)), TREES)
 
 
 @pytest.mark.parametrize(
@@ -61,7 +59,7 @@ def test_cards(layout):
     ],
 )
 def test_usual_names_need_no_more_than_a_price(template):
-    assert summary(row(template.format("Starter", "$9"), template.format("Pro", "$19"))) == TWO
+    expect(row(template.format("Starter", "$9"), template.format("Pro", "$19")), TWO)
 
 
 def cells(tag, *texts):
@@ -101,7 +99,7 @@ ROWS = (
 )
 def test_comparison_tables(build, head):
     page = build(*head, *ROWS, ("Extra seat", "$4/mo", "$3/mo"))
-    assert summary(page) == TWO
+    expect(page, TWO)
     assert [plan.features for plan in plans(page).values()] == [
         ("API", "Projects: 3"),
         ("API", "Audit log", "Projects: Unlimited", "SSO"),
@@ -112,18 +110,13 @@ def test_comparison_tables(build, head):
 @pytest.mark.parametrize("names", [("Starter", "Pro", "Team"), ("Sprout", "Sapling", "Oak")])
 def test_grids_written_row_by_row(build, names):
     page = build([f"<h3>{name}</h3>" for name in names], [f"{price}/mo" for _, price in PLANS], [LIST] * 3)
-    assert summary(page) == "; ".join(
-        f"{name}: {price[1:]} USD month" for name, (_, price) in zip(names, PLANS, strict=True)
-    )
+    expect(page, "; ".join(f"{name}: {price[1:]} USD month" for name, (_, price) in zip(names, PLANS, strict=True)))
     assert {plan.features for plan in plans(page).values()} == {("Email support", "Shared boards")}
 
 
 def test_a_table_with_a_row_for_each_term_at_its_foot():
     page = table(("", "Starter", "Pro"), *ROWS, ("Monthly", "$9", "$19"), ("Yearly", "$90", "$190"))
-    assert (
-        summary(page)
-        == "Starter: 9 USD month monthly, 90 USD year annually; Pro: 19 USD month monthly, 190 USD year annually"
-    )
+    expect(page, "Starter: 9 USD month monthly, 90 USD year annually; Pro: 19 USD month monthly, 190 USD year annually")
 
 
 def test_a_table_with_a_row_for_each_plan_is_read_by_its_column_heads():
@@ -132,7 +125,7 @@ def test_a_table_with_a_row_for_each_plan_is_read_by_its_column_heads():
         ("Starter", "5 GB", "$50", "$9"),
         ("Pro", "1 TB", "$0", "$19"),
     )
-    assert summary(page) == TWO
+    expect(page, TWO)
     assert "Storage: 5 GB" in plans(page)["starter"].features
 
 
@@ -143,12 +136,13 @@ def test_a_table_gives_features_to_cards_that_list_none():
 
 def test_plans_named_by_their_term():
     page = row(card("Monthly", "$5"), card("Yearly", "$50"), card("Lifetime", "$120"))
-    assert summary(page) == "Monthly: 5 USD month monthly; Yearly: 50 USD year annually; Lifetime: 120 USD once"
+    expect(page, "Monthly: 5 USD month monthly; Yearly: 50 USD year annually; Lifetime: 120 USD once")
 
 
 def test_plans_named_by_their_size():
-    assert summary(row(card("1 Site", "$49/year"), card("5 Sites", "$99/year"))) == (
-        "1 Site: 49 USD year annually; 5 Sites: 99 USD year annually"
+    expect(
+        row(card("1 Site", "$49/year"), card("5 Sites", "$99/year")),
+        "1 Site: 49 USD year annually; 5 Sites: 99 USD year annually",
     )
 
 
@@ -158,9 +152,8 @@ def test_the_tabs_of_a_toggle_are_one_set_of_plans():
         + row(card("Starter", "$10/mo"), card("Pro", "$20/mo"))
         + row(card("Starter", "$8/mo"), card("Pro", "$16/mo"))
     )
-    assert (
-        summary(page)
-        == "Starter: 8 USD month annually, 10 USD month monthly; Pro: 16 USD month annually, 20 USD month monthly"
+    expect(
+        page, "Starter: 8 USD month annually, 10 USD month monthly; Pro: 16 USD month annually, 20 USD month monthly"
     )
 
 
@@ -176,6 +169,8 @@ def test_names_that_repeat_under_products_are_kept_apart_in_any_order(section):
     mail = section.format("Mail", CARDS)
     chat = section.format("Chat", row(card("Starter", "$12/mo"), card("Pro", "$30/mo"), card("Max", "$90/mo")))
     assert list(plans(mail + chat)) == ["mail / starter", "mail / pro", "chat / starter", "chat / pro", "max"]
+    costs = ("Starter: 9", "Pro: 19", "Starter: 12", "Pro: 30", "Max: 90")
+    expect(mail + chat, "; ".join(f"{cost} USD month" for cost in costs))
     assert plans(mail + chat) == plans(chat + mail)
 
 
@@ -187,7 +182,7 @@ def test_names_that_repeat_under_products_are_kept_apart_in_any_order(section):
     ],
 )
 def test_a_banner_under_the_cards_is_a_plan(banner):
-    assert summary(f"<section>{CARDS}</section>{banner}") == f"{TWO}; Enterprise: contact"
+    expect(f"<section>{CARDS}</section>{banner}", f"{TWO}; Enterprise: contact")
 
 
 @pytest.mark.parametrize(
@@ -198,6 +193,7 @@ def test_a_banner_under_the_cards_is_a_plan(banner):
         "<h2>Customers</h2><div><div><h4>Dana Lee</h4><p>We saved $4,000 a month.</p></div><div><h4>Sam Roe</h4>"
         "<p>Worth $500.</p></div></div>",
         "<h2>FAQ</h2><div><h3>What does Pro cost?</h3><p>It is $25/mo.</p><h3>Refunds</h3><p>Contact us.</p></div>",
+        "<div><h3>Globex Loyalty</h3><p>$45/mo</p></div>",
         "<div><h3>Need more?</h3><p>We can help.</p><a>Contact us</a></div>",
         "<div><h2>Estimate your bill</h2><div><b>Total</b><p>$340/mo</p></div></div>",
         "<div><div><h4>Company</h4><a>About</a><a>Contact us</a></div><div><h4>Community</h4><a>Forum</a><a>Blog</a>"
@@ -207,12 +203,12 @@ def test_a_banner_under_the_cards_is_a_plan(banner):
 )
 @pytest.mark.parametrize("order", ["{0}{1}", "{1}<h2>Plans</h2>{0}"])
 def test_money_elsewhere_is_no_plan(other, order):
-    assert summary(order.format(f"<section>{CARDS}</section>", f"<section>{other}</section>")) == TWO
+    expect(order.format(f"<section>{CARDS}</section>", f"<section>{other}</section>"), TWO)
 
 
 def test_names_that_differ_little_or_have_no_latin_letters_keep_their_own_keys():
     page = row(card("Pro", "$9/mo"), card("Pro+", "$19/mo"), card("基本", "$29/mo"), card("上級", "$39/mo"))
-    assert list(plans(page)) == ["pro", "pro+", "基本", "上級"]
+    expect(page, "Pro: 9 USD month; Pro+: 19 USD month; 基本: 29 USD month; 上級: 39 USD month")
 
 
 @pytest.mark.parametrize(
@@ -236,9 +232,8 @@ def test_names_that_differ_little_or_have_no_latin_letters_keep_their_own_keys()
     ],
 )
 def test_a_title_in_the_place_of_a_name_is_a_name(name):
-    assert [
-        plan.name for plan in plans(row(card("Basic", "$5/mo"), card(name, "$9/mo"), card("Max", "$19/mo"))).values()
-    ][1] == name
+    page = row(card("Basic", "$5/mo"), card(name, "$9/mo"), card("Max", "$19/mo"))
+    expect(page, f"Basic: 5 USD month; {name}: 9 USD month; Max: 19 USD month")
 
 
 def test_tiers_can_be_extended():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.extract.plans.reading import LIST, card, cost, plans, pro, read, row, summary
+from tests.extract.plans.reading import LIST, REFUSED, card, cost, expect, expect_pro, plans, read, row
 from tracker import rules
 from tracker.model.reading import Options, Page
 
@@ -64,9 +64,10 @@ READ = {
         "חינמי: free; אלון: 9 USD month; ארז: 90 USD year annually",
     ),
 }
-REFUSED = {
+LOOKALIKES = {
     "rivals": table("Tool|Per month", "Elm|$9", "Oak|$19"),
     "goods": table("Size|Price", "Elm|$9", "Oak|$19"),
+    "a shop": row(card("Blue mug", "$12", "", "Add to cart"), card("Red mug", "$14", "", "Add to cart")),
     "machines": table("Size|Per hour|Per month", "Elm|$1|$700", "Oak|$2|$1400"),
     "a catalogue": table("Size|Per month", *(f"Oak {letter}|$9" for letter in "ABCDEFGHIJKLMN")),
     "extras": "<h2>Add-ons</h2>" + table("Size|Per month", "Elm|$9", "Oak|$19"),
@@ -79,12 +80,12 @@ BLANKS = ["-- /mo", "— /mo", "$--.--", "-- €", "...", "{price}", "${price}/m
 
 @pytest.mark.parametrize(("body", "expected"), READ.values(), ids=READ)
 def test_an_odd_layout_is_read(body, expected):
-    assert summary(body) == expected
+    expect(body, expected)
 
 
-@pytest.mark.parametrize("body", REFUSED.values(), ids=REFUSED)
+@pytest.mark.parametrize("body", LOOKALIKES.values(), ids=LOOKALIKES)
 def test_its_lookalike_is_refused(body):
-    assert read(body).refusal
+    expect(body, REFUSED)
 
 
 @pytest.mark.parametrize("blank", ["", "<span class=price></span>", *BLANKS])
@@ -106,7 +107,7 @@ def test_cards_in_a_second_language_are_no_further_plans(mark):
             f"<div {mark.format('en')}>{card(english, price)}</div><div {mark.format('fr')}>{card(french, price)}</div>"
         )
 
-    assert summary(row(both("Starter", "Essentiel", "$9/mo"), both("Pro", "Professionnel", "$19/mo"))) == TIERS
+    expect(row(both("Starter", "Essentiel", "$9/mo"), both("Pro", "Professionnel", "$19/mo")), TIERS)
 
 
 def test_plans_that_cost_the_same_are_all_kept():
@@ -116,11 +117,11 @@ def test_plans_that_cost_the_same_are_all_kept():
 @pytest.mark.parametrize(("state", "expected"), [("", "9 USD month"), ("checked", "9 USD month annually")])
 def test_a_switch_on_the_card_gives_its_terms_only_when_on(state, expected):
     switch = f"<label><input type=checkbox {state}><span>Annual billing</span></label>"
-    assert cost(pro(f"<p>$9/mo</p>{switch}")) == expected
+    expect_pro(f"<p>$9/mo</p>{switch}", expected)
 
 
 def test_a_day_pass_is_no_hourly_rate():
-    assert cost(pro("$15 / 24 hours")) == "15 USD"
+    expect_pro("$15 / 24 hours", "15 USD")
 
 
 def test_r_is_the_rand_on_a_south_african_page():

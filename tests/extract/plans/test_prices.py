@@ -1,6 +1,6 @@
 import pytest
 
-from tests.extract.plans.reading import LIST, TOGGLE, card, cost, plans, pro, row
+from tests.extract.plans.reading import LIST, TOGGLE, card, cost, expect, expect_pro, pro, row
 
 BOTH = "8 USD month annually, 10 USD month monthly"
 
@@ -27,7 +27,7 @@ BOTH = "8 USD month annually, 10 USD month monthly"
     ],
 )
 def test_an_amount_in_pieces_is_made_whole(price, expected):
-    assert cost(pro(price)) == expected
+    expect_pro(price, expected)
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_an_amount_in_pieces_is_made_whole(price, expected):
     ],
 )
 def test_terms_are_read_with_the_amount(price, expected):
-    assert cost(pro(price)) == expected
+    expect_pro(price, expected)
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,7 @@ def test_terms_are_read_with_the_amount(price, expected):
     ],
 )
 def test_both_sides_of_a_toggle_are_read(price):
-    assert cost(pro(price, above=TOGGLE)) == BOTH
+    expect_pro(price, BOTH, above=TOGGLE)
 
 
 @pytest.mark.parametrize(
@@ -102,7 +102,7 @@ def test_both_sides_of_a_toggle_are_read(price):
     ],
 )
 def test_a_toggle_says_how_the_shown_price_is_billed(toggle):
-    assert cost(pro("$8/mo", above=f"<div>{toggle}</div>")) == "8 USD month annually"
+    expect_pro("$8/mo", "8 USD month annually", above=f"<div>{toggle}</div>")
 
 
 @pytest.mark.parametrize(
@@ -119,7 +119,7 @@ def test_a_toggle_says_how_the_shown_price_is_billed(toggle):
     ],
 )
 def test_a_promotion_keeps_its_list_price(price, expected):
-    assert cost(pro(price)) == expected
+    expect_pro(price, expected)
 
 
 @pytest.mark.parametrize(
@@ -139,7 +139,7 @@ def test_a_promotion_keeps_its_list_price(price, expected):
 )
 @pytest.mark.parametrize("order", ["{0}{1}", "{1}{0}"])
 def test_other_money_on_a_card_is_not_its_price(other, order):
-    assert cost(pro(order.format("<p>$20/mo</p>", other), above=TOGGLE)) == "20 USD month"
+    expect_pro(order.format("<p>$20/mo</p>", other), "20 USD month", above=TOGGLE)
 
 
 @pytest.mark.parametrize(
@@ -160,7 +160,7 @@ def test_other_money_on_a_card_is_not_its_price(other, order):
     ],
 )
 def test_kind_of_pricing(name, price, button, expected):
-    assert cost(plans(row(card("Pro", "$20/mo"), card(name, price, button=button)))[name.lower()]) == expected
+    expect(row(card("Pro", "$20/mo"), card(name, price, button=button)), f"Pro: 20 USD month; {name}: {expected}")
 
 
 def test_seats():
@@ -180,4 +180,4 @@ def test_the_currency_setting_settles_a_dollar_sign_or_no_sign():
 
 
 def test_a_note_on_the_page_settles_a_dollar_sign():
-    assert cost(pro("$20/mo", above="<p>All prices are in AUD.</p>")) == "20 AUD month"
+    expect_pro("$20/mo", "20 AUD month", above="<p>All prices are in AUD.</p>")

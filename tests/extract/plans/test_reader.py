@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.extract.plans.reading import LIST, card, plans, read, row, summary
+from tests.extract.plans.reading import LIST, card, expect, plans, read, row, summary
 from tracker.extract import plans as reader
 from tracker.model.kinds import Policy
 from tracker.model.reading import Options, Page
@@ -27,7 +27,7 @@ def offers(*entries):
 
 def test_json_ld_is_read_where_nothing_is_shown():
     page = offers(("Free", 0), ("Pro", "19.00"), ("Enterprise", 0))
-    assert summary(page) == "Free: free; Pro: 19 USD month"
+    expect(page, "Free: free; Pro: 19 USD month")
     assert read(page).explanation[0] == "strategy: JSON-LD"
 
 
@@ -36,7 +36,7 @@ def test_microdata_is_read_where_nothing_is_shown():
         "<div itemscope itemtype=https://schema.org/Offer><meta itemprop=name content={}>"
         "<meta itemprop=price content={}><meta itemprop=priceCurrency content=EUR></div>"
     )
-    assert summary(offer.format("Basic", "5") + offer.format("Pro", "9.50")) == "Basic: 5 EUR; Pro: 9.50 EUR"
+    expect(offer.format("Basic", "5") + offer.format("Pro", "9.50"), "Basic: 5 EUR; Pro: 9.50 EUR")
 
 
 def test_a_shown_price_beats_a_declared_one():
@@ -51,7 +51,7 @@ def test_declared_prices_fill_cards_that_wait_for_a_script():
 def test_declared_prices_add_the_other_side_of_a_toggle():
     declared = offers(("Pro - billed annually", 8), ("Pro - billed monthly", 10), ("Free", 0))
     page = declared + row(CARDS[0], card("Pro", "$8/mo billed annually"))
-    assert summary(page) == "Free: free; Pro: 8 USD month annually, 10 USD month monthly"
+    expect(page, "Free: free; Pro: 8 USD month annually, 10 USD month monthly")
 
 
 @pytest.mark.parametrize(
@@ -92,6 +92,12 @@ def test_a_page_that_withdrew_its_prices_still_names_its_plans():
     known = plans(row(*CARDS[1:3]))
     assert read(row(card("Starter", "Contact us"), card("Pro", "Contact us"))).counts(known, Policy())
     assert read(row(*(f"<div><h3>{name}</h3><p>Contact us</p>{LIST}</div>" for name in known))).counts(known, Policy())
+
+
+def test_cards_with_no_amount_are_plans_too():
+    tops = (("Community", "Free"), ("Starter", "Contact us"), ("Pro", "Contact us"))
+    page = row(*(f"<div><h3>{name}</h3><p>{price}</p>{LIST}</div>" for name, price in tops))
+    expect(page, "Community: free; Starter: contact; Pro: contact")
 
 
 def test_select_and_ignore():

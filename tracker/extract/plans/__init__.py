@@ -2,27 +2,31 @@
 
 | modules                                   | from → to                                                              |
 |-------------------------------------------|------------------------------------------------------------------------|
-| `pricing_page`, `prices`, `terms`, `names`| the page model → amounts with their terms, and lines that may be names |
-| `cards`, `grids`, `fallbacks`, `fields`   | boxes → cards, each grown from its price until it meets another plan   |
-| `rows`                                    | all cards → the best row, with those that repeat it or carry it on     |
-| `costs`, `billing`, `features`            | a card → its prices and bullets                                        |
-| `drafts`, `declared`                      | the copies of a card → one draft, checked against structured data      |
+| `pricing_page`, `prices`, `terms`         | the page model → amounts with their terms                              |
+| `names`, `taught`                         | lines → what they may name                                             |
+| `cards`, `grids`, `fields`                | boxes and columns → proposed cards, each with a name and features      |
+| `rows`, `weights`                         | those → the plans' cards, by a fitted table of weights                 |
+| `amounts`, `costs`, `billing`, `pricing`  | a card → its own amounts, by that table; then its prices               |
+| `copies`, `drafts`, `features`, `declared`| the copies of a card → one draft, checked against structured data      |
+| `doubts`, `finish`, `limits`              | drafts → plans, with what to look at where a choice was narrow         |
 | `price_lines`                             | the page model → every amount with its words, which checks the rest    |
-| `finish`, `limits`                        | drafts → plans                                                         |
 | `contents`, `comparison`, `tiers`         | plans → the same, with what the rest of the page says of them          |
 """
 
-from tracker.extract.plans.cards import find_cards
+from tracker.extract.plans.cards import propose
 from tracker.extract.plans.contents import with_contents
 from tracker.extract.plans.declared import combine, declared_in
+from tracker.extract.plans.doubts import add_doubts, explained, notes
 from tracker.extract.plans.drafts import Draft, drafts_from
 from tracker.extract.plans.fields import pointed_at
 from tracker.extract.plans.finish import finish
-from tracker.extract.plans.grids import MAX_COLUMNS, find_grids, label_cells
+from tracker.extract.plans.grids import find_grids
 from tracker.extract.plans.names import tier_of
 from tracker.extract.plans.price_lines import with_lines
+from tracker.extract.plans.pricing import is_trial
 from tracker.extract.plans.pricing_page import PricingPage
-from tracker.extract.plans.rows import Row, choose, rows_of
+from tracker.extract.plans.rows import Row, choose, rank, rows_of
+from tracker.extract.plans.taught import is_among
 from tracker.extract.rates import Shown, with_rates
 from tracker.extract.walls import wall
 from tracker.model.items import Items
@@ -35,24 +39,18 @@ def read(fetched: Page, options: Options) -> Reading:
     whole = parse(fetched)
     try:
         page = PricingPage(whole, options)
-        strategy, drafts = _shown(page, options)
+        rows, drafts = _shown(page, options)
     except UnreadableError as error:
         return Reading(refusal=wall(whole) or str(error))
-    if not options.fields:
-        thorough = not _are_priced(drafts) and b"itemprop" in fetched.body
-        syntax, declared = declared_in(page.root, options.currency, thorough=thorough)
-        if declared:
-            strategy = f"{strategy}, checked against {syntax}" if len(drafts) >= 2 else syntax
-            drafts = combine(declared, drafts)
+    strategy, drafts = _with_declared(page, drafts, options, fetched)
     items = with_contents(page, finish(drafts, options, page.language), drafts)
     complete = not any(draft.blank for draft in drafts)
-    if fault := _fault(drafts, items):
+    if fault := _fault(drafts, items, options.plans):
         blocked = wall(whole)
         refused = Reading(items if complete else {}, refusal=blocked or fault)
         return refused if blocked else with_lines(_with_own_rates(refused, page, drafts), fetched, page)
-    sources = (f"{draft.name}: {source}" for draft in drafts for source in draft.sources)
-    notes = (f"{draft.name} is left out: its card does not say what it costs" for draft in drafts if not draft.pricing)
-    reading = Reading(items, complete, notes=tuple(notes), explanation=(f"strategy: {strategy}", *sources))
+    explanation = (f"strategy: {strategy}", *explained(drafts, rows))
+    reading = Reading(items, complete, notes=tuple(notes(drafts, rows, options.plans)), explanation=explanation)
     return with_lines(with_rates(reading, page, list(map(_as_shown, drafts))), fetched, page)
 
 
@@ -66,46 +64,65 @@ def _as_shown(draft: Draft) -> Shown:
     return Shown(draft.name, lines, [(mention.line, mention.amount) for mention in draft.own] + draft.tiered)
 
 
-def _shown(page: PricingPage, options: Options) -> tuple[str, list[Draft]]:
-    """Read the visible page. Tables are slow to read, so they are left alone where cards say everything."""
-    rows = rows_of(find_cards(page))
-    for row in rows:
-        if row[0].box.element.tag == "tr" and len(row) <= MAX_COLUMNS:
-            label_cells(page, row)
-    chosen = choose(page, rows)
-    cards = [card for row in chosen for card in row]
+def _shown(page: PricingPage, options: Options) -> tuple[list[Row], list[Draft]]:
+    """Read the visible page. Grids are slow to read, so they are left alone where cards say everything."""
+    cards = propose(page)
+    chosen = choose(page, rows := rank(page, cards))
     if options.fields:
-        return "selectors", drafts_from(page, rows_of(pointed_at(page, options.fields, cards)))
+        found = [card for row in chosen for card in row]
+        return [], drafts_from(page, rows_of(pointed_at(page, options.fields, found)))
     drafts = drafts_from(page, chosen)
-    if _say_everything(chosen, drafts):
-        return "cards", drafts
-    if grids := find_grids(page, {card.name.key for card in cards}):
-        chosen = choose(page, rows + grids)
-        drafts = drafts_from(page, chosen)
-    return " and ".join(dict.fromkeys("columns" if row[0].column else "cards" for row in chosen)), drafts
+    known = {card.name.key for row in chosen for card in row}
+    if not _say_everything(drafts, options) and (grids := find_grids(page, known)):
+        drafts = drafts_from(page, choose(page, rows := rank(page, cards + grids)))
+    add_doubts(page, drafts, rows)
+    return rows, drafts
 
 
-def _say_everything(chosen: list[Row], drafts: list[Draft]) -> bool:
-    """Say whether the cards stand outside any table, all have their price, and mostly have features."""
-    tabular = any(card.box.element.tag in ("tr", "td", "th") for row in chosen[:1] for card in row)
-    return not tabular and _are_priced(drafts) and 2 * sum(bool(draft.features) for draft in drafts) >= len(drafts)
+def _with_declared(page: PricingPage, shown: list[Draft], options: Options, fetched: Page) -> tuple[str, list[Draft]]:
+    """Return the name of the strategy, and the drafts as structured data completes them."""
+    if options.fields:
+        return "selectors", shown
+    strategy = " and ".join(sorted({"columns" if card.column else "cards" for draft in shown for card in draft.cards}))
+    thorough = not _are_priced(shown) and b"itemprop" in fetched.body
+    syntax, declared = declared_in(page.root, options.currency, thorough=thorough)
+    if not (declared := [draft for draft in declared if not options.plans or is_among(draft.name, options.plans)]):
+        return strategy, shown
+    return f"{strategy}, checked against {syntax}" if len(shown) >= 2 else syntax, combine(declared, shown)
+
+
+def _say_everything(drafts: list[Draft], options: Options) -> bool:
+    """Say whether the cards are all there, stand outside any table, have their price, and mostly have features."""
+    tabular = any(draft.cards[0].box.element.tag in ("tr", "td", "th") for draft in drafts)
+    listing = 2 * sum(bool(draft.features) for draft in drafts) >= len(drafts) >= len(options.plans)
+    return not tabular and listing and _are_priced(drafts)
 
 
 def _are_priced(drafts: list[Draft]) -> bool:
     return len(drafts) >= 2 and all(draft.pricing for draft in drafts) and any(draft.prices for draft in drafts)
 
 
-def _fault(drafts: list[Draft], items: Items) -> str | None:
+def _fault(drafts: list[Draft], items: Items, taught: tuple[str, ...]) -> str | None:
     """Return why these plans are not a reading of a pricing page."""
-    kinds = [plan.pricing for plan in items.values()]
-    # Where no plan costs anything, a second zero is a placeholder.
-    zeros = [plan for plan in items.values() if plan.pricing == "free" and plan.tier not in ("free", "starter")]
-    if "fixed" not in kinds and (any(draft.blank for draft in drafts) or (zeros and kinds.count("free") > 1)):
+    fixed = any(plan.pricing == "fixed" for plan in items.values())
+    if not fixed and _awaits_a_script(drafts, items):
         return "the page's prices are filled in by JavaScript; set `render: true` for this source"
-    if not items:
-        return "no plans were found; check the URL, or set `render: true` or `fields` for this source"
-    if len(items) < 2:
-        return f"only one plan was found ({next(iter(items.values())).name}); set `fields` if the page has more"
-    if "fixed" not in kinds and "free" not in kinds:
+    if len(items) < (1 if taught else 2):
+        return _too_few(items, taught)
+    if not (fixed or taught) and all(is_trial(draft.cards) for draft in drafts if draft.pricing == "free"):
         return f"none of its {count(len(items), 'plan')} is free or has a fixed price, so there is no price to watch"
     return None
+
+
+def _awaits_a_script(drafts: list[Draft], items: Items) -> bool:
+    """Where no plan costs anything, a second zero is a placeholder too."""
+    free = [plan.tier for plan in items.values() if plan.pricing == "free"]
+    return any(draft.blank for draft in drafts) or (len(free) > 1 and not set(free) <= {"free", "starter"})
+
+
+def _too_few(items: Items, taught: tuple[str, ...]) -> str:
+    if taught:
+        return "none of the names under `plans` has a card; check them against the page, or set `render: true`"
+    if items:
+        return f"only one plan was found ({next(iter(items.values())).name}); name the page's plans under `plans`"
+    return "no plans were found; check the URL, or set `render: true` or `plans` for this source"

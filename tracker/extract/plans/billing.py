@@ -1,4 +1,4 @@
-"""Monthly or annual: what a page's toggle and attributes say where its words do not."""
+"""What a page's toggles and attributes say where its words do not: monthly or annual, and for which region."""
 
 import re
 from collections.abc import Iterator
@@ -12,12 +12,20 @@ from tracker.extract.plans.prices import Mention
 from tracker.extract.plans.terms import SIDES, period_in, spare_words
 from tracker.model.money import Billing, Period
 from tracker.page import words
+from tracker.page.language import custom
 from tracker.page.lines import Line
 from tracker.page.marks import HEADING, SELECTED, spelled
 from tracker.page.money import parse_amount
+from tracker.page.signs import CODES
 
 LOOK_UP = 12  # ancestors of a price that may name its side
 NAMING = ("class", "id", "x-show", "v-if", "v-show", "aria-labelledby")
+SIDED = re.compile(r"month|year|an+u[ae]l|mens|yr", re.I)
+REGIONAL = re.compile(r"region|countr|currenc|locale|market\b|geo\b", re.I)
+DOLLAR = re.compile(
+    r"(?:^| |=|(?:price|cur)[a-z]*[-_]+)(usd|cad|aud|nzd|sgd|hkd|mxn)(?![a-z])|(?:region|country)[-=](ca|au|nz|sg)\b",
+    re.I,
+)
 NO_PRICE = re.compile(r"sav|discount|\bid\b|old|original")
 TERNARY = re.compile(r"([^?]{1,60})\? *['\"`]?\D?([\d.,]+)['\"`]? *: *['\"`]?\D?([\d.,]+)")
 
@@ -36,24 +44,35 @@ def side_in(text: str) -> Billing | None:
     return sides[0] if len(sides) == 1 else None
 
 
-def side_of(line: Line) -> Billing | None:
-    """Return the side of the toggle that the attributes around a price put it on."""
+def _named_around(line: Line) -> Iterator[str]:
+    """Yield what each element around a line is called, innermost first."""
     for element in islice((line.element, *line.element.iterancestors()), LOOK_UP):
         if element.tag == "body":
             break
-        said = " ".join(
-            value
-            for name, value in element.items()
-            if (name in NAMING or name.startswith("data-")) and len(value) < 200
+        named = (pair for pair in element.items() if pair[0] in NAMING or pair[0].startswith("data-"))
+        yield " ".join(
+            f"{name}={value}" if REGIONAL.search(name) else value for name, value in named if len(value) < 200
         )
-        if re.search(r"(?i)month|year|an+u[ae]l|mens|yr", said) and (side := _side_in_code(said)):
-            return side
-    return None
+
+
+def side_of(line: Line) -> Billing | None:
+    """Return the side of the toggle that the attributes around a price put it on."""
+    return next(filter(None, (_side_in_code(said) for said in _named_around(line) if SIDED.search(said))), None)
+
+
+def is_regional(line: Line) -> bool:
+    return any(map(REGIONAL.search, _named_around(line)))
+
+
+def dollar_of(line: Line) -> str | None:
+    """Return the dollar that the attributes around a price name, as `class="price-cad"` or `data-region="au"` do."""
+    found = next(filter(None, map(DOLLAR.search, _named_around(line))), None)
+    return found and ((found[1] or "").upper() or custom(words.DOLLAR, f"en-{found[2].lower()}"))
 
 
 def find_toggle(lines: list[Line], below: list[Line]) -> Toggle:
     """Read the lines above the plans, and the notes below them."""
-    labels = [(side, line) for line in lines if (side := _side_labelled(line))]
+    labels = [(side, line) for line in lines if (side := side_labelled(line))]
     notes = (line.folded for line in lines + below if len(line.folded) < 120 and words.ALL_PRICES.within(line.folded))
     per = next(filter(None, map(period_in, notes)), None)
     if len({side for side, _ in labels}) == 2:
@@ -62,7 +81,7 @@ def find_toggle(lines: list[Line], below: list[Line]) -> Toggle:
     return Toggle(per=per or ("once" if once else None))
 
 
-def _side_labelled(line: Line) -> Billing | None:
+def side_labelled(line: Line) -> Billing | None:
     """Return the side of a toggle that a line is the label of, as "Yearly (save 20%)" is."""
     text = line.folded
     if len(text) >= 40 or text.startswith(("/", "per ")) or not (side := side_in(re.split(r"[(\d]", text)[0])):
@@ -77,9 +96,7 @@ def _shown_side(labels: list[tuple[Billing, Line]]) -> Billing | None:
 
 def both_sides(mention: Mention, toggle: Toggle) -> list[Mention]:
     """Return both sides of a price that keeps them in attributes: `data-monthly="10" data-annual="8"`."""
-    outer = mention.line.box.element
-    holders = (*islice(outer.iter(), 12), *islice(outer.iterancestors(), 3))
-    for element in holders:
+    for element in _holders(mention):
         amounts = {side: amount for side, text in _stored(element) if (amount := parse_amount(text, mention.currency))}
         if toggle.exists and len(amounts) == 1 and mention.amount not in amounts.values():
             amounts["monthly" if "annually" in amounts else "annually"] = mention.amount
@@ -90,6 +107,21 @@ def both_sides(mention: Mention, toggle: Toggle) -> list[Mention]:
                 for side, amount in amounts.items()
             ]
     return [mention]
+
+
+def other_currencies(mention: Mention) -> list[Mention]:
+    """Return a price in each currency that its attributes hold: `data-usd="10" data-price-eur="9"`."""
+    for element in _holders(mention):
+        coded = {name.rpartition("-")[2].upper(): text for name, text in element.items() if name.startswith("data-")}
+        amounts = {code: amount for code in coded if code in CODES and (amount := parse_amount(coded[code], code))}
+        if amounts.get(mention.currency or "") == mention.amount:
+            return [replace(mention, amount=amount, currency=code) for code, amount in amounts.items()]
+    return [mention]
+
+
+def _holders(mention: Mention) -> tuple[HtmlElement, ...]:
+    outer = mention.line.box.element
+    return () if mention.former else (*islice(outer.iter(), 12), *islice(outer.iterancestors(), 3))
 
 
 def _stored(element: HtmlElement) -> Iterator[tuple[Billing, str]]:

@@ -1,242 +1,335 @@
-"""Boxes → cards: the largest boxes that each hold one name and say what it costs."""
+"""Boxes → cards. Every box that may be a plan's is proposed, with its likeliest name and its features."""
 
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from functools import lru_cache, partial
+from math import inf
 
-from tracker.extract.plans.names import Name, merit, name_like, style_of
-from tracker.extract.plans.pricing_page import AMOUNT, NAME_WITHIN, RECURRING, STATED, PricingPage
-from tracker.model.text import fold
+from lxml.html import HtmlElement
+
+from tracker.extract.plans.names import Name, has_plan_word, is_bullet, name_on, style_of
+from tracker.extract.plans.prices import AMOUNT, RECURRING, STATED, Mention
+from tracker.extract.plans.pricing_page import PricingPage
+from tracker.extract.plans.weights import Features, Question, score
+from tracker.model.text import fold, tidy
 from tracker.page import words
 from tracker.page.lines import Box, Line
 from tracker.page.marks import CLICKABLE, HEADING
+from tracker.page.money import has_sign
 
 MAX_CARD_LINES = 160
-MAX_PEERS = 40
-WEAKEST_CARD = 3.0
-MANY_AMOUNTS = (7, 10, 16)  # in one box, which is then a rate table; by how usual its name is
+MAX_SIDE_BY_SIDE = 14  # a longer table is a catalogue
+HEAD = 8  # lines at the top of a card, where its name and its price would stand
+TAUGHT = 5  # what the operator's word adds to a name's score
+UNLIKE_A_NAME = ("has a word that names avoid", "says what to do", "only the terms of a price", "a badge")
+PRICE_CLASS = re.compile(r"pric|amount|cost|text-\dxl|display-|\bh[1-3]\b", re.I)
+KIND_OF_PICTURE = re.compile(r"(?i) (?:logo|icon|image|badge|illustration)$|.*\.\w{3,4}$")
+
+Options = dict[Name, Features]  # the names that a box may have
+Slots = dict[tuple[object, int], Name]  # the same, by how each is set, and how many before it are set so
 
 
 @dataclass(slots=True, eq=False)
 class Card:
-    """The lines of one plan. `score` runs up to 7.5, for a usual name as a title, a price, a button and a list."""
+    """The lines of what may be one plan. `score` is the log odds that it is, going by the card and its peers."""
 
     name: Name
     box: Box
     lines: list[Line]
+    names: Options = field(default_factory=dict)
+    merits: dict[Name, float] = field(default_factory=dict)
+    mentions: list[Mention] = field(default_factory=list)
     cost: float = 0.0
+    peers: list["Card"] = field(default_factory=list)  # the cards beside it whose names are set like its own
+    features: Features = field(default_factory=dict)
     score: float = 0.0
+    question: Question = "further plan"  # or "plan", in the leading row
+    standing: Features = field(default_factory=dict)  # among the page's other cards
     column: bool = False
-    vouched: bool = False  # its table's head says that it is a plan
-    cells: list[str] = field(default_factory=list)  # a column's features
-    labels: dict[Line, str] = field(default_factory=dict)  # of the rows in which a column's prices stand
+    cells: list[str] = field(default_factory=list)  # what a column says in the rows that are not its price
+    labels: dict[Line, str] = field(default_factory=dict)  # of the rows or columns in which its prices stand
+    amounts: list[tuple[Mention, Features]] | None = None  # kept by `amounts.amounts_on`
     priced_by: list[Line] | None = None  # what the operator's selectors say, where there are any
     listed: list[str] | None = None
 
+    @property
+    def size(self) -> int:
+        return len(self.lines) + len(self.cells)
 
-def find_cards(page: PricingPage) -> list[Card]:
-    """Grow each card from its price outwards, until one more step would take in another plan."""
-    one_liners = (card_in(page, line.box) for line in page.mentions if line.text[0].isalpha())  # "Pro: $9 a month"
-    within = {card.box: [card] for card in one_liners if card and card.name.planlike == 2 and card.cost == RECURRING}
-    for box in page.boxes:
-        if not page.says_cost(box):
-            continue
-        inner = _with_peers(page, box, [card for child in box.children for card in within.pop(child, ())])
-        own = None if _hold_plans(inner) else card_in(page, box)
-        whole = own and own.score >= WEAKEST_CARD and _absorbs(page, own, inner) and not _names_another(page, own)
-        within[box] = [own] if own and whole else inner
-    return sorted((card for cards in within.values() for card in cards), key=lambda card: card.box.start)
+    @property
+    def buttons(self) -> list[str]:
+        return [line.folded for line in self.lines if line.marks & CLICKABLE]
 
 
-def _hold_plans(cards: list[Card]) -> bool:
-    """Two full cards with usual names are never parts of a larger one."""
-    return len(cards) > 1 and len({card.name.key for card in cards if card.score >= 6.5 and len(card.lines) >= 6}) > 1
+def propose(page: PricingPage) -> list[Card]:
+    """Return cards that may overlap. Smaller boxes come first, so that a larger one knows what it holds."""
+    found: list[Card] = []
+    paired: dict[Line, Card] = {}  # the names of cards that have priced peers
+    for parent in page.boxes:
+        if boxes := _may_be_cards(page, parent):
+            cards = named(page, boxes)
+            weigh(page, cards, paired)
+            paired |= {card.name.line: card for card in cards if _is_paired(card)}
+            found += cards
+    return found
 
 
-def card_in(page: PricingPage, box: Box, banned: str = "", name: Name | None = None) -> Card | None:
-    if box.end - box.start > MAX_CARD_LINES:
-        return None
-    lines = page.lines_of(box)
-    if not (name := name or page.name_in(lines, banned)) or _heads_a_column(name, box):
-        return None
-    costs = page.costs[box.start : box.end]
-    if costs[name.line.index - box.start] == STATED and len(lines) < 4 and name.text == name.line.text:
-        costs[name.line.index - box.start] = 0  # a lone "Free" is a name or a price, not both
-    links = sum(1 for line in lines if line.marks & CLICKABLE)
-    cost = max(costs)
-    score = cost + name.planlike + name.titled + 0.5 * bool(links) + (len(lines) >= 5)
-    if box.element.tag == "tr" and name.line is lines[0] and name.planlike < 2 and is_listed_plan(box):
-        score += 2.5
-    linked = links > 0.6 * len(lines) or name.line.marks & (CLICKABLE | HEADING) == CLICKABLE
-    if cost < AMOUNT and linked and not _is_one_control(box, len(lines)):
-        score -= 3  # a menu
-    amounts = len({mention.amount for mention in page.mentions_on(lines[:40])})
-    if cost == AMOUNT and amounts >= MANY_AMOUNTS[0]:
-        cost, score = 0, 0  # a table of rates
-    elif cost == RECURRING and amounts >= MANY_AMOUNTS[name.planlike]:
-        score -= 2
-    elif (
-        not name.planlike and costs.count(STATED) and cost >= AMOUNT and any(m.amount for m in page.mentions_on(lines))
+def _is_paired(card: Card) -> bool:
+    telling = any(peer.cost >= STATED or (peer.buttons and peer.size > 4) for peer in card.peers)
+    return telling and (card.size > 1 or card.name.usual)
+
+
+def _may_be_cards(page: PricingPage, parent: Box) -> list[Box]:
+    """Return the children that show a price or open with a plan's word, and those that are built like them."""
+    if not (page.says_cost(parent) or page.taught):
+        return []
+    boxes = [box for box in parent.children if _has_room(page, box)]
+    likely = [box for box in boxes if _is_likely(page, box)]
+    if len(boxes) > MAX_SIDE_BY_SIDE:
+        return [box for box in likely if box.element.tag != "tr" or page.taught]
+    return [box for box in boxes if any(_is_built_like(box, other) for other in likely)]
+
+
+def _is_built_like(box: Box, other: Box) -> bool:
+    """Cards have one tag, but for one that is a link as a whole."""
+    return box.element.tag in (other.element.tag, "a", "button") and box.end - box.start > (other.end - other.start) / 4
+
+
+def _has_room(page: PricingPage, box: Box) -> bool:
+    """A card has room for a name and a price. One line will do for "Pro: $9 a month"."""
+    size, opening = box.end - box.start, page.lines[box.start].text[0]
+    top = next(iter(box.children), box) if box.element.tag in ("table", "tbody") else box
+    if top.element.tag == "tr" and top.children and not page.says_cost(top):
+        return False  # the head of a table, a row of features, or a whole table with such a head
+    if page.costs[box.start] >= AMOUNT:
+        return 2 < size <= MAX_CARD_LINES or (size < 3 and (opening.isalpha() or box.element.tag == "tr"))
+    return 1 < size <= MAX_CARD_LINES
+
+
+def _is_likely(page: PricingPage, box: Box) -> bool:
+    """Reading names is slow, so what has neither an amount nor a title is passed over, as is a mere list."""
+    top = page.lines[box.start : min(box.end, box.start + 3)]
+    if (
+        any(line in page.taught for line in page.lines[box.start : min(box.end, box.start + HEAD)])
+        if page.taught
+        else False
     ):
-        score -= 2  # options to choose from, some free and some not
-    return Card(name, box, lines, cost, score)
-
-
-def _is_one_control(box: Box, lines: int) -> bool:
-    """A whole card may be a link or a button."""
-    return (box.element.tag == "a" and lines >= 5) or (box.element.tag == "button" and lines >= 4)
-
-
-def _heads_a_column(name: Name, box: Box) -> bool:
-    """Say whether the name is one cell of a wide row. The box then holds a table of several things, and is no card."""
-    for outer in name.line.box.ancestors():
-        if outer.end - outer.start >= box.end - box.start:
-            break
-        if len(outer.children) >= 3 and outer.children[1].element.tag in ("th", "td"):
-            return True
-    return False
-
-
-def is_listed_plan(row: Box) -> bool:
-    """Say whether this is a row of a table whose first column is headed "Plan"."""
-    table = next(row.element.iterancestors("table"), None)
-    corner = None if table is None else next(table.iter("th", "td"), None)
-    return corner is not None and words.PLAN_COLUMN.fills(fold(" ".join(islice(corner.itertext(), 5))[:200]))
-
-
-def _absorbs(page: PricingPage, outer: Card, inner: list[Card]) -> bool:
-    """Say whether the cards found so far are only parts of this one: its header, say, or its add-ons."""
-    if outer.name.line.box not in {card.box for card in inner}:
-        inner = [card for card in inner if len(card.lines) > 1]
-    same = [card for card in inner if card.name.key == outer.name.key]
-    others = [card for card in inner if card.name.key != outer.name.key and (card.cost or card.name.planlike == 2)]
-    if same:
-        best = max(same, key=lambda card: card.score)
-        above = outer.lines[: best.box.start - outer.box.start] if len(best.lines) >= 6 and best is same[0] else []
-        if any(line.marks & HEADING and not words.BADGE.fills(line.folded) for line in above):
-            return False  # the card is whole, and this is the section around it
-        peers = any(_are_peers(best, card) for card in inner if card not in same)
-        return not peers and not any(_is_rival(card, best) for card in others)
-    if not others:
         return True
-    first = others[0]
-    if outer.name.line.index > first.name.line.index:
-        return False
-    if len({card.name.key for card in others}) == 1:
-        minor = len(first.lines) < 5 or not first.name.planlike
-        return outer.name.planlike + outer.name.titled + minor > first.name.planlike + first.name.titled
-    if all(words.TERM_NAME.fills(card.name.key) and len(card.lines) < 4 for card in others):
-        return outer.name.titled or outer.name.planlike == 2
-    priced = max(page.costs[outer.box.start : first.box.start], default=0) >= AMOUNT
-    small = all(len(card.lines) < 6 and not _is_rival(card, outer) for card in others)
-    return small and (outer.name.planlike == 2 or (priced and outer.name.titled))
-
-
-def _is_rival(card: Card, other: Card) -> bool:
-    """Say whether a card is a plan in its own right, beside the other."""
-    acts = any(line.marks & CLICKABLE for line in card.lines)
-    if card.name.planlike == 2 and (card.cost >= AMOUNT or acts):
-        return True
-    return (card.cost >= STATED and len(card.lines) >= max(5, len(other.lines) / 2)) or (
-        card.score >= other.score - 1 and acts
+    if top[0].box.bulleted and len(top) > 1:
+        return max(page.costs[box.start : box.start + len(top)]) >= STATED
+    cost = max(page.costs[box.start : box.end])
+    return cost >= AMOUNT or (
+        cost > 0 and any(has_plan_word(line) or (line.marks & HEADING and cost == STATED) for line in top)
     )
 
 
-def _names_another(page: PricingPage, card: Card) -> bool:
-    """Say whether a second tier is named in just the same type, as in a grid that starts with all its names."""
-    own = card.name.line
-    for line in card.lines[:12]:
-        if line.folded in words.TIER_NAMES and line.folded != card.name.key and not page.costs[line.index]:
-            twin = style_of(line) == card.name.style and line.element.get("style") == own.element.get("style")
-            if twin or line.box.element.tag in ("th", "td"):
-                return True
-    return False
+def named(page: PricingPage, boxes: Sequence[Box]) -> list[Card]:
+    """Return a card for each of these neighbours that has a name. Lines in the same place stand or fall together."""
+    found = {box: its for box in boxes if (its := _slots(page, box))}
+    slots = list(found.values())
+    near = [slots[max(0, n - 2) : n] + slots[n + 1 : n + 3] for n in range(len(slots))]
+    heads = [{line: fold(head) for head, cell in cells_of(page, box) for line in page.lines_in(cell)} for box in found]
+    options = [dict(each) for each in map(partial(_options, page), found, slots, near, heads)]
+    scores = {name: score("name", features) for names in options for name, features in names.items()}
+    cards = []
+    for box, own, others, labels, names in zip(found, slots, near, heads, options, strict=True):
+        merits = {
+            name: share(scores[each[slot]] for each in (own, own, *others) if slot in each) + TAUGHT * name.taught
+            for slot, name in own.items()
+        }
+        cards.append(Card(max(merits, key=merits.__getitem__), box, page.lines_of(box), names, merits, labels=labels))
+    return cards
 
 
-def _are_peers(a: Card, b: Card) -> bool:
-    return a.name.style == b.name.style and a.box.element.tag == b.box.element.tag
+def _slots(page: PricingPage, box: Box) -> Slots:
+    names = _names(page, page.lines[box.start : min(box.end, box.start + HEAD)])
+    slots: Slots = {}
+    for name in names + _pictured(page, box, names):
+        style = (*name.style, name.features.get("a badge", False))  # which few cards have, so it has a count of its own
+        slots[style, sum(other == style for other, _ in slots)] = name
+    return slots
 
 
-def _with_peers(page: PricingPage, box: Box, cards: list[Card]) -> list[Card]:
-    """Add the children that are built like a card beside them, though they say less about their cost."""
-    if max(len(cards), len(box.children)) > MAX_PEERS:
-        return cards
-    direct = [card for card in cards if card.box.parent is box and (card.cost >= STATED or card.name.planlike == 2)]
-    # The best card is often the highlighted one, so each way of setting a name is tried as the model.
-    models = {card.name.style: card for card in sorted(direct, key=lambda card: card.score)}
-    for model in sorted(models.values(), key=lambda card: -card.score)[:2]:
-        for child in box.children:
-            if not _may_match(child, model.box) or child.end - child.start < max(2, len(model.lines) / 6):
-                continue
-            held = [card for card in cards if child.start <= card.box.start < child.end]
-            if not any(_are_peers(model, card) for card in held) and (peer := _peer(page, child, model, held)):
-                cards = [*(card for card in cards if card not in held), peer]
-    return _named_alike(page, _renamed(page, sorted(cards, key=lambda card: card.box.start)), box) if direct else cards
+def _names(page: PricingPage, lines: list[Line]) -> list[Name]:
+    """Return the names among a box's first lines. Past its price, its list or a usual title, only a title will do."""
+    names: list[Name] = []
+    end = next((page.mentions[line][-1].last + 1 for line in lines if page.costs[line.index] >= AMOUNT), inf)
+    for n, line in enumerate(lines):
+        minor = n > 1 and (line.box.bulleted or line.marks & ~lines[0].marks & CLICKABLE)
+        titles = line.marks & HEADING and not any(name.line.marks & HEADING for name in names)
+        if (titles or line in page.taught or not (minor or line.index > end)) and (name := page.name_on(line)):
+            names.append(name)
+            end = min(end, line.index + 1) if name.usual and line.marks & HEADING else end
+    return names
 
 
-def _may_match(box: Box, model: Box) -> bool:
-    """Cards in a row have one tag, but for the one that is a link or a button as a whole."""
-    tag = box.element.tag
-    return tag == model.element.tag or (tag in ("a", "button") and _first_class(box) == _first_class(model) != [])
-
-
-def _first_class(box: Box) -> list[str]:
-    return box.element.get("class", "").split()[:1]
-
-
-def _peer(page: PricingPage, box: Box, model: Card, held: list[Card]) -> Card | None:
-    full = [card for card in held if card.cost >= AMOUNT and len(card.lines) >= 5]
-    if sum(card.name.planlike == 2 for card in held) > 1 or len({card.name.key for card in full}) > 1:
-        return None
-    styled = model.name.titled or model.name.style[1]
-    usual = any(
-        card.name.planlike == 2 and card.box is box and (card.name.titled or merit(card.name) > merit(model.name) + 1)
-        for card in held
+def _pictured(page: PricingPage, box: Box, names: list[Name]) -> list[Name]:
+    """A card that opens with a picture, and has no title, may be named by the picture's `alt` text."""
+    if page.costs[box.start] < RECURRING or any(name.usual or name.line.marks & HEADING for name in names):
+        return []
+    first = next(
+        part for part in box.element.iter() if part.tag == "img" or part is page.lines[box.start].element or part.text
     )
-    name = name_like(model.name, page.lines[box.start : box.end][:NAME_WITHIN]) if styled and not usual else None
-    peer = card_in(page, box, name=name)
-    if not (peer and _is_built_like(peer, model)):
-        return None
-    if peer.cost >= AMOUNT or page.name_on(peer.name.line):
-        return peer
-    rated = any(mention.sense == "rate" for mention in page.mentions_on(peer.lines[1:2]))
-    return peer if rated and peer.name.titled and peer.name.line is peer.lines[0] else None
+    text = KIND_OF_PICTURE.sub("", tidy(first.get("alt", "")))
+    name = name_on(Line(text, first, HEADING, box.start)) if fold(text) else None
+    return [name] if name else []
 
 
-def _is_built_like(card: Card, model: Card) -> bool:
-    (tag, classes), (model_tag, model_classes) = card.name.style, model.name.style
-    same_box = _first_class(card.box) == _first_class(model.box)
-    likeness = (classes == model_classes) * (1 + bool(classes)) + same_box + bool(card.name.planlike)
-    return tag == model_tag and likeness >= 2
+def _options(
+    page: PricingPage, box: Box, slots: Slots, near: list[Slots], heads: dict[Line, str]
+) -> Iterator[tuple[Name, Features]]:
+    """Yield each name with its features. Its twins are the lines in the same place on the cards beside it."""
+    above: list[Name] = []
+    largest = min(name.level for name in slots.values())
+    for slot, name in slots.items():
+        twins, index = [other[slot] for other in near if slot in other], name.line.index
+        repeated = bool(twins) and all(twin.key == name.key for twin in twins)
+        features = {
+            "the first that may be a name": not above and index - box.start <= 3,
+            "far down": index - box.start > 3,
+            "directly above the price": max(page.costs[index + 1 : min(index + 2, box.end)], default=0) >= STATED,
+            "a smaller heading than another": largest < name.level <= 6,
+            "no twin on the cards beside it": bool(near) and not twins,
+            "its twins say the same": repeated,
+        }
+        yield name, name.features | features | _by_what_is_above(name, above, heads.get(name.line, ""))
+        if not (repeated or name.features.get("a badge")):  # a brand may head every card
+            above.append(name)
 
 
-def _renamed(page: PricingPage, cards: list[Card]) -> list[Card]:
-    """A line that heads every card, such as the product's name, names none of them."""
-    if len(cards) < 2 or len({card.name.key for card in cards}) > 1 or cards[0].name.planlike == 2:
-        return cards
-    again = [other for card in cards if (other := card_in(page, card.box, card.name.key))]
-    return again if len({card.name.key for card in again}) == len(cards) else cards
+def _by_what_is_above(name: Name, above: list[Name], head: str) -> Features:
+    return {
+        "below a heading as large": any(other.level <= min(name.level, 6) for other in above),
+        "below a usual name": any(other.usual and not other.features["a phrase"] for other in above),
+        "under the head Plan": bool(head) and words.PLAN_COLUMN.fills(head),
+        "under another head": bool(head) and words.OTHER_COLUMN.within(head),
+    }
 
 
-def _named_alike(page: PricingPage, cards: list[Card], box: Box) -> list[Card]:
-    """Cards that stand side by side set their names in one type: that which gives the best names in all."""
-    row = [card for card in cards if card.box.parent is box and len(card.lines) > 2]
-    models = {card.name.style: card.name for card in row if card.name.titled or card.name.style[1]}
-    if len({card.name.style for card in row}) < 2 or len(models) > 4:
-        return cards
-    options = ({card: name for card in row if (name := _name_set_like(page, model, card))} for model in models.values())
-    distinct = [names for names in options if len({name.key for name in names.values()}) == len(names) > 1]
-    best = max(distinct, key=lambda names: sum(map(_standing, names, names.values())), default={})
-    return [
-        (card_in(page, card.box, name=best[card]) or card) if best.get(card, card.name) is not card.name else card
-        for card in cards
-    ]
+def share(values: Iterable[float]) -> float:
+    """Return the mean, which of truths is the share that hold."""
+    listed = list(values)
+    return sum(listed) / len(listed) if listed else 0
 
 
-def _name_set_like(page: PricingPage, model: Name, card: Card) -> Name | None:
-    if card.name.style == model.style:
-        return card.name
-    return next(filter(None, (page.name_on(line) for line in card.lines[:4] if style_of(line) == model.style)), None)
+def cells_of(page: PricingPage, row: Box) -> list[tuple[str, HtmlElement]]:
+    """Return the cells of a table's row, each with the head of its column."""
+    table = next(row.element.iterancestors("table"), None) if row.element.tag == "tr" else None
+    top = row.element if table is None else next(table.iter("tr"))
+    if top is row.element or len(top) != len(row.element) or page.mentions_on(page.lines_in(top)):
+        return []
+    heads = (" ".join(line.text for line in page.lines_in(head)[:2]) for head in top)
+    return list(zip(heads, row.element, strict=True))
 
 
-def _standing(card: Card, name: Name) -> float:
-    return 2 + merit(name) - min(2, name.line.index - card.box.start) / 2
+def weigh(page: PricingPage, cards: list[Card], paired: dict[Line, Card]) -> None:
+    """Give cards that stand side by side their features and scores."""
+    for card in cards:
+        card.features = (
+            _of_its_cost(page, card) | _of_its_name(card) | _of_its_parts(card) | _of_its_inside(card, paired)
+        )
+    for n, card in enumerate(cards):
+        near = [other for other in cards[max(0, n - 3) : n + 4] if other.features["holds a row of cards"] < 0.9]
+        card.peers = [other for other in near if other.name.key != card.name.key and _are_alike(card, other)]
+        card.features |= _of_its_peers(card) | {"one of many": len(cards) > 7}
+        card.score = score("card", card.features)
+
+
+def _of_its_cost(page: PricingPage, card: Card) -> Features:
+    mentions = card.mentions = [m.under(card.labels.get(m.line, "")) for m in page.mentions_on(card.lines)]
+    prices = [mention for mention in mentions if mention.sense == "price"]
+    said = [page.costs[line.index] for line in card.lines if line.text != card.name.text or card.size > 3]
+    said += [STATED] * (card.size > 1 and words.FREE_NAME.opens(card.name.key))
+    card.cost = max((mention.cost for mention in mentions), default=0)
+    card.cost = max(card.cost, *(cost for cost in (0, *said) if cost < AMOUNT))
+    return {
+        "a recurring price": card.cost == RECURRING,
+        "its price stands out": any(map(stands_out, prices[:3])),
+        "says nothing of cost": not card.cost,
+        "many amounts": len({m.amount for m in mentions if m.currency == mentions[0].currency}) > 6,
+        "many amounts with no period": _are_rates(card, prices),
+        "rates, and no price": not prices and any(mention.sense == "rate" for mention in mentions),
+    }
+
+
+def _are_rates(card: Card, prices: list[Mention]) -> bool:
+    bare = {m.amount for m in prices if m.currency == prices[0].currency and not (m.per or m.former)}
+    metered = card.box.element.tag == "tr" and any(mention.sense == "rate" for mention in card.mentions)
+    return metered or len(bare) > 3 or sum(map(has_sign, card.cells)) > len(card.cells) / 2
+
+
+def stands_out(price: Mention) -> bool:
+    line = price.line
+    classes = f"{line.element.get('class')} {line.box.element.get('class')}"
+    return bool(line.marks & HEADING or len(line.elements) > 1 or PRICE_CLASS.search(classes))
+
+
+def _of_its_name(card: Card) -> Features:
+    name = card.name
+    return {
+        "the score of its name": max(-2, min(2, card.merits[name] / 2)),
+        "a usual name": name.usual,
+        "the page calls it a plan": name.features.get("the page calls it a plan", False),
+        "named like something else": any(map(name.features.get, UNLIKE_A_NAME)) and not name.line.marks & HEADING,
+        "headed like something else": any(map(name.features.get, UNLIKE_A_NAME)) and bool(name.line.marks & HEADING),
+        "names a resource": name.features.get("names a resource", False),
+        "under the head Plan": card.names[name].get("under the head Plan", False),
+        "under another head": card.names[name].get("under another head", False),
+    }
+
+
+def _of_its_parts(card: Card) -> Features:
+    buttons, above = card.buttons, card.lines[: card.name.line.index - card.box.start]
+    passed = [name.line for name, said in card.names.items() if said["its twins say the same"] or said.get("a badge")]
+    return {
+        "one line": card.size == 1,
+        "a few lines": 1 < card.size < 5,
+        "very long": len(card.lines) > 60,
+        "a list": len(card.cells) + sum(map(is_bullet, card.lines[:30])) > 1 or _has_a_run(card),
+        "a button that sells": any(map(_sells, buttons[:4])),
+        "mostly links": len(buttons) > 0.6 * card.size and card.box.element.tag not in ("a", "button"),
+        "a heading above its name": any(line.marks & HEADING and line not in passed for line in above),
+        "a row of a table": card.box.element.tag == "tr",
+        "a column": card.column,
+    }
+
+
+def _has_a_run(card: Card) -> bool:
+    """Without list markup, a list is three lines in a row that are set alike and state no price."""
+    priced = {mention.line for mention in card.mentions}
+    styles = [line in priced or style_of(line) for line in card.lines[2:12]]
+    return any(a == b == c is not True for a, b, c in zip(styles, styles[1:], styles[2:], strict=False))
+
+
+@lru_cache(maxsize=1024)
+def _sells(button: str) -> bool:
+    return (words.ACTION.opens(button) and not words.TELL_MORE.opens(button)) or words.QUOTE.within(button)
+
+
+def _of_its_inside(card: Card, paired: dict[Line, Card]) -> Features:
+    """A box that holds a row of cards is no card, though a card may hold small ones: its add-ons, say."""
+    inner = [paired[line] for line in card.lines if line in paired]
+    return {
+        "named by one of the cards in it": card.name.line in paired,
+        "holds a row of cards": min(1, sum(other.size for other in inner if other.cost) / card.size),
+    }
+
+
+def _of_its_peers(card: Card) -> Features:
+    peers = card.peers
+    return {
+        "peers have prices": share([other.cost >= STATED for other in peers]),
+        "a peer has a recurring price": any(other.cost == RECURRING for other in peers),
+        "peers have usual names": share([other.name.usual for other in peers]),
+        "peers are of its size": share([_are_of_a_size(card, other) for other in peers]),
+    }
+
+
+def _are_alike(a: Card, b: Card) -> bool:
+    titled = a.name.line.marks & b.name.line.marks & HEADING and a.name.style[0] == b.name.style[0]
+    return bool(titled or a.name.style == b.name.style or (a.name.usual and b.name.usual and _are_of_a_size(a, b)))
+
+
+def _are_of_a_size(a: Card, b: Card) -> bool:
+    return a.size / 2 <= b.size <= a.size * 2

@@ -40,7 +40,7 @@ def with_contents(page: PageModel, items: Items, drafts: list[Draft]) -> Items:
     for key, plan in plans.items():
         draft, own = by_name[plan.name, plan.group], tiers.get(key, {})
         draft.tiered = [(line, tier.price.amount) for tier, line in own.items()]
-        plan = _with_note(_with_column(plan, rows, key, draft), note)
+        plan = _with_note(_with_column(plan, rows, key), note)
         limits, promotion = plan.limits + _trial(plan, cards[key]), _promotion(plan, cards[key], banners)
         plans[key] = replace(plan, limits=limits, tiers=tuple(own), promotion=promotion)
     return plans
@@ -70,12 +70,11 @@ def _named(page: PageModel, plans: Items) -> dict[Line, str]:
     return {line: keys[found[1]] for line in short if (found := name.match(line.folded))}
 
 
-def _with_column(plan: Plan, rows: list[Row], key: str, draft: Draft) -> Plan:
-    """A plan that has no card has been given its column's cells already. This reading of them takes their place."""
+def _with_column(plan: Plan, rows: list[Row], key: str) -> Plan:
     has, lacks = column(rows, key)
     if not has and not lacks:
         return plan
-    card = set(plan.features).difference(*(each.cells for each in draft.cards))
+    card = set(plan.features)
     features = card.union(has)
     limits = tuple(filter(None, map(limit_in, features)))
     # Sections may repeat a label, so one tick outweighs a cross.

@@ -6,8 +6,8 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
+from tracker.extract.plans.amounts import SPREAD
 from tracker.extract.plans.billing import side_in
-from tracker.extract.plans.costs import SPREAD
 from tracker.extract.plans.drafts import Draft
 from tracker.extract.plans.names import MAX_LENGTH, TIERS, name_key
 from tracker.extract.plans.terms import billing_in, period_in, spare_words

@@ -37,7 +37,7 @@ def listed_on(card: Card, used: set[int]) -> tuple[list[str], list[str]]:
     crossed = _not_included(bullets, card)
     kept = [lines for item, lines in bullets.items() if item not in crossed]
     lacks = (REMARKED.split(_text(bullets[item]))[0].strip(" \ufe0f" + "".join(CROSSES)) for item in crossed)
-    return [*map(_text, kept + _further_quotas(kept)), *card.cells], list(filter(None, lacks))
+    return list(map(_text, kept + _further_quotas(kept))), list(filter(None, lacks))
 
 
 def _not_included(bullets: dict[Box, list[Line]], card: Card) -> set[Box]:

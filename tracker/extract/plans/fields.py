@@ -2,7 +2,7 @@
 
 from lxml.html import HtmlElement
 
-from tracker.extract.plans.cards import Card
+from tracker.extract.plans.cards import Card, named
 from tracker.extract.plans.names import Name
 from tracker.extract.plans.pricing_page import PricingPage
 from tracker.model.reading import UnreadableError
@@ -55,13 +55,12 @@ def _around(names: list[Line]) -> list[Box]:
 def _card(page: PricingPage, box: Box, parts: dict[str, list[HtmlElement]]) -> Card | None:
     lines = page.lines_of(box)
     if "name" not in parts:
-        name = page.name_in(lines) or Name(lines[0].text, lines[0], 0, True)
+        name = next((card.name for card in named(page, [box])), Name(lines[0].text, lines[0]))
     elif parts["name"] and (text := _text(parts["name"][0])):
-        line = (page.lines_in(parts["name"][0]) or lines)[0]
-        name = Name(text, line, 2, True)
+        name = Name(text, (page.lines_in(parts["name"][0]) or lines)[0])
     else:
         return None
-    card = Card(name, box, lines)
+    card = Card(name, box, lines, mentions=page.mentions_on(lines))
     if "price" in parts:
         card.priced_by = [line for element in parts["price"] for line in page.lines_in(element)]
     if "features" in parts:

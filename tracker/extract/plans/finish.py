@@ -42,6 +42,7 @@ def finish(drafts: list[Draft], options: Options, language: str | None) -> Items
             group=draft.group,
             usage=tuple(draft.usage),
             language=language,
+            doubts=tuple(draft.doubts),
         )
         items.setdefault(fold(f"{draft.group} / {draft.name}" if draft.group else draft.name), plan)
     return items

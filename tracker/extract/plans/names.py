@@ -1,20 +1,20 @@
-"""Which line names a plan, and which tier a name stands for."""
+"""Lines that may name a plan, with what speaks for and against each; and which tier a name stands for."""
 
 import re
 from functools import lru_cache
 
 from tracker.extract.plans.terms import spare_words
+from tracker.extract.plans.weights import Features
 from tracker.model.items import Tier
 from tracker.model.text import fold, tidy
 from tracker.page import words
-from tracker.page.lines import Line
-from tracker.page.marks import CLICKABLE, HEADING, OLD
+from tracker.page.headings import LEVELS
+from tracker.page.lines import BULLETS, Line
+from tracker.page.marks import HEADING, OLD
 from tracker.page.money import find_money
 
-MAX_WORDS = 5
-MAX_LENGTH = 44
-HEADING_SIZES = {"h1": 0.9, "h2": 0.9, "h3": 0.6, "h4": 0.3}
-DURATIONS = {word for word, unit in words.UNITS.meanings.items() if unit in ("day", "week", "month", "year")}
+MAX_WORDS = 7
+MAX_LENGTH = 50
 TIERS: dict[Tier, frozenset[str]] = {
     "free": words.TIER_FREE.entries,
     "starter": words.TIER_STARTER.entries,
@@ -29,24 +29,29 @@ TAGLINE = re.compile(r" [-–—|·] |: | ?\((?=[^)]{14})")
 PLAN_LABEL = re.compile(r"^(?:plano?|tier|package|tarif)(?::| [-–—|]) ", re.I)
 SEPARATOR = re.compile(r"[-–—|·:(/\d]")
 DECORATION = re.compile(r"^[^\w(]+|[^\w)+!?.:。？！]+$")
-TITLED = re.compile(r"name|(?<!sub)(?<!sub-)(?:title|head(?:ing|line|er))|\bh[1-4]\b", re.I)
-LESSER = re.compile(r"sub-?(?:title|head)|desc|tagline|eyebrow|overline|kicker|badge|ribbon|caption|text-xs", re.I)
-LARGE = re.compile(r"text-\d?xl|text-lg|font-(?:semi|extra)?bold")
+TITLE_CLASS = re.compile(r"name|(?<!sub)(?<!sub-)(?:title|head(?:ing|line|er))|\bh[1-4]\b", re.I)
+LESSER_CLASS = re.compile(r"sub-?(?:title|head)|desc|tagline|eyebrow|overline|kicker|badge|ribbon|caption|-xs", re.I)
+LARGE_CLASS = re.compile(r"text-\d?xl|text-lg|font-(?:semi|extra)?bold")
 GENERIC = re.compile(r"^(?:plano?|tarif|forfait|formule) | plan$|プラン$")
 
 
 class Name:
-    __slots__ = ("key", "line", "planlike", "style", "text", "titled")
+    """`style` is how its line is set. Cards that stand side by side set their names alike."""
 
-    def __init__(self, text: str, line: Line, planlike: int, titled: bool) -> None:
-        self.text, self.line, self.titled = text, line, titled
-        self.planlike = planlike  # 2 if every word is one that plans are named by, 1 if some word is
-        self.key = name_key(text)
-        self.style = style_of(line)
+    __slots__ = ("features", "key", "level", "line", "style", "taught", "text", "usual")
+
+    def __init__(self, text: str, line: Line, *, taught: bool = False) -> None:
+        self.text, self.line, self.taught = text, line, taught
+        self.key, self.style = name_key(text), style_of(line)
+        self.features = _wording(text) | _setting(line)
+        self.level = LEVELS.get(self.style[0], LEVELS.get(str(line.box.element.tag), 6)) if line.marks & HEADING else 7
+        self.usual = bool(self.features["a usual name"])
 
 
-def style_of(line: Line) -> tuple[str, str]:
-    return str(line.element.tag), line.element.get("class", "")
+def style_of(line: Line) -> tuple[str, ...]:
+    """Only the first class counts, since a highlighted card adds further ones."""
+    classes = line.element.get("class") or line.box.element.get("class", "")
+    return (str(line.element.tag), *classes.split()[:1])
 
 
 def name_key(text: str) -> str:
@@ -54,87 +59,71 @@ def name_key(text: str) -> str:
     return GENERIC.sub("", fold(text))
 
 
-def name_on(line: Line, *, above_price: bool = False) -> Name | None:
+def name_on(line: Line) -> Name | None:
     """Return the name that a line could be, without its badge, tagline or price."""
-    if line.marks & OLD or len(line.text) > 3 * MAX_LENGTH:
+    text = line.text
+    prose = text.count(" ") > MAX_WORDS or (text[-1] == "." and " " in text)
+    if line.marks & OLD or len(text) > 3 * MAX_LENGTH or (prose and not SEPARATOR.search(text)):
         return None
-    if line.text.count(" ") > MAX_WORDS + 2 and not SEPARATOR.search(line.text):
-        return None
-    if line.text[-1] == "." and " " in line.text and not SEPARATOR.search(line.text):
-        return None  # a sentence
     text = _bare(line)
-    if text[:-1].lower() in words.PLAN_WORDS and text[-1] in ".:" and line.marks & HEADING:
+    if text[:-1].lower() in words.PLAN_WORDS and text[-1] in ".:":
         text = text[:-1]
-    folded = line.folded if text == line.text else fold(text).replace("’", "'")
-    folded = folded.partition(" (")[0]  # "Pro (for teams)" is as good a name as "Pro"
+    if len(text) > MAX_LENGTH or text.count(" ") >= MAX_WORDS or not TOKEN.search(text) or text[-1] in ".?:。？":
+        return None
+    return Name(text, line)
+
+
+@lru_cache(maxsize=2048)
+def _wording(text: str) -> Features:
+    folded = fold(text).replace("’", "'").partition(" (")[0]  # "Pro (for teams)" is as good a name as "Pro"
     tokens = TOKEN.findall(folded)
-    if not tokens or len(text) > MAX_LENGTH or folded.count(" ") >= MAX_WORDS or text[-1] in ".!?:。？！":
-        return None
-    known = sum(_is_plan_word(token) for token in tokens)
-    planlike = 2 if known == len(tokens) and tokens not in (["plan"], ["start", "free"]) else min(known, 1)
-    planlike = 2 if folded.startswith(("pay per ", "pay-per-", "pay as you ")) else planlike
-    vouched = planlike == 2 or (above_price and _heads_a_price(folded, line))
-    if (not vouched and _is_something_else(folded, line, planlike)) or words.QUOTE.within(folded):
-        return None
-    if line.marks & CLICKABLE and not line.marks & HEADING and len(tokens) > 1 and words.ACTION.opens(folded):
-        return None
-    if planlike < 2 and words.AUDIENCE.opens(folded):
-        return Name(text, line, 0, titled=False)  # "For teams" is the name only where there is no other
-    return Name(text, line, planlike, is_titled(line))
+    known = bool(tokens) and all(map(_is_plan_word, tokens))
+    if (known and folded not in ("plan", "start free") and not text[0].isdigit()) or words.METERED.opens(folded):
+        return {"a usual name": True, "a phrase": folded not in words.PLAN_WORDS and _is_phrase(text)}
+    termed = words.TERM_NAME.fills(folded)
+    return {
+        "a usual name": False,
+        "a term or a size": termed,
+        "only the terms of a price": not termed and not spare_words(folded),
+        "a badge": words.BADGE.fills(folded)
+        or words.ORDINAL.fills(folded)
+        or words.BARGAIN.within(folded)
+        or "%" in folded,
+        "has a word that names avoid": words.NO_NAME.within(folded),
+        "names a resource": words.RESOURCE.within(folded),
+        "says whom it is for": words.AUDIENCE.opens(folded),
+        "says what to do": words.ACTION.opens(folded) or words.QUOTE.within(folded),
+        "a phrase": _is_phrase(text),
+    }
 
 
-def is_titled(line: Line) -> bool:
-    return (
-        bool(line.marks & HEADING)
-        or _is_title(line.element.get("class", ""))
-        or _is_title(line.box.element.get("class", ""))
-    )
+def _is_phrase(text: str) -> bool:
+    """ "Small teams" is one, and so is a long run in a script without spaces. "Small Teams" is a title."""
+    later = text.split()[1:]
+    if not later:
+        return len(text) > 10 and text[-1] > "\u3040"
+    return text[-1] in "!！" or any(word.islower() and word not in words.NAME_NOUNS for word in later)
+
+
+def _setting(line: Line) -> Features:
+    inner, outer = line.element, line.box.element
+    title, lesser, large = _class_says(f"{inner.get('class', '')} {outer.get('class', '')}")
+    return {
+        "a heading": bool(line.marks & HEADING),
+        "classed as a title": title,
+        "classed as a lesser line": lesser,
+        "set large": large or inner.tag in ("b", "strong", "th", "dt"),
+        "a bullet": is_bullet(line),
+    }
 
 
 @lru_cache(maxsize=2048)
-def _is_title(classes: str) -> bool:
-    return TITLED.search(classes) is not None
+def _class_says(classes: str) -> tuple[bool, ...]:
+    return tuple(pattern.search(classes) is not None for pattern in (TITLE_CLASS, LESSER_CLASS, LARGE_CLASS))
 
 
-@lru_cache(maxsize=2048)
-def _emphasis(classes: str) -> tuple[bool, bool]:
-    return LARGE.search(classes) is not None, LESSER.search(classes) is not None
-
-
-def merit(name: Name) -> float:
-    """Return how much a line looks like a name, rather than the badge or the tagline next to one."""
-    line = name.line
-    tag, classes = name.style
-    large, lesser = _emphasis(classes)
-    later = name.text.split()[1:]
-    phrase = any(word.islower() and word not in words.NAME_NOUNS for word in later) and name.text[0].isupper()
-    phrase = phrase or (not later and len(name.text) > 10 and name.text[-1] > "\u3040")  # a script without spaces
-    size = HEADING_SIZES.get(tag) or HEADING_SIZES.get(str(line.box.element.tag)) or 0.6 * large
-    return (
-        (name.planlike if not phrase or name.key in words.PLAN_WORDS else name.planlike / 2 - 1.1)
-        + 1.5 * name.titled
-        + size
-        - 0.7 * (lesser and name.key not in words.TIER_NAMES)
-        - 1.5 * words.ORDINAL.fills(name.key)
-        - bool(line.marks & CLICKABLE)
-    )
-
-
-def name_like(model: Name, lines: list[Line]) -> Name | None:
-    """Return the line that is set just as another card's name is. It is a name too, whatever it says."""
-    for line in lines:
-        if style_of(line) != model.style:
-            continue
-        if name := name_on(line):
-            return name
-        text = _bare(line) or (line.text if line.marks & HEADING else "")
-        folded = fold(text)
-        wordy = spare_words(folded) or words.TERM_NAME.fills(folded) or words.SEAT.fills(folded)
-        if words.SIDELINE.within(folded) or folded == "plans":
-            return None
-        if wordy and len(text) <= MAX_LENGTH and text.count(" ") < 4 and text[-1] not in ".?:。？":
-            return Name(text, line, 0, model.titled)
-    return None
+def is_bullet(line: Line) -> bool:
+    return line.box.bulleted or line.element.tag == "li" or (line.text[0] in BULLETS and not line.marks & HEADING)
 
 
 def tier_of(name: str, more: dict[Tier, tuple[str, ...]]) -> Tier | None:
@@ -147,30 +136,36 @@ def tier_of(name: str, more: dict[Tier, tuple[str, ...]]) -> Tier | None:
     return "free" if key in ("open source", "open-source") else None
 
 
+def has_plan_word(line: Line) -> bool:
+    return len(line.text) < 32 and any(map(_is_plan_word, line.folded.split()[:2]))
+
+
 def _is_plan_word(token: str) -> bool:
     return token in words.PLAN_WORDS or token.removesuffix("プラン") in words.PLAN_WORDS
 
 
 def _bare(line: Line) -> str:
-    text = line.text
-    if text.isalpha():
-        return text
-    text = _before_label(line) or text
-    if money := find_money(text):
-        after = text[money[0].end :].strip()
-        if not money[0].start and after and all(map(_is_plan_word, fold(after).split())) and " " in after:
-            return after  # "$0 Free Trial"
-        text = text[: money[0].start]
-        while (
-            (parts := text.rsplit(None, 1))[1:] and not spare_words(last := fold(parts[1])) and not _is_plan_word(last)
-        ):
-            text = parts[0]
+    if line.text.isalpha():
+        return line.text
+    text = _without_price(_before_label(line) or line.text)
     text = TAGLINE.split(PLAN_LABEL.sub("", text), 1)[0] if SEPARATOR.search(text) else text
     if len(text) <= MAX_LENGTH + 16 and (badge := words.BADGE.pattern.search(text.lower())):
         before, after = text[: badge.start()].strip("( "), text[badge.end() :].strip(")! ")
         if not after or not (before or badge[0] == "new"):  # "New Business" has no badge
-            text = before or after
+            text = before or after or text
     return text if text[:1].isalnum() and text[-1:].isalnum() else DECORATION.sub("", text)
+
+
+def _without_price(text: str) -> str:
+    """Return `Pro` for `Pro from $9`, and `Free Trial` for `$0 Free Trial`."""
+    if not (money := find_money(text)):
+        return text
+    before, after = text[: money[0].start].split(), text[money[0].end :].split()
+    if not before and len(after) > 1 and all(_is_plan_word(fold(word)) for word in after):
+        return " ".join(after)
+    while before and not spare_words(last := fold(before[-1])) and not _is_plan_word(last):
+        before.pop()
+    return " ".join(before).rstrip(":")
 
 
 def _before_label(line: Line) -> str | None:
@@ -182,29 +177,3 @@ def _before_label(line: Line) -> str | None:
     tokens = TOKEN.findall(fold(label))
     wordy = len(tokens) > 1 and not (label.istitle() and all(map(_is_plan_word, tokens)))
     return own if wordy or "%" in label else None
-
-
-def _heads_a_price(folded: str, line: Line) -> bool:
-    """Directly above a price, `3 Agents` is a name, and so is any heading that does not call it something else."""
-    if line.marks & HEADING and not (words.NEVER_NAME.within(folded) or words.BADGE.fills(folded) or "%" in folded):
-        return not (
-            words.FROM.opens(folded) or folded.startswith(("per ", "only", "just")) or folded in ("plan", "plans")
-        )
-    return folded[0].isdigit() and words.TERM_NAME.fills(folded) and folded.split()[-1] not in DURATIONS
-
-
-def _is_something_else(folded: str, line: Line, planlike: int) -> bool:
-    title = bool(line.marks & HEADING)
-    if title and (words.TERM_NAME.fills(folded) or words.SEAT.fills(folded) or words.FOR_LIFE.within(folded)):
-        return False
-    return (
-        words.BADGE.fills(folded)
-        or words.NO_NAME.within(folded)
-        or (words.AUDIENCE.opens(folded) and not (title and folded.count(" ") == 1))
-        or folded == "plan"
-        or ("plans" in folded and folded != "enterprise plans")
-        or "%" in folded
-        or words.BARGAIN.within(folded)
-        or not (planlike or spare_words(folded))
-        or (words.ACTION.opens(folded) and (" " in folded or not title))
-    )

@@ -32,6 +32,9 @@ LONGEST_LEAD = 44  # characters before an amount
 DEAREST_UNIT = 20
 LARGEST_PRICE = 10**8
 
+# How surely a line says what a plan costs: "$9 a month", "$9", "Free", "Contact sales".
+RECURRING, AMOUNT, STATED, HINTED = 3.0, 2.0, 1.5, 0.5
+
 BARE_NUMBER = re.compile(r"\d[\d.,]{0,9}(?=$| ?/| per )")
 RATE = re.compile(r"(?:/|\b(?:per|pro|par|por|je)\b) ?([^/]{1,30}?)(?=/|\bper\b|[,.(+]\D|$)")
 CLAUSE_END = re.compile(r"[;|•·]|\. |\+| or | oder | ou | then ")
@@ -66,6 +69,24 @@ class Mention:
     odd_term: bool = False  # by the day or week
     labelled: bool = False  # "Students: $5", "$49 for updates": perhaps the price of something else
     last: int = 0  # the last line of its terms
+
+    @property
+    def cost(self) -> float:
+        if self.sense == "price":
+            return RECURRING if self.per or self.billed else AMOUNT
+        return 0.0 if self.sense == "aside" else HINTED
+
+    def under(self, label: str) -> "Mention":
+        """Return the mention with what the head of its row or column says of it."""
+        if not label or self.sense != "price":
+            return self
+        per = self.per or ("month" if words.BY_THE_MONTH.within(label) else period_in(label))
+        if words.ASIDE_BEFORE.within(label):
+            return replace(self, sense="aside")
+        if names_a_meter(label) or not (per or billing_in(label) or words.PRICE_LABEL.within(label)):
+            return replace(self, sense="rate")
+        billed = self.billed or billing_in(label) or ("annually" if words.ANNUAL_SIDE.within(label) else None)
+        return replace(self, per=per, billed=billed, per_seat=self.per_seat or words.SEAT.within(label))
 
 
 def find_mentions(page: PageModel, *, signless: bool) -> dict[Line, list[Mention]]:
@@ -178,7 +199,7 @@ def _read_period(mention: Mention, before: str, clause: str, after: str, lead: s
     label = before or (lead if is_terms(lead) else "")
     mention.billed = billing_in(after) or billing_in(before or (lead if lead.endswith(":") else ""))
     mention.per = period_in(clause)
-    mention.odd_term = not mention.per and words.ODD_PERIOD.within(clause)
+    mention.odd_term = not (mention.per or mention.billed) and words.ODD_PERIOD.within(clause)
     if not mention.per and not mention.odd_term:
         mention.per = period_in(label) or period_in(after[:60])
     if not mention.per and INSTALMENTS.search(before):
@@ -195,7 +216,7 @@ def _side_tagged(label: str, clause: str) -> Billing | None:
 
 def _read_role(mention: Mention, before: str, clause: str, after: str, lead: str) -> None:
     mention.per_seat = words.PER_SEAT.within(after)
-    mention.starts_at = words.FROM.within(before or lead) or after.startswith(("~", "〜", "から"))
+    mention.starts_at = words.FROM.within(before or lead) or after.startswith(("~", "〜", "から", "起", "부터"))
     mention.former = bool(mention.line.marks & OLD) or words.REGULAR.within(before) or before.strip() == "de"
     mention.intro = words.INTRO.within(clause) or words.INTRO.within(before)
     mention.later = words.THEN.within(before or lead) or words.THEN.within(clause[-20:])
@@ -244,6 +265,6 @@ def names_a_meter(clause: str) -> bool:
         return False
     if any(words.METER.opens(unit.lstrip("0123456789,.km ") if unit[:1].isdigit() else unit) for unit in units[:1]):
         return True
-    if not units or period_in(clause) or words.ODD_PERIOD.within(clause):
+    if not units or period_in(clause) or billing_in(clause) or words.ODD_PERIOD.within(clause):
         return False
     return not (words.SEAT.within(units[0]) or words.HOLDING.within(units[0]) or spare_words(units[0]) == 0)

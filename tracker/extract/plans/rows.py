@@ -1,86 +1,139 @@
-"""Of all the cards on a page, choose the rows that are its plans."""
+"""Of all the cards that were proposed, choose the plans: first between cards that overlap, then by their standing."""
 
 from collections.abc import Iterable
-from itertools import islice
+from math import inf
+from operator import attrgetter
 
-from tracker.extract.plans.cards import Card, is_listed_plan
+from tracker.extract.plans.billing import side_labelled
+from tracker.extract.plans.cards import Card, share
 from tracker.extract.plans.names import tier_of
-from tracker.extract.plans.pricing_page import AMOUNT, RECURRING, STATED, PricingPage
-from tracker.model.text import fold
+from tracker.extract.plans.prices import AMOUNT, RECURRING
+from tracker.extract.plans.pricing_page import PricingPage
+from tracker.extract.plans.weights import Features, chance, score
+from tracker.model.lists import group
+from tracker.model.reading import UnreadableError
 from tracker.page import words
-from tracker.page.lines import BULLETS
 from tracker.page.marks import CLICKABLE, HEADING
 
 Row = list[Card]
 
-MAX_UNUSUAL = 8  # cards in a row without one usual name
-FEW = 5  # cards in a row that one usual name vouches for
-MANY_AMOUNTS = 60
-MANY_RATES = 10
-MAX_ROWS = 24
-LOOK_BACK = 6  # lines above a row in which its heading may stand
-SIZE_BONUS = (0, 0, 2, 2.7, 3)  # by the number of plans in a row
-USUAL_BONUS = 1.5  # for two usual names
-FIRST_BONUS = 2  # for the first row of full cards: pages show their plans before anything else that has a price
-LATENESS = 3  # what a row loses by standing at the very end of the page
+MAX_CARDS = 200
+WEAKEST = -5  # the score of a card that is worth a second look
+NEAR_THE_BEST = 0.5
+NEARLY = 1.5
+LOOK_BACK = 8  # lines above a row in which its heading may stand
+MANY_AMOUNTS = 20
+SIZE = attrgetter("size")
+
+
+def rank(page: PricingPage, cards: list[Card]) -> list[Row]:
+    """Return the rows of cards that do not overlap, and give each card its standing on the page."""
+    rows = rows_of(_apart([card for card in cards if not card.column]))
+    rows += rows_of([card for card in cards if card.column])
+    if len({card.name.key for row in rows for card in row if card.score > WEAKEST}) > MAX_CARDS:
+        raise UnreadableError(f"the page has more than {MAX_CARDS} cards; use `select` to name its plans")
+    settings = [_of_its_setting(page, row) for row in rows]
+    lead = _leading(rows, settings)
+    for row, setting in zip(rows, settings, strict=True):
+        shared = setting | (_as_the_lead(page, row) if row is lead else _beside_the_lead(row, lead))
+        for card in row:
+            card.question = "plan" if row is lead else "further plan"
+            card.standing = shared | _of_its_own(card, row) | ({} if row is lead else _beside_its_like(card, row, lead))
+    return rows
+
+
+def odds(card: Card) -> float:
+    return score(card.question, card.standing)
+
+
+def choose(page: PricingPage, rows: list[Row]) -> list[Row]:
+    """Return the rows, with only the cards of plans."""
+    cards = [card for row in rows for card in row]
+    chosen = _taught(cards) if page.is_taught else _likely(cards)
+    keys = _keys(chosen)
+    chosen |= {card for card in cards if card.name.key in keys and is_mere_copy(card, chosen)}
+    chosen -= _grids_among(chosen)
+    return [kept for row in rows if (kept := [card for card in row if card in chosen])]
+
+
+def _likely(cards: list[Card]) -> set[Card]:
+    """Further plans stand by their likeness to the leading row, and so fall with it."""
+    leading = {card.name.key: odds(card) > 0 for card in sorted(cards, key=odds) if card.question == "plan"}
+    likely = {card for card in cards if odds(card) > 0 and leading.get(card.name.key, True)}
+    return likely if any(leading.values()) else set()
+
+
+def _taught(cards: list[Card]) -> set[Card]:
+    """Each of the operator's names has its likeliest card, however unlikely that is, unless it is a mere link."""
+    named = [card for card in cards if card.name.taught and (card.cost >= AMOUNT or len(card.buttons) < card.size)]
+    best = {card.name.key: card for card in sorted(named, key=odds)}
+    return {card for card in named if odds(card) > 0}.union(best.values())
+
+
+def _grids_among(chosen: set[Card]) -> set[Card]:
+    """A box that holds the heads of several columns is their grid, and no card."""
+    heads = {card.name.line for card in chosen if card.column}
+    return {card for card in chosen if not card.column and len(heads.intersection(card.lines)) > 1}
+
+
+def is_mere_copy(card: Card, plans: Iterable[Card]) -> bool:
+    """A comparison table, or a card for another screen, need not look like much if it repeats a plan's price."""
+    amounts = {mention.amount for mention in card.mentions if mention.sense == "price"}
+    known = (m.amount for plan in plans if plan.name.key == card.name.key for m in plan.mentions)
+    return bool(card.peers) and (not amounts.isdisjoint(known) if amounts else card.score > 0)
+
+
+def _apart(cards: list[Card]) -> list[Card]:
+    """Of cards that overlap, keep the best."""
+    whole = map(_whole, group(cards, lambda card: card.name.line).values())
+    kept: list[Card] = []
+    taken: set[int] = set()
+    for card in sorted(whole, key=lambda card: (not card.name.taught, -card.score)):
+        lines = range(card.box.start, card.box.end)
+        if card.score > WEAKEST * (1 + card.name.taught) and taken.isdisjoint(lines):
+            kept.append(card)
+            taken.update(lines)
+    return sorted(kept, key=lambda card: card.box.start)
+
+
+def _whole(nest: list[Card]) -> Card:
+    """Of the boxes around one name, return the largest that is nearly as good as any and holds no likely peer."""
+    limit = min((card.size for card in nest if any(peer.score > 0 for peer in card.peers)), default=inf)
+    best = max(card.score for card in nest if card.size <= limit)
+    return max(nest, key=lambda card: (card.size <= limit and card.score > best - NEARLY, card.size))
 
 
 def rows_of(cards: list[Card]) -> list[Row]:
     """Group the cards that stand side by side, or follow each other in the same type."""
     rows: list[Row] = []
     for card in cards:
-        last = rows[-1][-1] if rows else None
-        again = last and last.name.key != card.name.key == rows[-1][0].name.key
-        if last and not again and _are_neighbours(last, card):
+        if rows and card.name.key != rows[-1][0].name.key and _are_neighbours(rows[-1][-1], card):
             rows[-1].append(card)
+        elif rows and card.name.key == rows[-1][-1].name.key and card.box.start == rows[-1][-1].box.end:
+            rows[-1].append(card)  # a copy for another screen
         else:
             rows.append([card])
-    return [[card for card in row if not _is_bystander(card, row[0])] for row in rows]
-
-
-def _is_bystander(card: Card, first: Card) -> bool:
-    """A note may follow the cards in their own container. It is boxed otherwise, and has no price and no button."""
-    unlike = card.box.element.get("class") != first.box.element.get("class")
-    return unlike and card.cost < STATED and card.name.planlike < 2 and _acts(first) and not _acts(card)
-
-
-def _acts(card: Card) -> bool:
-    return any(line.marks & CLICKABLE for line in card.lines)
+    return rows
 
 
 def _are_neighbours(a: Card, b: Card) -> bool:
     gap, alike = b.box.start - a.box.end, a.name.style == b.name.style
     if a.box.parent is b.box.parent:
-        return gap <= 1 or (alike and gap <= 12)
-    shorter, longer = sorted((len(a.lines), len(b.lines)))
-    return alike and gap == 0 and (shorter > 3 or longer < 2 * shorter)
+        return gap <= 12 if alike or a in b.peers else gap <= 1 and min(a.score, b.score) >= 0
+    alike = alike and not a.column and (min(a.size, b.size) > 3 or max(a.size, b.size) < 2 * min(a.size, b.size))
+    return alike and gap <= (a.size if a.box.element.tag == "tr" else 0)  # another table has a head
 
 
-def choose(page: PricingPage, rows: list[Row]) -> list[Row]:
-    """Return the best row, and the rows that repeat it or carry it on, in page order."""
-    rows = [row for row in rows if not _is_sideline(page, row)]
-    plausible = [row for row in rows if _is_plausible(page, row)]
-    if not plausible:
-        return []
-    full = (row for row in plausible if len(row) > 1 and all(len(card.lines) >= 5 for card in row))
-    first = min(full, key=lambda row: row[0].box.start, default=None)
-    main = max(plausible, key=lambda row: _strength(page, row) + FIRST_BONUS * (row is first))
-    chosen = [row if row is main else _vouched(row, main) for row in rows if row is main or _carries_on(row, main)]
-    chosen += _described_elsewhere(rows, chosen, main)
-    return sorted(chosen, key=lambda row: (row[0].column != main[0].column, row[0].box.start))[:MAX_ROWS]
-
-
-def _described_elsewhere(rows: list[Row], chosen: list[Row], main: Row) -> list[Row]:
-    """Return the full cards of plans that only a comparison table has named so far."""
-    taken = {card for row in chosen for card in row}
-    wanted = {card.name.key for card in taken} - _keys(main)
-    wanted -= {card.name.key for card in taken if _has_a_list(card)}
-    others = (card for row in rows for card in row if card.name.key in wanted and card not in taken)
-    return [[card] for card in others if card.name.titled and _has_a_list(card)]
-
-
-def _has_a_list(card: Card) -> bool:
-    return sum(line.box.bulleted or line.text[0] in BULLETS for line in card.lines) >= 3
+def _leading(rows: list[Row], settings: list[Features]) -> Row:
+    """Pages show their plans before anything else that has a price, so the first row leads that is near the best."""
+    strengths = [
+        sum(sorted({card.name.key: chance(card.score) ** 2 for card in row}.values())[-3:])
+        / (4 if setting["under a heading for other things"] or setting["beside a rival"] else 1)
+        for row, setting in zip(rows, settings, strict=True)
+    ]
+    enough = NEAR_THE_BEST * max(strengths, default=0)
+    strong = (row for row, strength in zip(rows, strengths, strict=True) if strength >= enough)
+    return min(strong, key=lambda row: row[0].box.start, default=[])
 
 
 def heading_above(page: PricingPage, row: Row) -> str:
@@ -88,191 +141,99 @@ def heading_above(page: PricingPage, row: Row) -> str:
     return next((line.text for line in reversed(above) if line.marks & HEADING), "")
 
 
-def _mean(scores: Iterable[float]) -> float:
-    values = list(scores)
-    return sum(values) / len(values)
+def _of_its_setting(page: PricingPage, row: Row) -> Features:
+    start, heading = row[0].box.start, heading_above(page, row).lower()
+    above = page.lines[max(0, start - 4) : start]
+    labels = [line.folded for line in above[-2:] if len(line.text) < 16 and not line.marks & CLICKABLE]
+    return {
+        "the score of its row": _bounded(share(sorted(card.score for card in row)[-3:])),
+        "under a heading for other things": any(map(words.SIDELINE.within, (heading, *labels))),
+        "under a billing toggle": any(map(side_labelled, above)),
+        "beside a rival": any(words.RIVAL.fills(card.name.key) for card in row),
+        "one of its cards has a badge": any(name.features.get("a badge") for card in row for name in card.names),
+        "its row names resources": share(card.name.features.get("names a resource", False) for card in row),
+    }
 
 
-def _keys(row: Row) -> set[str]:
+def _bounded(odds: float) -> float:
+    return max(-5, min(4, odds)) / 2
+
+
+def _keys(row: Iterable[Card]) -> set[str]:
     return {card.name.key for card in row}
 
 
-def _is_plausible(page: PricingPage, row: Row) -> bool:
-    """Plans have usual names or recurring prices. Failing both, they are full cards on a page about pricing."""
-    usual = len({card.name.key for card in row if card.name.planlike == 2})
-    if max(card.cost for card in row) == AMOUNT and page.senses["price"] + page.senses["rate"] >= MANY_AMOUNTS:
-        return False  # a price list or a shop
-    if usual < 2 and _is_rate_card(page, row):
-        return False
-    if row[0].vouched:
-        return any(card.cost >= AMOUNT for card in row)
-    if usual >= 2 or (usual and len(row) <= FEW):
-        costed = sum(bool(card.cost) for card in row)
-        return costed > 0 and max(card.score for card in row) >= (3.5 if costed == usual >= 2 else 4)
-    if len({card.name.key for card in row if card.cost == STATED and _is_free(page, card)}) > 1:
-        return False  # options on an order form
-    if _is_price_list(row) and _is_about_pricing(page, row):
-        return True
-    metered = any(m.sense == "rate" for card in row if card.cost < STATED for m in page.mentions_on(card.lines[:3]))
-    recurring = sum(card.cost == RECURRING and card.score >= 4 for card in row) > metered  # one fee among rates is none
-    priced = [card for card in row if card.cost and card.score >= (4 if recurring else 4.5)]
-    if recurring and not metered:  # a full card that is free, or says to ask, counts too
-        priced += [card for card in row if card not in priced and _is_priced_in_words(card)]
-    if len(_keys(row)) > MAX_UNUSUAL or len(priced) < max(
-        min(2, len(row)), len(row) * (0.5 if len(row) <= FEW else 0.7)
-    ):
-        return False
-    if max(len(card.lines) for card in priced) > 4 * min(len(card.lines) for card in priced):
-        return False  # sections of a form or an article
-    return recurring or (
-        any(card.cost == AMOUNT for card in priced) and (_is_about_pricing(page, row) or _are_packages(priced))
-    )
+def _as_the_lead(page: PricingPage, row: Row) -> Features:
+    """Return what tells a page of plans from a list of rates or a shop."""
+    held = sum(len(card.mentions) for card in row)
+    most = held > page.senses.total() / 2
+    bare = max(card.cost for card in row) == AMOUNT
+    steps = {card.mentions[0].amount for card in row if card.cost == RECURRING}
+    ladder = most and len(steps) >= max(2, len(_keys(row)) - 2)
+    return {
+        "has most of the page's amounts": most,
+        "a table of subscriptions, and little else": ladder and row[0].box.element.tag == "tr",
+        "no period, on a page of many amounts": bare and page.senses.total() - held >= MANY_AMOUNTS,
+        "its row has many amounts": share(card.features["many amounts with no period"] for card in row),
+        "goods for a basket": any(words.BASKET.within(text) for card in row[:2] for text in card.buttons),
+    }
 
 
-def _is_price_list(row: Row) -> bool:
-    """Small cards will do where they are alike, and each has a recurring price or else a title and a button."""
-    alike = len({(card.name.style, len(card.lines)) for card in row}) == 1 and 1 < len(_keys(row)) == len(row) <= FEW
-    return alike and all(
-        card.cost == RECURRING
-        or (card.cost == AMOUNT and card.name.titled and _acts(card) and not _is_merchandise(card))
-        for card in row
-    )
+def _beside_the_lead(row: Row, lead: Row) -> Features:
+    gap = min(abs(row[0].box.start - lead[-1].box.end), abs(lead[0].box.start - row[-1].box.end))
+    shared, boxed = len(_keys(row) & _keys(lead)), not row[0].column and row[0].box.element.tag != "tr"
+    lists = [line.folded for card in row[:3] for line in card.lines[1:12] if line.box.bulleted]
+    return {
+        "its row repeats the leading one": shared >= 2 and 2 * shared >= len(_keys(row)),
+        "next to the leading row": gap <= 3,
+        "smaller than the leading cards": boxed and max(map(SIZE, row)) < 0.7 * min(map(SIZE, lead)),
+        "no button, unlike the leading cards": boxed and _acts(lead[0]) and not any(map(_acts, row)),
+        "lists little but support": 2 * sum(map(words.SUPPORT.within, lists)) > len(lists) > 2,
+    }
 
 
-def _is_merchandise(card: Card) -> bool:
-    return any(words.BASKET.within(line.folded) for line in card.lines)
-
-
-def _is_free(page: PricingPage, card: Card) -> bool:
-    return any(page.costs[line.index] == STATED and words.FREE.fills(line.folded) for line in card.lines[:6])
-
-
-def _are_packages(cards: list[Card]) -> bool:
-    """Unlike goods in a shop, each has a list and a button."""
-    return len(cards) > 1 and all(_acts(card) and _has_a_list(card) for card in cards)
-
-
-def _is_priced_in_words(card: Card) -> bool:
-    if card.cost == STATED and card.column:
-        return True
-    return len(card.lines) + len(card.cells) >= 6 and any(words.QUOTE.opens(line.folded) for line in card.lines)
-
-
-def _is_rate_card(page: PricingPage, row: Row) -> bool:
-    """On a page that mostly lists usage rates, a monthly fee further down is no plan."""
-    leads = all(line.index >= row[0].box.start for line in islice(page.mentions, 1))
-    return not leads and page.senses["rate"] >= max(MANY_RATES, 2 * page.senses["price"])
-
-
-def _is_about_pricing(page: PricingPage, row: Row) -> bool:
-    above = page.lines[max(0, row[0].box.start - 2 * LOOK_BACK) : row[0].box.start]
-    return any(line.marks & HEADING and words.PRICING_PAGE.within(line.folded) for line in above)
-
-
-def _strength(page: PricingPage, row: Row) -> float:
-    scores = sorted({card.name.key: card.score for card in row}.values(), reverse=True)[:4]
-    usual = len({card.name.key for card in row if card.name.planlike == 2}) >= 2
-    minor = _is_support(row) or all(len(card.lines) + len(card.cells) < 3 for card in row)
-    late = row[0].box.start / len(page.lines)
-    return _mean(scores) + USUAL_BONUS * (usual - minor) + SIZE_BONUS[len(scores)] - LATENESS * late
-
-
-def _is_sideline(page: PricingPage, row: Row) -> bool:
-    """Say whether the heading above a row calls it add-ons, examples or the competition."""
-    start = row[0].box.start
-    if sum(card.name.planlike == 2 for card in row) >= 2 and start < len(page.lines) / 3:
-        return False
-    if 2 * sum(
-        any(words.ON_TOP.within(line.folded) for line in card.lines[:8]) for card in row if card.name.planlike < 2
-    ) > len(row):
-        return True
-    if any(words.RIVAL.fills(card.name.key) for card in row):
-        return True
-    labels = [
-        line.folded
-        for line in page.lines[max(0, start - 2) : start]
-        if len(line.text) < 16 and not line.marks & CLICKABLE
-    ]
-    return any(words.SIDELINE.within(text) for text in (fold(heading_above(page, row)), *labels))
-
-
-def _carries_on(row: Row, main: Row) -> bool:
-    """Say whether a row repeats the main one, or holds further plans of the same product."""
-    if (row[0].box.element.tag == "tr") != (main[0].box.element.tag == "tr"):
-        return _lists_more_plans(row, main)
-    shared = len(_keys(row) & _keys(main))
-    alike = any(card.name.style == other.name.style for card in row[:4] for other in main[:4] if _is_styled(card))
-    near = min(abs(row[0].box.start - main[-1].box.end), abs(main[0].box.start - row[-1].box.end)) <= 3
-    if shared >= 2 or row[0].column:
-        return shared >= 2 and (2 * shared >= len(_keys(row)) or alike)
-    if shared == len(_keys(row)):
-        return near
-    if _is_support(row):
-        return False
-    mean, usual = _mean(card.score for card in row), all(card.name.planlike == 2 for card in row)
-    as_full = max(len(card.lines) for card in row) >= 0.7 * min(len(card.lines) for card in main)
-    titled = all(card.name.titled or card.name.planlike == 2 for card in row) or (near and not main[0].name.titled)
-    vouched = titled and (near or len(main) == 1 or any(card.name.planlike for card in row))
-    if (
-        alike
-        and vouched
-        and (as_full or usual)
-        and mean >= _mean(card.score for card in main) - (2 if near or usual else 0.5)
-    ):
-        return True
-    if len(row) == 1:
-        return usual and _is_banner(row[0], main, near=near)
-    return usual and mean >= 6 and all(map(_sells, row))
-
-
-def _lists_more_plans(row: Row, main: Row) -> bool:
-    """A table headed "Plan" may hold tiers that have no card, as for another kind of buyer."""
-    return (
-        row[0].box.element.tag == "tr"
-        and sum(card.name.planlike == 2 for card in row) >= 2
-        and all(card.cost >= STATED for card in row[1:])  # the first may be the head
-        and any(card.cost == RECURRING for card in row)
-        and not any(card.name.planlike == 2 for card in main)
-        and _keys(row).isdisjoint(_keys(main))
-        and is_listed_plan(row[0].box)
-    )
-
-
-def _sells(card: Card) -> bool:
+def _acts(card: Card) -> bool:
     """Unlike a worked example or a customer's story, a plan has a button that buys it or asks for it."""
-    buttons = (line.folded for line in card.lines if line.marks & CLICKABLE)
-    return any(not words.READ_ON.opens(text) for text in buttons)
+    return not all(map(words.READ_ON.opens, card.buttons))
 
 
-def _is_support(row: Row) -> bool:
-    """Support is sold in tiers too, and their lists speak of little else."""
-    lists = [[line.folded for line in card.lines[1:] if line.box.bulleted] for card in row]
-    return all(texts and 2 * sum(map(words.SUPPORT.within, texts)) > len(texts) > 2 for texts in lists)
+def _beside_its_like(card: Card, row: Row, lead: Row) -> Features:
+    alike = any(_is_set_like(card, other) for other in lead[:4])
+    namesake = next((other for other in lead if other.name.key == card.name.key), None)
+    return {
+        "one more of the leading cards": alike and not namesake and _is_as_full(card, row, lead),
+        "a copy of a leading card": namesake is not None and (alike or _repeats(card, namesake)),
+        "the top tier, set apart": len(row) == 1 and _is_top_tier(card) and not any(map(_is_top_tier, lead)),
+        "paid once, unlike the leading cards": card.cost == AMOUNT and lead[-1].cost == RECURRING,
+        "sold on top of a plan": any(words.ON_TOP.within(line.folded) for line in card.lines[:8]),
+        "mostly links": card.features["mostly links"],
+    }
 
 
-def _vouched(row: Row, main: Row) -> Row:
-    """Where a table repeats the plans, a name that only it has must come with a cost."""
-    known = _keys(main)
-    return (
-        [
-            card
-            for card in row
-            if card.name.key in known or card.cost >= STATED or (card.cost and card.name.planlike == 2)
-        ]
-        if len(_keys(row) & known) >= 2
-        else row
-    )
+def _is_as_full(card: Card, row: Row, lead: Row) -> bool:
+    priced = any(other.cost >= AMOUNT for other in row)
+    return priced and card.size >= 0.7 * min(map(SIZE, lead)) and not card.features["names a resource"]
 
 
-def _is_banner(card: Card, main: Row, *, near: bool) -> bool:
-    """The free plan or the enterprise one often stands apart from the rest."""
-    tier = tier_of(card.name.text, {})
-    if any(tier_of(other.name.text, {}) == tier for other in main):
-        return False
-    acts = any(line.marks & CLICKABLE or line.box.bulleted for line in card.lines)
-    leads = tier in ("free", "starter") and 0 < main[0].box.start - card.box.end <= 20 and len(card.lines) >= 6
-    return acts and (card.score >= 3.5 if near else card.score >= 4 and (tier == "enterprise" or leads))
+def _is_top_tier(card: Card) -> bool:
+    return card.name.usual and tier_of(card.name.text, {}) == "enterprise"
 
 
-def _is_styled(card: Card) -> bool:
-    return bool(card.name.style[1] or card.name.titled)
+def _is_set_like(a: Card, b: Card) -> bool:
+    return a.name.style == b.name.style and a.box.element.get("class", "")[:12] == b.box.element.get("class", "")[:12]
+
+
+def _repeats(card: Card, other: Card) -> bool:
+    texts = {line.folded for line in other.lines if line is not other.name.line}
+    return any(line.folded in texts for line in card.lines[:4])
+
+
+def _of_its_own(card: Card, row: Row) -> Features:
+    return {
+        "the score of its card": _bounded(card.score),
+        "unlike the cards beside it": not card.peers and any(other.peers for other in row[:4]),
+        "a usual name": card.name.usual,
+        "a row of a table": card.features["a row of a table"] and not card.features["under the head Plan"],
+        "under another head": card.features["under another head"],
+        "under the head Plan": card.features["under the head Plan"],
+    }

@@ -26,7 +26,7 @@ SIDES: tuple[tuple[Billing, words.Phrases], ...] = (("annually", words.ANNUAL_SI
 PER = ("/", "per ")
 UNIT_AFTER = re.compile(r"/ ?(?:mo|month|yr|year|1[km] \w+)$")
 WORD = re.compile(r"[^\W\d_]{1,12}")
-RUN = re.compile(r"(?:/ ?|per |every |\b)(?!1 )(\d+)[ -]?(?:months?|mo\b|years?|monate|mois|meses|jahre|ans\b)")
+RUN = re.compile(rf"(/ ?|per |every |每|\b)(?!1\D)(\d+)[ -]?(?:({words.MONTHS.source})|{words.YEARS.source})")
 BEFORE_OTHER = re.compile(r"([^\d$€£]{4,60}?)(?: ?[(,;·]| or) ?(?:or )?[$€£]\d")
 RUNS = {"3": " quarter ", "12": " year "}
 T = TypeVar("T")
@@ -67,7 +67,7 @@ def period_in(text: str) -> Period | None:
     plain = words.OTHER_SPAN.strip(text)
     for _, phrases in BILLINGS:
         plain = phrases.strip(plain)
-    plain = RUN.sub(lambda run: RUNS.get(run[1], " ") if run[0][0] in "/pe" else " ", plain)
+    plain = RUN.sub(lambda run: RUNS.get(run[2], " ") if run[1] and run[3] else " ", plain)
     return _first(PERIODS, plain)
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.extract.plans.reading import LIST, TOGGLE, card, cost, pro, read, row, summary
+from tests.extract.plans.reading import LIST, REFUSED, TOGGLE, card, expect, expect_pro, read, row, summary
 
 CARDS = row(card("Starter", "$9/mo"), card("Pro", "$19/mo"))
 TWO = "Starter: 9 USD month; Pro: 19 USD month"
@@ -58,7 +58,7 @@ def table(*rows):
     ],
 )
 def test_a_price_takes_only_the_words_that_are_its_own(price, expected):
-    assert cost(pro(price)) == expected
+    expect_pro(price, expected)
 
 
 @pytest.mark.parametrize("price", ["$0/mo", "<p>per user per month</p>"])
@@ -72,7 +72,7 @@ def test_a_price_that_a_script_will_fill_in_is_neither_free_nor_on_request(price
 )
 def test_cards_for_other_things_are_no_plans(heading, note):
     others = row(card("Advanced Analytics", "$49/mo" + note), card("Dedicated IP", "$30/mo" + note))
-    assert summary(f"{CARDS}<h2>{heading}</h2>{others}") == TWO
+    expect(f"{CARDS}<h2>{heading}</h2>{others}", TWO)
 
 
 @pytest.mark.parametrize(
@@ -83,12 +83,12 @@ def test_cards_for_other_things_are_no_plans(heading, note):
     ],
 )
 def test_competitors_and_rates_are_refused(page):
-    assert read(page).refusal
+    expect(page, REFUSED)
 
 
 def test_rows_under_the_heading_plan_are_plans_whatever_their_names():
     page = table("Plan|Monthly|Users", "Oak|$10|3", "Elm|$20|9", "Ash|Contact us|99")
-    assert summary(page) == "Oak: 10 USD month; Elm: 20 USD month; Ash: contact"
+    expect(page, "Oak: 10 USD month; Elm: 20 USD month; Ash: contact")
 
 
 def test_a_price_does_not_take_the_label_of_the_next_row():
@@ -113,11 +113,11 @@ def test_a_price_does_not_take_the_label_of_the_next_row():
     ],
 )
 def test_the_sides_of_a_toggle_keep_their_own_terms(price, expected):
-    assert cost(pro(price, above=TOGGLE)) == expected
+    expect_pro(price, expected, above=TOGGLE)
 
 
 def test_a_note_names_the_dollar_in_words():
-    assert cost(pro("$9/mo", above="<p>Prices in NZ dollars.</p>")) == "9 NZD month"
+    expect_pro("$9/mo", "9 NZD month", above="<p>Prices in NZ dollars.</p>")
 
 
 def test_a_paid_tier_from_zero_waits_for_a_script():
@@ -141,7 +141,7 @@ def test_a_later_amount_does_not_stand_in_for_a_blank_price():
 )
 def test_later_cards_with_the_names_of_tiers_are_not_always_plans(rest):
     others = row(*(f"<div><h4>{name}</h4><p>$500/mo</p>{rest}</div>" for name in ("Silver", "Gold", "Platinum")))
-    assert summary(f"{CARDS}<h2>And then</h2>{others}") == TWO
+    expect(f"{CARDS}<h2>And then</h2>{others}", TWO)
 
 
 FEATURES = ("Users|3|9", "SSO|✗|✓", "API|✓|✓", "Disk|1 GB|2 GB")
@@ -165,12 +165,12 @@ def grid(*rows):
     ],
 )
 def test_columns_are_plans_whatever_their_names(layout, rows, expected):
-    assert summary(layout(*rows)) == expected
+    expect(layout(*rows), expected)
 
 
 @pytest.mark.parametrize("price", ["No charge", "Free for 1 user"])
 def test_other_ways_to_say_free(price):
-    assert summary(row(card("Basic", price), card("Pro", "$9/mo"))) == "Basic: free; Pro: 9 USD month"
+    expect(row(card("Basic", price), card("Pro", "$9/mo")), "Basic: free; Pro: 9 USD month")
 
 
 @pytest.mark.parametrize(
@@ -184,7 +184,7 @@ def test_other_ways_to_say_free(price):
     ],
 )
 def test_small_cards_and_periods_that_stand_apart(page, expected):
-    assert summary(page) == f"Oak: 9 USD{expected}; Elm: 19 USD{expected}"
+    expect(page, f"Oak: 9 USD{expected}; Elm: 19 USD{expected}")
 
 
 def test_bare_amounts_under_a_toggle_are_a_month_and_a_year():
@@ -193,7 +193,7 @@ def test_bare_amounts_under_a_toggle_are_a_month_and_a_year():
 
 
 def test_a_card_that_can_be_bought_is_not_priced_on_request():
-    assert summary(row(card("Starter", "$9/mo"), card("Pro", "$19/mo"), card("Team", "", button="Buy now"))) == TWO
+    expect(row(card("Starter", "$9/mo"), card("Pro", "$19/mo"), card("Team", "", button="Buy now")), TWO)
 
 
 def test_a_table_without_labels_lists_features_in_its_cells():
