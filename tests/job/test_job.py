@@ -239,6 +239,26 @@ def test_an_alert_goes_out_once_between_the_data_and_its_receipt(github, web):
     assert not any(secret in history for secret in github.secrets.values())
 
 
+def test_secret_seats_reach_the_message_and_no_log_summary_or_commit(github, web):
+    messages = []
+    web.pages["/hook"] = lambda handler: messages.append(handler.body.decode()) or Reply()
+    github.secrets |= {"HOOK": web.url("/hook"), "CHAT": web.url("/hook").replace("http", "json", 1)}
+    github.secrets |= {"KEY": "whsec_" + "A" * 32, "SEATS": "4321 seats"}
+    to = {"hook": {"webhook": "env:HOOK", "secret": "env:KEY"}, "chat": {"apprise": "env:CHAT"}}
+    to |= {"file": {"log": "alerts.jsonl"}, "screen": {"console": True}}
+    alerts = {"name": "All", "to": list(to), "seats": "env:SEATS"}
+    edit(github, lambda settings: settings.update(destinations=to, alerts=alerts))
+    per_seat = {price: pricing(price).replace("per month", "per user / month") for price in (20, 25)}
+    for day, price in zip(DAYS, (20, 25, 25), strict=False):
+        web.pages["/acme"] = per_seat[price]
+        job = github.run(day)
+    sums = "For 4,321 seats, Pro, billed monthly, goes from $1,037,040 to $1,296,300 a year, which adds $259,260."
+    assert [sums in message for message in messages] == [True, True]
+    public = job.log + job.summary + git(github.remote, "log", "--patch")
+    assert "Alert: Acme raised Pro" in job.log and len(logged(github)) == 1
+    assert not re.search(r"4,?321 seats|259,260|1,037,040", public)
+
+
 def test_an_alert_that_cannot_be_sent_shows_in_the_summary(github, web):
     destinations = {"chat": {"apprise": "env:CHAT"}}
     edit(github, lambda settings: settings.update(destinations=destinations, alerts={"name": "All", "to": "chat"}))

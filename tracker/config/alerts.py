@@ -22,6 +22,17 @@ def check_destination(entry: Entry) -> None:
         raise entry.mistake("secret", "only a webhook takes it")
 
 
+def check_amounts(entry: Entry) -> None:
+    if "currency" in entry and "below" not in entry:
+        raise entry.mistake("currency", "is the currency of `below`, which is not set")
+    if "unit" in entry and "below" not in entry and "quantity" not in entry:
+        raise entry.mistake("unit", "is the unit of `below` or `quantity`, and neither is set")
+    if "quantity" in entry and "unit" not in entry:
+        raise entry.mistake("quantity", "needs the `unit` that it counts, such as GB or 1M tokens")
+    if "quantity" in entry and "seats" in entry:
+        raise entry.mistake("quantity", "a rule gives seats or a quantity; write one rule for each")
+
+
 def read_alerts(
     entries: Sequence[Entry], destinations: Iterable[str], vendors: Sequence[VendorSettings]
 ) -> tuple[AlertRule, ...]:
@@ -39,9 +50,7 @@ def read_alerts(
         if entry["name"] in names:
             raise entry.mistake("name", f"another alert is named {entry['name']}")
         names.add(entry["name"])
-        for key in ("currency", "unit"):
-            if key in entry and "below" not in entry:
-                raise entry.mistake(key, f"is the {key} of `below`, which is not set")
+        check_amounts(entry)
         if entry.get("undercut") and not any(vendor.mine for vendor in vendors):
             raise entry.mistake("undercut", "needs a vendor with `mine: true`")
         return convert(entry | {key: resolve(entry, key, known[key]) for key in known if key in entry}, AlertRule)

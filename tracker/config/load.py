@@ -62,6 +62,7 @@ def secret_names(settings: Settings) -> dict[str, list[str]]:
     sources = [source for vendor in settings.vendors for source in vendor.sources]
     sent = [value for source in sources for _, value in source_secrets(source)]
     targets = [value for to in settings.destinations.values() for value in (to.apprise, to.webhook, to.secret)]
+    targets += [rule.seats or rule.quantity for rule in settings.alerts]
     return {
         step: sorted({value[4:] for value in used if value and value.startswith("env:")})
         for step, used in (("crawl", [settings.crawl.proxy, *sent]), ("notify", targets))

@@ -12,6 +12,8 @@ from tracker.config.grammar import SETTINGS
 FORMATS: dict[str | None, dict[str, Any]] = {
     None: {"type": ["string", "number"]},
     "verbatim": {"type": ["string", "number"]},
+    "seats": {"type": ["string", "integer"]},
+    "quantity": {"type": ["string", "number"]},
     "decimal": {"type": ["string", "number"]},
     "identifier": {"type": ["string", "integer"], "pattern": f"^{values.ID}$"},
     "source_url": {"pattern": r"^https?://\S+$"},

@@ -97,7 +97,9 @@ class AlertRule(Value, frozen=True):
     subject: Annotated[str | None, about("Only this plan, rate or product.")] = None
     below: Annotated[Decimal | None, about("Alert when a price falls below this amount.")] = None
     currency: Annotated[Currency | None, about("The currency of `below`.")] = None
-    unit: Annotated[str | None, about("What `below` buys, for rates: 1M tokens, GB or user/month.")] = None
+    unit: Annotated[str | None, about("What `below` buys or `quantity` counts: 1M tokens, GB or user/month.")] = None
+    seats: Annotated[str, parsed_by("seats"), about("Your seats, or env:NAME, to be told the cost.")] | None = None
+    quantity: Annotated[str, parsed_by("quantity"), about("How many of `unit` a month, or env:NAME.")] | None = None
     undercut: Annotated[bool, about("Alert when a rival undercuts the shop marked `mine`.")] = False
     unconfirmed: Annotated[float, about("Also pending changes of at least this confidence.", ge=0, le=1)] | None = None
     health: Annotated[bool, about("Send word of failing sources, in place of changes.")] = False

@@ -91,6 +91,16 @@ def amount(text: str) -> Decimal:
     return Decimal(text)
 
 
+def seats(text: str) -> str:
+    if not (found := re.fullmatch(rf"([1-9][0-9]{{0,6}})(?: seats?)?|{SECRET}", text)):
+        raise ValueError("write a whole number of seats, or env:NAME")
+    return found[1] or text
+
+
+def quantity(text: str) -> str:
+    return secret(text) if text.startswith("env:") else str(amount(text.removesuffix(" a month")))
+
+
 def duration(text: str) -> timedelta:
     part = rf"({NUMBER}) ?([a-z]+) ?"
     parts = re.findall(part, text.lower()) if re.fullmatch(f"(?:{part})+", text.lower()) else []

@@ -84,6 +84,14 @@ def yearly_rate(rate: Rate) -> Decimal | None:
     return exact(rate.amount * 12 / months / (100 if rate.currency == PERCENT else 1))
 
 
+def yearly_usage(rate: Rate, quantity: Decimal, unit: str) -> Decimal | None:
+    """Return what so many of a unit a month cost in a year, if the rate counts the same thing."""
+    (size, wanted), (own_size, own), each = measure(unit), measure(rate.unit), yearly_rate(rate)
+    differing = set(fold(wanted).split("/")) ^ set(fold(own).split("/"))
+    fits = differing <= MONTHS.keys() and rate.currency != PERCENT
+    return quantity * size * each / own_size if fits and each is not None else None
+
+
 def is_extra_seat(rate: Rate) -> bool:
     words = fold(rate.name).replace(fold(rate.plan or ""), "", 1)
     return rate.kind == "addon" and measure(rate.unit)[0] == 1 and bool(EXTRA_SEAT.fullmatch(words))

@@ -14,6 +14,13 @@ Sort = Literal["correction", "threshold", "change", "unconfirmed", "health", "te
 OPENINGS: dict[Sort, str] = {"change": "", "unconfirmed": "Seen once, not yet confirmed: "}  # of those that tell news
 
 
+class Cost(Value, frozen=True):
+    """What a change adds to a bill. One that follows from a secret is private, and reaches no file or log."""
+
+    text: str
+    private: bool = False
+
+
 class Alert(Value, frozen=True):
     id: str  # the same on every attempt
     sort: Sort
@@ -24,6 +31,7 @@ class Alert(Value, frozen=True):
     change: Change | None = None
     topic: str = ""  # alerts on one topic keep their distance
     group: Group | None = None  # people are told of its changes at once
+    costs: tuple[Cost, ...] = ()
 
     @property
     def headline(self) -> str:

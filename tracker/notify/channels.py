@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import sys
 from collections import deque
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
@@ -10,6 +11,8 @@ from itertools import groupby
 from pathlib import Path
 from threading import Lock
 from typing import Any, BinaryIO
+
+from msgspec.structs import replace
 
 from tracker.config.secrets import MissingSecretError, secret
 from tracker.config.settings import Destination, SiteSettings
@@ -49,13 +52,19 @@ def send(
         if destination.apprise:
             through_apprise(secret(destination.apprise), alerts, site)
         elif destination.log:
-            append(folder / destination.log, alerts)
+            append(folder / destination.log, public(alerts))
         else:
-            lines = (loggable(f"Alert: {text} {url or ''}") for text, url, _ in wording.entries(alerts))
+            shown = alerts if sys.stdout.isatty() and "CI" not in os.environ else public(alerts)
+            lines = (loggable(f"Alert: {text} {url or ''}") for text, url, _ in wording.entries(shown))
             print("\n".join(lines), flush=True)
     except MissingSecretError as error:
         raise DeliveryError(str(error)) from None
     yield alerts
+
+
+def public(alerts: Sequence[Alert]) -> list[Alert]:
+    """Return the alerts as they may stand in a file that is committed, or in a job's log."""
+    return [replace(alert, costs=tuple(cost for cost in alert.costs if not cost.private)) for alert in alerts]
 
 
 def as_row(alert: Alert) -> dict[str, Any]:
@@ -71,6 +80,8 @@ def as_row(alert: Alert) -> dict[str, Any]:
         values = {side: value for side, value in values.items() if len(canonical(value)) <= VALUE_BYTES}
         row["change"] = {name: getattr(change, name) for name in FIELDS} | values
         row["change"] |= {"note": change.note} if change.note else {}
+    if alert.costs:
+        row["costs"] = [cost.text for cost in alert.costs]
     if group := alert.group:
         row["group"] = {"id": group.changes[0].id, "text": alert.headline, "size": len(group.changes)}
     return row

@@ -13,6 +13,7 @@ from tracker.model.news import Group, correction, gravity, groups_among
 from tracker.model.value import digest
 from tracker.notify import thresholds
 from tracker.notify.alert import OPENINGS, Alert, Sort, Told
+from tracker.notify.costs import costs
 from tracker.notify.news import News, status_ending
 
 COOLDOWN = timedelta(hours=24)  # for each threshold rule and subject
@@ -27,7 +28,16 @@ def due(news: News, destination: str, told: Told, since: datetime | None) -> lis
         start = min(filter(None, (since, news.state.routes.get(rule.route(destination)))), default=None)
         if destination in rule.to and start:
             alerts |= {one.id: one for one in chosen(news, rule, told) if one.time >= start or one.id in told.owed}
-    return with_groups(sorted((alert for alert in alerts.values() if not told.has(alert)), key=digest_order))
+    lacking = (with_costs(news, destination, alert) for alert in alerts.values() if not told.has(alert))
+    return with_groups(sorted(lacking, key=digest_order))
+
+
+def with_costs(news: News, destination: str, alert: Alert) -> Alert:
+    """Each rule that covers the change has its say, whichever of them chose it."""
+    if not (change := alert.change) or alert.sort == "correction":
+        return alert
+    rules = (rule for rule in news.settings.alerts if destination in rule.to and news.matches(rule, change))
+    return replace(alert, costs=tuple(dict.fromkeys(cost for rule in rules for cost in costs(news, rule, change))))
 
 
 def with_groups(alerts: list[Alert]) -> list[Alert]:

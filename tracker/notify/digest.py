@@ -43,11 +43,20 @@ def title(site: str, alerts: Sequence[Alert]) -> str:
 def entries(alerts: Sequence[Alert]) -> list[Entry]:
     """A group is one entry, in the place of its first change."""
     return [
-        ("\n".join((tidy(alert.headline), *rows(alert), *clauses(alert), *notes(alert))), alert.url, number)
+        (
+            "\n".join((tidy(alert.headline), *costs(alert, alerts), *rows(alert), *clauses(alert), *notes(alert))),
+            alert.url,
+            number,
+        )
         for alert in alerts
         if not alert.group or alert.change is alert.group.changes[0]
         for number in [len(alert.group.changes) if alert.group else 1]
     ]
+
+
+def costs(alert: Alert, alerts: Sequence[Alert]) -> list[str]:
+    together = (one for one in alerts if one.costs and one.group is alert.group) if alert.group else [alert]
+    return first_rows(list(dict.fromkeys(cost.text for one in together for cost in one.costs)))
 
 
 def rows(alert: Alert) -> list[str]:
@@ -57,6 +66,10 @@ def rows(alert: Alert) -> list[str]:
         texts = [one.summary for one in alert.group.changes]
     elif change and change.type in types_with(Trait.LINES) and alert.sort in OPENINGS:
         texts = [f"now “{line}”" for line in change.new if line not in alert.text]
+    return first_rows(texts)
+
+
+def first_rows(texts: list[str]) -> list[str]:
     lines = [shorten(tidy(f"• {text}"), LINE_LENGTH) for text in texts[:ROWS]]
     return [*lines, f"• and {len(texts) - ROWS:,} more"] if texts[ROWS:] else lines
 

@@ -5,7 +5,7 @@ from datetime import datetime
 import msgspec
 from msgspec.structs import replace
 
-from tracker.model.change_types import Trait, types_with
+from tracker.model.change_types import PRICE_MOVES, Trait, types_with
 from tracker.model.changes import Change
 from tracker.model.cost import Schedule, is_extra_seat, schedules
 from tracker.model.items import Limit, Plan
@@ -15,7 +15,11 @@ from tracker.publish.schema import PastSchedules
 
 
 def schedules_today(edition: Edition, plan: Lineage[Plan]) -> list[Schedule]:
-    return schedules(plan.shown, edition.prices[plan.source.id].rates.values()) if plan.shown else []
+    """A tier that repeats the plan's own price moves with it at once, so it waits here until that is confirmed."""
+    doubted = plan.disputed or any(c.status == "pending" and c.type in PRICE_MOVES for c in plan.changes)
+    if (shown := plan.shown) and plan.last_settled and doubted:
+        shown = replace(shown, tiers=plan.last_settled.tiers)
+    return schedules(shown, edition.prices[plan.source.id].rates.values()) if shown else []
 
 
 def past_schedules(edition: Edition, plan: Lineage[Plan]) -> list[PastSchedules]:
