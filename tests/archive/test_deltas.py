@@ -43,7 +43,7 @@ def test_ten_moved_offers_add_kilobytes_and_the_whole_can_still_be_checked(web, 
         [seen] = rows("crawl", "--all", now=Market.time(run))
     added = {path: size for path, size in sizes().items() if path not in before}
     assert sum(size for path, size in added.items() if path.parts[1] in ("snapshots", "evidence")) < 4000
-    assert sum(added.values()) < 40_000
+    assert sum(added.values()) < 45_000  # of which the ten quotes are 13,000
     assert web.hits("/feed") == 3
     assert Archive(Path("data")).evidence("shop", seen["sighting"]["evidence"]) == spell(prices).encode()
     assert [change["status"] for change in rows("changes")] == ["confirmed"] * 20

@@ -81,6 +81,9 @@ class Archive:
     def evidence_path(self, vendor: str, hash: str) -> Path:
         return evidence.locate(self.root / "evidence" / vendor, hash)
 
+    def text_path(self, vendor: str, hash: str) -> Path:
+        return Path(f"{self.root}/texts/{vendor}/{hash}.gz")
+
     def change_path(self, vendor: str, id: str) -> Path:
         return Path(self.change_file(vendor, id))
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 import msgspec
 
 from tracker.archive import chain, evidence, packing, receipts, snapshots
 from tracker.archive.product_ids import check_grouping
+from tracker.archive.quotes import pages_of
 from tracker.archive.store import Archive
 from tracker.archive.views import WholeViews
 from tracker.detect.facts import shows_amount, type_in
@@ -16,11 +17,13 @@ from tracker.model.change_types import PRICE_MOVES
 from tracker.model.changes import Change, Decided, Moved, Opened, Regraded, change_id
 from tracker.model.errors import DamageError
 from tracker.model.kinds import KINDS
+from tracker.model.lists import group
 from tracker.model.money import Price
 from tracker.model.runs import Run
 from tracker.model.state import State
 from tracker.model.value import Value, canonical, pretty
 
+MISQUOTED = "quotes words that its evidence does not have"
 MERGED = "two histories were merged; the next crawl joins them and rebuilds the views"
 
 
@@ -61,6 +64,7 @@ class Audit:
         self.notes: list[str] = []
         self.snapshots: dict[tuple[str, str], None] = {}  # (vendor, hash), in the order of first mention
         self.evidence: dict[tuple[str, str], None] = {}
+        self.texts: dict[tuple[str, str], None] = {}
         self.touched: dict[str, set[str]] = {}  # run → the changes that it opened or moved
         self.cited: set[tuple[str, str]] = set()  # (source, evidence)
         self.split = lru_cache(2)(
@@ -106,6 +110,9 @@ class Audit:
             with self.noting_damage():
                 if fault := self.fault_of(change, run):
                     self.damage.append(f"{file} is forged: the change {change.id} {fault}")
+        for some in group((change for change in opened if change.quote), pages_of).values():
+            with self.noting_damage():
+                self.damage += [f"{file} is forged: the change {id} {MISQUOTED}" for id in self.misquoted(some)]
         ids = {change.id for change in opened}
         self.touched[hash] = ids | {event.id for event in run.events if isinstance(event, Moved | Regraded | Decided)}
 
@@ -135,6 +142,18 @@ class Audit:
                     return f"reports {amount}, which its snapshot does not hold"
         return None
 
+    def misquoted(self, changes: list[Change]) -> Iterator[str]:
+        """Yield the ids of those changes, all between the same two pages, that quote words which a page lacks."""
+        from tracker.quote.witness import witness_of
+
+        first = changes[0]
+        past = self.archive.past(self.views.sources[first.source].source)
+        for side, seen in (("before", first.before), ("after", first.after)):
+            excerpts = {change.id: getattr(change.quote, side) for change in changes}
+            self.texts |= {(first.vendor, excerpt.text): None for excerpt in excerpts.values() if excerpt.text}
+            has = witness_of(first, past.page(seen), partial(past.snapshot, seen.snapshot))
+            yield from (id for id, excerpt in excerpts.items() if not has(excerpt))
+
     def shows(self, change: Change, snapshot: str, price: object) -> bool:
         """Look at one item of a listing, but at all of a page: a plan may have had another name in that snapshot."""
         section = change.section or "items"
@@ -162,6 +181,11 @@ class Audit:
         for path in dict.fromkeys([*named, *files_in(archive.root / "evidence")]):
             with self.noting_damage():
                 at_hand = {path.parent: evidence.read(path, at_hand.get(path.parent, b""))}
+        for path in dict.fromkeys(
+            [*(archive.text_path(*key) for key in self.texts), *files_in(archive.root / "texts")]
+        ):
+            with self.noting_damage():
+                evidence.read(path)
         for path in files_in(archive.root / "receipts"):
             with self.noting_damage():
                 receipts.read(path)

@@ -12,7 +12,7 @@ from tracker.model.change_types import MOVES, Trait, types_with
 from tracker.model.findings import Comparison, Finding, Sides, Version
 from tracker.model.items import Items
 from tracker.model.kinds import KINDS, KindName, Policy
-from tracker.model.news import plain_redline
+from tracker.model.quotes import plain_redline
 from tracker.model.reading import Options, Page, Reading
 
 SHOWN = ("type", "severity", "subject", "old", "new", "percent", "summary", "detail")

@@ -115,7 +115,7 @@ def report_step() -> None:
     folder = Path()
     settings, archive = load(folder), Archive(folder / DATA)
     found = health(archive, settings, now())
-    add_to_summary(summary(found, archive.state().heads))
+    add_to_summary(summary(found, archive))
     for warning in workflow.warnings(folder, settings):
         caution(warning)
     try:

@@ -5,12 +5,13 @@ from typing import Any
 import click
 
 from tracker.archive.desk import decide
+from tracker.archive.quotes import Quotes
 from tracker.cli.console import emit, json_option, now, say
 from tracker.cli.folder import existing_archive
 from tracker.model.changes import Action, Change, Decision
 from tracker.model.errors import UsageError
 from tracker.model.findings import SEVERITIES
-from tracker.model.news import both_sides, sentence
+from tracker.model.news import sentence
 from tracker.model.text import count, tidy
 
 ids_argument = click.argument("ids", nargs=-1, required=True, metavar="ID...")
@@ -35,19 +36,20 @@ def command(context: click.Context, as_json: bool) -> None:
         return
     archive = existing_archive()
     held = [change for change in archive.changes() if change.review]
+    quotes = Quotes(archive, held)
     for change in held:
         if as_json:
             emit(change)
         else:
-            show(change, archive.state().sources[change.source].source.vendor_name)
+            show(change, archive.state().sources[change.source].source.vendor_name, quotes)
     if not as_json:
         advice = " Decide with `tracker review approve ID` or `tracker review reject ID --reason TEXT`."
         say(f"{count(len(held), 'change')} held.{advice}" if held else "Nothing is held.")
 
 
-def show(change: Change, vendor: str) -> None:
+def show(change: Change, vendor: str, quotes: Quotes) -> None:
     say(f"{change.id}  {change.first_seen:%Y-%m-%d}  {change.severity}: {sentence(vendor, change)}")
-    for line in (f"held: {change.review}", *both_sides(change), f"page: {change.after.url}"):
+    for line in (f"held: {change.review}", *quotes.for_review(change), f"page: {change.after.url}"):
         say(line, indent=1)
     say()
 

@@ -8,6 +8,7 @@ from typing import Any, Self
 from msgspec.structs import replace
 
 from tracker.archive.patches import implied, patch_between
+from tracker.archive.quotes import recorded
 from tracker.archive.store import Archive
 from tracker.config.settings import SourceSettings
 from tracker.crawl.observe import Observer, Reader
@@ -79,6 +80,7 @@ class Recorder:
         try:
             observation = Observer(self.archive, task, memory, self.reader).observe(visit, blank)
             result = step(task.source, memory, observation, self.archive.past(task.source))
+            result = replace(result, events=recorded(self.archive, task.source, result.events))
         except DamageError as damage:
             result = Step(replace(blank, reason=f"{damage}; restore it from git"), memory)
         except OSError:

@@ -5,17 +5,20 @@ from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from typing import Any
 
+from tracker.archive.quotes import Quotes
+from tracker.archive.store import Archive
 from tracker.config.review import FILE as REVIEW_FILE
 from tracker.config.review import lines_to_paste
 from tracker.health.model import FAILURES_FOR_ALARM, Health, SourceHealth
 from tracker.job.changelog import MAX_LINES, capped
 from tracker.job.git import BOT
 from tracker.job.github import Api, markdown
-from tracker.model.news import both_sides, sentence
+from tracker.model.news import sentence
 from tracker.model.text import count, shorten
 
 MARKER = "<!-- tracker: failing sources -->"
 MOST_SIDES = 6  # lines of one held change, since a summary over 1 MiB is not shown
+LONGEST_SIDE = 1000
 TABLE_LENGTH = 60_000  # an issue's body takes 65,536 characters
 
 
@@ -53,24 +56,26 @@ def totals(live: Sequence[SourceHealth], lag: timedelta | None) -> list[str]:
     return lines
 
 
-def desk(health: Health) -> Iterator[str]:
+def desk(health: Health, quotes: Quotes) -> Iterator[str]:
     names = {one.source.vendor: one.source.vendor_name for one in health.sources}
     yield f"To decide, add one of a change's two lines to `{REVIEW_FILE}`, beside `vendors.yaml`, and commit it."
     for change in health.held[:MAX_LINES]:
         yield f"**{markdown(shorten(sentence(names.get(change.vendor, change.vendor), change), 300))}**"
-        yield bullets([f"held because {change.review}", *both_sides(change)[:MOST_SIDES], change.after.url])
+        lines = (shorten(line, LONGEST_SIDE) for line in quotes.for_review(change)[:MOST_SIDES])
+        yield bullets([f"held because {change.review}", *lines, change.after.url])
         yield "\n".join(("```yaml", *lines_to_paste(change), "```"))
     if len(health.held) > MAX_LINES:
         yield f"`tracker review` lists {len(health.held) - MAX_LINES:,} more."
 
 
-def summary(health: Health, heads: Sequence[str]) -> str:
+def summary(health: Health, archive: Archive) -> str:
+    heads = archive.state().heads
     live = [source for source in health.sources if source.condition != "retired"]
     parts = ["## Health", bullets(totals(live, health.lag)) + "".join(f"\n- Archive head: `{head}`" for head in heads)]
     if troubled := [source for source in live if source.condition in ("failing", "opted_out")]:
         parts += ["### Not being read", table(troubled)]
     if health.held:
-        parts += ["### Waiting for your review", *desk(health)]
+        parts += ["### Waiting for your review", *desk(health, Quotes(archive, health.held))]
     if health.concerns:
         lines = [f"{concern.source}: {concern.text}" if concern.source else concern.text for concern in health.concerns]
         parts += ["### Worth a look", bullets(lines)]

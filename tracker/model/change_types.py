@@ -31,6 +31,7 @@ class Trait(Flag):
     RATE = auto()  # `old` and `new` are rates, or absent
     LINES = auto()  # `old` and `new` list lines of the page, as shown
     BULLET = auto()  # one line of a plan's card came, went or changed
+    WHOLE = auto()  # a whole plan came or went
     REMOVAL = auto()  # something is no longer listed
     RETURN = auto()  # something that was removed is listed again
     STOCK = auto()  # `old` and `new` are availabilities
@@ -48,8 +49,8 @@ CHANGE_TYPES: dict[ChangeType, tuple[str, Trait]] = {
     "pricing_published": ("Price published", Trait.COST),
     "billing_changed": ("Billing changed", Trait.COST),
     "seats_changed": ("Seats changed", Trait.COST),
-    "plan_added": ("Plan added", Trait.COST),
-    "plan_removed": ("Plan removed", Trait.REMOVAL | Trait.WITHDRAWAL),
+    "plan_added": ("Plan added", Trait.WHOLE | Trait.COST),
+    "plan_removed": ("Plan removed", Trait.WHOLE | Trait.REMOVAL | Trait.WITHDRAWAL),
     "plan_renamed": ("Plan renamed", Trait.RENAME | Trait.COST),
     "plan_repackaged": ("Plan repackaged", Trait.RENAME | Trait.COST),
     "feature_added": ("Feature added", Trait.BULLET | Trait.BETTER),

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from tracker.model.change_types import ChangeType
 from tracker.model.findings import Finding, NoteCode, Severity
 from tracker.model.kinds import KindName
+from tracker.model.quotes import Quote
 from tracker.model.snapshot import Section
 from tracker.model.value import Value, digest
 
@@ -101,6 +102,7 @@ class Change(Value, frozen=True, omit_defaults=False):
     renamed_to: str | UnsetType = UNSET  # the key of the item from now on
     section: Section | UnsetType = UNSET  # of the snapshots, where `item` is not a key of their items
     checked: tuple[str, ...] | UnsetType = UNSET  # what the pages' own text bears out
+    quote: Quote | UnsetType = UNSET  # where its run recorded one; `archive.quotes.Quotes` has every change's
     review: str | UnsetType = UNSET  # why it waits for the operator, while it does
     note: str | UnsetType = UNSET  # the operator's
     decisions: tuple[Decided, ...] | UnsetType = UNSET

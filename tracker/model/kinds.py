@@ -33,6 +33,7 @@ class Kind(Value, frozen=True, kw_only=True):
     item: Any  # the type of the values in its snapshots
     reader: str  # (Page, Options) -> Reading
     comparer: str  # (old Items, new Items, Policy) -> Comparison
+    quoter: str  # (changes, their two Versions, a side) -> Found
     stages: tuple[str, ...] = ()  # (Comparison, Sides) -> Comparison: these compare the other sections, and check
     lasted: str = ""  # (three versions' Items) -> bool: whether the third keeps the edits from the first to the second
     policy: Policy
@@ -60,6 +61,7 @@ KINDS: dict[KindName, Kind] = {
         item=Plan,
         reader="tracker.extract.plans:read",
         comparer="tracker.detect.plans:compare",
+        quoter="tracker.quote.pages:quote_prices",
         stages=(
             "tracker.detect.rates:compare",
             "tracker.detect.plans.sales:tell_sales",
@@ -81,6 +83,7 @@ KINDS: dict[KindName, Kind] = {
         item=Document,
         reader="tracker.extract.terms:read",
         comparer="tracker.detect.terms:compare",
+        quoter="tracker.quote.clauses:quote_clauses",
         lasted="tracker.detect.terms:lasted",
         stages=(CONTEXT,),
         policy=Policy(),
@@ -93,6 +96,7 @@ KINDS: dict[KindName, Kind] = {
         item=Offer,
         reader="tracker.extract.offers:read",
         comparer="tracker.detect.offers:compare",
+        quoter="tracker.quote.pages:quote_offers",
         stages=(CONTEXT,),
         policy=Policy(urgent=True, removable=True),
         fields=(
@@ -110,6 +114,7 @@ KINDS: dict[KindName, Kind] = {
         item=Record,
         reader="tracker.extract.records:read",
         comparer="tracker.detect.records:compare",
+        quoter="tracker.quote.rows:quote_rows",
         policy=Policy(refetches=0, urgent=True, removable=True),
         listing=True,
         own_data=True,

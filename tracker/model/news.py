@@ -2,19 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from datetime import datetime
 from decimal import Decimal
 from statistics import median_low
-
-import msgspec
 
 from tracker.model.change_types import PRICE_MOVES, TALLIES, Trait, types_with
 from tracker.model.changes import Change, Decided, Move
 from tracker.model.findings import SEVERITIES, Severity
 from tracker.model.kinds import KINDS
 from tracker.model.lists import group
-from tracker.model.money import Price, format_price
 from tracker.model.text import count
 from tracker.model.value import Value
 
@@ -25,7 +21,6 @@ BULLETS_SIZE = 2  # and this many minor changes to the lines of plans' cards are
 NAMED_PLANS = 3  # in the summary of such an edit
 BULLETS = types_with(Trait.BULLET)
 RATES = types_with(Trait.RATE)
-REDLINE_MARKS = {"same": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
 
 
 class Bulletin(Value, frozen=True):
@@ -175,23 +170,3 @@ def headline(vendor_name: str, bulletin: Bulletin) -> str:
     if not bulletin.correction:
         return line
     return f"Correction, {bulletin.move(bulletin.changes[0]).status}: {line}"
-
-
-def plain_redline(redline: Iterable[Sequence[str]]) -> str:
-    """Return a clause's edit as plain text, marked as `git diff --word-diff` does."""
-    return "".join(REDLINE_MARKS[mark].format(text) for mark, text in redline)
-
-
-def both_sides(change: Change) -> list[str]:
-    """Return what a change's pages said before and after, for the operator who must decide on it."""
-    if change.type in types_with(Trait.REDLINE):
-        return [plain_redline(edit["redline"]) for edit in change.detail]
-    return [f"{when}: {in_words(value)}" for when, value in (("before", change.old), ("after", change.new)) if value]
-
-
-def in_words(value: object) -> str:
-    if isinstance(value, dict):
-        with suppress(msgspec.ValidationError):
-            return format_price(msgspec.convert(value, Price)) + (f" per {value['unit']}" if value.get("unit") else "")
-        return str(value.get("text") or " ".join(f"{name}: {part}" for name, part in value.items()))
-    return "; ".join(map(in_words, value)) if isinstance(value, list) else str(value)

@@ -32,6 +32,7 @@ class Alert(Value, frozen=True):
     topic: str = ""  # alerts on one topic keep their distance
     group: Group | None = None  # people are told of its changes at once
     costs: tuple[Cost, ...] = ()
+    quote: tuple[str, ...] = ()  # the changed lines, before and after
 
     @property
     def headline(self) -> str:

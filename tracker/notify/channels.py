@@ -80,6 +80,7 @@ def as_row(alert: Alert) -> dict[str, Any]:
         values = {side: value for side, value in values.items() if len(canonical(value)) <= VALUE_BYTES}
         row["change"] = {name: getattr(change, name) for name in FIELDS} | values
         row["change"] |= {"note": change.note} if change.note else {}
+        row["change"] |= {"quote": alert.quote} if alert.quote and len(canonical(alert.quote)) <= VALUE_BYTES else {}
     if alert.costs:
         row["costs"] = [cost.text for cost in alert.costs]
     if group := alert.group:

@@ -82,7 +82,8 @@ def notify(folder: Path, settings: Settings, now: datetime, since: datetime | No
         history = group(receipts.read_all(archive.root), lambda receipt: receipt.destination)
         told = {name: Told(history.get(name, ())) for name in settings.destinations}
         news = News(archive, settings, now)
-        attempts = [Attempt(name, due(news, name, told[name], since), told[name].pause(now)) for name in sorted(told)]
+        alerts = {name: list(map(news.quoted, due(news, name, told[name], since))) for name in sorted(told)}
+        attempts = [Attempt(name, alerts[name], told[name].pause(now)) for name in alerts]
         for attempt in make(attempts, settings, folder):
             if receipt := attempt.receipt(told[attempt.name], now):
                 receipts.write(archive.root, receipt)

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 
 from tracker.model.change_types import Trait, types_with
 from tracker.model.kinds import KINDS
-from tracker.model.news import plain_redline
+from tracker.model.quotes import plain_redline
 from tracker.model.text import count, shorten, tidy
-from tracker.notify.alert import OPENINGS, Alert
+from tracker.notify.alert import Alert
 
 TITLE_VENDORS = 2
 CLAUSES = 3  # of a terms change
@@ -40,38 +40,37 @@ def title(site: str, alerts: Sequence[Alert]) -> str:
     return tidy(f"{site}: {', '.join(vendors[:TITLE_VENDORS])}{more}" if vendors else site)
 
 
-def entries(alerts: Sequence[Alert]) -> list[Entry]:
+def entries(alerts: Sequence[Alert], *, quoting: bool = True) -> list[Entry]:
     """A group is one entry, in the place of its first change."""
+    quotes = {alert.change.id: alert.quote for alert in alerts if alert.change and quoting}
+
+    def text(alert: Alert) -> str:
+        lines = (*costs(alert, alerts), *rows(alert, quotes), *clauses(alert), *notes(alert))
+        return "\n".join((tidy(alert.headline), *lines))
+
     return [
-        (
-            "\n".join((tidy(alert.headline), *costs(alert, alerts), *rows(alert), *clauses(alert), *notes(alert))),
-            alert.url,
-            number,
-        )
+        (text(alert), alert.url, len(alert.group.changes) if alert.group else 1)
         for alert in alerts
         if not alert.group or alert.change is alert.group.changes[0]
-        for number in [len(alert.group.changes) if alert.group else 1]
     ]
 
 
 def costs(alert: Alert, alerts: Sequence[Alert]) -> list[str]:
     together = (one for one in alerts if one.costs and one.group is alert.group) if alert.group else [alert]
-    return first_rows(list(dict.fromkeys(cost.text for one in together for cost in one.costs)))
+    return first_rows([[text] for text in dict.fromkeys(cost.text for one in together for cost in one.costs)])
 
 
-def rows(alert: Alert) -> list[str]:
-    """Return a group's first changes, or the page's lines that a sentence leaves out. A shop's sale needs none."""
-    change, texts = alert.change, []
-    if change and alert.group and not KINDS[change.kind].products:
-        texts = [one.summary for one in alert.group.changes]
-    elif change and change.type in types_with(Trait.LINES) and alert.sort in OPENINGS:
-        texts = [f"now “{line}”" for line in change.new if line not in alert.text]
-    return first_rows(texts)
+def rows(alert: Alert, quotes: dict[str, tuple[str, ...]]) -> list[str]:
+    """Return the changed lines, or a group's first changes with theirs. A shop's sale needs none."""
+    if not (alert.change and alert.group):
+        return [shorten(tidy(line), LINE_LENGTH) for line in alert.quote if quotes]
+    changes = () if KINDS[alert.change.kind].products else alert.group.changes
+    return first_rows([[one.summary, *quotes.get(one.id, ())] for one in changes])
 
 
-def first_rows(texts: list[str]) -> list[str]:
-    lines = [shorten(tidy(f"• {text}"), LINE_LENGTH) for text in texts[:ROWS]]
-    return [*lines, f"• and {len(texts) - ROWS:,} more"] if texts[ROWS:] else lines
+def first_rows(rows: list[list[str]]) -> list[str]:
+    lines = [shorten(tidy(line), LINE_LENGTH) for first, *rest in rows[:ROWS] for line in (f"• {first}", *rest)]
+    return [*lines, f"• and {len(rows) - ROWS:,} more"] if rows[ROWS:] else lines
 
 
 def notes(alert: Alert) -> list[str]:
@@ -93,8 +92,11 @@ def body(alerts: Sequence[Alert], limit: int, site_url: str | None, escape: Call
     def rest(left: int) -> str:
         return f"\n\n…and {count(left, 'more alert')}{f': {site_url}' if site_url else ''}" if left else ""
 
+    told = entries(alerts)
+    if size("".join(f"{escape(words)}\n{link}\n\n" for words, link, _ in told)) > limit:
+        told = entries(alerts, quoting=False)  # no news gives way to a quote
     text, left = "", len(alerts)
-    for words, link, number in entries(alerts):
+    for words, link, number in told:
         ending = f"\n{link}" if link else ""
         longer = f"{text}\n\n{escape(words)}{ending}".lstrip()
         if size(longer + rest(left - number)) > limit:

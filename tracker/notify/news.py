@@ -4,7 +4,10 @@ import re
 from datetime import datetime
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from tracker.archive.identity import identify
+from tracker.archive.quotes import Quotes
 from tracker.archive.store import Archive
 from tracker.config.review import FILE as REVIEW_FILE
 from tracker.config.review import lines_to_paste
@@ -13,6 +16,7 @@ from tracker.health.model import FAILURES_FOR_ALARM
 from tracker.model.change_types import MOVES, Trait, types_with
 from tracker.model.changes import Change
 from tracker.model.findings import SEVERITIES, Fact
+from tracker.model.kinds import KINDS
 from tracker.model.news import sentence
 from tracker.model.runs import Source
 from tracker.model.text import fold
@@ -26,7 +30,9 @@ class News:
     def __init__(self, archive: Archive, settings: Settings, now: datetime) -> None:
         self.archive, self.settings, self.now = archive, settings, now
         self.state = archive.state()
-        self.changes = [change for change in archive.changes() if change.public and not change.backfilled]
+        everything = archive.changes()
+        self.quotes = Quotes(archive, everything)
+        self.changes = [change for change in everything if change.public and not change.backfilled]
         self.listed_as = {entry.source.vendor: entry.vendor.id for entry in identify(settings, self.state)}
         # The time of an alert on how things stand. It is never before the last run, where the rules started to count.
         self.today = max(now, self.state.time or now)
@@ -91,6 +97,14 @@ class News:
     def alert(self, change: Change, sort: Sort, text: str, ending: str = "", topic: str = "") -> Alert:
         id, vendor = f"{change.id}-{ending or status_ending(change)}", self.source(change).vendor_name
         return Alert(id, sort, change.history[-1].time, text, vendor, self.link(f"changes/{change.id}/"), change, topic)
+
+    def quoted(self, alert: Alert) -> Alert:
+        """Add the changed lines to an alert that is due. A shop's sale needs none, and terms have their redline."""
+        change = alert.change
+        if change is None or alert.sort == "correction" or change.type in types_with(Trait.REDLINE):
+            return alert
+        in_sale = alert.group and KINDS[change.kind].products
+        return alert if in_sale else replace(alert, quote=tuple(self.quotes.public(change).in_plain_text()))
 
 
 def is_named(change: Change, subject: str) -> bool:

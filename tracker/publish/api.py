@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 import msgspec
 
-from tracker.model.changes import Change, Move
+from tracker.model.changes import Change, Move, Sighting
 from tracker.model.cost import BILLED, list_prices, yearly, yearly_rate
 from tracker.model.items import Plan
 from tracker.model.kinds import KINDS
 from tracker.model.lists import batches
 from tracker.model.news import sentence
+from tracker.model.quotes import CUT, Excerpt
 from tracker.model.rates import Rate, is_watched, measure, unit_price
 from tracker.model.state import SourceState
 from tracker.model.text import slug
@@ -94,7 +95,9 @@ def write_log(site: Site, log: list[schema.LogEntry]) -> list[str]:
 
 
 def change_info(edition: Edition, change: Change) -> schema.ChangeInfo:
+    quote = edition.quotes.public(change)
     own = {
+        "quote": schema.QuoteInfo(excerpt_info(quote.before, change.before), excerpt_info(quote.after, change.after)),
         "page": f"changes/{change.id}/",
         "sentence": sentence(edition.vendors[change.vendor].name, change),
         "checked": change.checked or (),
@@ -104,6 +107,10 @@ def change_info(edition: Edition, change: Change) -> schema.ChangeInfo:
     }
     fields = {name: own[name] if name in own else getattr(change, name) for name in schema.ChangeInfo.__struct_fields__}
     return schema.ChangeInfo(**fields)  # type: ignore[arg-type]
+
+
+def excerpt_info(excerpt: Excerpt, seen: Sighting) -> schema.ExcerptInfo:
+    return schema.ExcerptInfo(seen.fetched, [line.split(CUT) for line in excerpt.lines])
 
 
 def vendor_info(edition: Edition, vendor: Vendor) -> schema.VendorInfo:

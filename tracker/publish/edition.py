@@ -10,6 +10,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from tracker.archive.identity import identify
+from tracker.archive.quotes import Quotes
 from tracker.archive.store import Archive
 from tracker.config.settings import Settings
 from tracker.detect.given import Past
@@ -74,6 +75,7 @@ class Edition:
         self.state = self.archive.state()
         self.time = self.state.time
         everything = self.archive.changes()
+        self.quotes = Quotes(self.archive, everything)
         self._every_change = group(everything, lambda change: change.source)
         public = (change for change in everything if change.public)
         self.changes = sorted(sorted(public, key=gravity), key=lambda c: c.first_seen, reverse=True)

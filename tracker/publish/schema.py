@@ -69,6 +69,21 @@ class VendorInfo(Shape, frozen=True):
     comparison: Annotated[SitePath | None, doc("Its category's plans, side by side.")]
 
 
+class ExcerptInfo(Shape, frozen=True):
+    fetched: Annotated[datetime, doc("When the quoted bytes came.")]
+    lines: Annotated[
+        list[list[str]],
+        doc("Each line in parts, of which the second, the fourth and so on differ from the other side."),
+    ]
+
+
+class QuoteInfo(Shape, frozen=True):
+    """The vendor's own lines. A side has none where the page lacks the thing, or shows it in no words."""
+
+    before: ExcerptInfo
+    after: ExcerptInfo
+
+
 class ChangeInfo(Shape, frozen=True):
     """It happened after `before.time`, and no later than `first_seen`."""
 
@@ -93,6 +108,7 @@ class ChangeInfo(Shape, frozen=True):
     confidence: float
     backfilled: Annotated[bool, doc("Read from the Internet Archive's captures.")]
     checked: Annotated[tuple[str, ...], doc("What the pages' own text bears out.")]
+    quote: QuoteInfo
     approved: Annotated[bool, doc("By the operator, after review.")]
     note: Annotated[str | None, doc("The operator's.")]
     corrected: Annotated[datetime | None, doc("When the operator last corrected its wording or severity.")]

@@ -3,7 +3,6 @@
 Whatever the site says of a page's plans and rates, today or in the past, it takes from here, where those are undone.
 """
 
-import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
@@ -19,6 +18,7 @@ from tracker.detect.given import Past
 from tracker.model.changes import Change, Sighting
 from tracker.model.findings import Fact, Finding, Sides, Version
 from tracker.model.lists import group
+from tracker.model.quotes import numbers
 from tracker.model.runs import Source
 from tracker.model.snapshot import Snapshot
 from tracker.model.state import Held
@@ -28,7 +28,6 @@ from tracker.publish.plans import WORDS
 from tracker.publish.spans import Span
 
 LISTS = ("prices", "tiers", *WORDS)  # the fields of a plan in which an amount can stand
-NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
 
 class Cover(Value, frozen=True):
@@ -159,13 +158,3 @@ def new_numbers(before: Snapshot, after: Snapshot) -> dict[tuple[str, str], list
         for number in numbers(value_at(after, place)) - numbers(old):
             found.setdefault((place.section, number), []).append(replace(place, value=old))
     return found
-
-
-def numbers(value: Any) -> set[str]:
-    """Return the digits of each number in a price or a text, with and without the zeros that end a fraction."""
-    if isinstance(value, dict):
-        return numbers(value.get("amount") or value.get("price") or value.get("text"))
-    if isinstance(value, list):
-        return {number for member in value for number in numbers(member)}
-    shown = NUMBER.findall(str(value))
-    return {re.sub("[.,]", "", form) for one in shown for form in (one, one if one.isdigit() else one.rstrip("0"))}

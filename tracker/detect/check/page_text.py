@@ -42,13 +42,13 @@ class PageText:
         raise UnreadableError(f"the stored page has no plan {finding.subject}")
 
     @cached_property
-    def _page(self) -> PageModel:
+    def page(self) -> PageModel:
         return PageModel(parse(self._version.page()), Options())
 
     @cached_property
     def lines(self) -> list[Line]:
         """Return every line, with those that are hidden or in a dialog."""
-        return self._page.lines + self._page.asides
+        return self.page.lines + self.page.asides
 
     @cached_property
     def texts(self) -> set[str]:
@@ -91,7 +91,7 @@ class PageText:
 
     def is_offered(self, line: Line, text: str) -> bool:
         """Say whether a line offers a feature as part of the plans, and neither for a price nor in passing."""
-        around = [*self._page.headings_over(line)[-1:], *self._page.lines[line.index : line.index + 2]]
+        around = [*self.page.headings_over(line)[-1:], *self.page.lines[line.index : line.index + 2]]
         extra = any(self.has_money(each) or words.EXTRA.within(each.folded) for each in around)
         return not extra and (gist(line.text) == gist(text) or words.ALL_PLANS.within(line.folded))
 
@@ -101,11 +101,11 @@ class PageText:
         return [line for line in self.lines if len(line.text) < 40 and words.UNFOLD.fills(line.folded.strip(ORNAMENTS))]
 
     def has_money(self, line: Line) -> bool:
-        return bool(self._page.money_on(line))
+        return bool(self.page.money_on(line))
 
     @cached_property
     def _amounts(self) -> Counter[Decimal]:
-        return Counter(money.amount for monies in self._page.money.values() for money in monies)
+        return Counter(money.amount for monies in self.page.money.values() for money in monies)
 
     def times_shown(self, amount: Decimal) -> int:
         return self._amounts[amount]
@@ -115,7 +115,7 @@ class PageText:
         bare, folded = bare_name(name), name.casefold()
         short = (
             line
-            for line in self._page.lines
+            for line in self.page.lines
             if len(line.text) < LONGEST_TITLE and line.folded.startswith(("the ", folded[:2]))
         )
         return [
@@ -128,7 +128,7 @@ class PageText:
     def mentioning(self, name: str) -> list[Line]:
         """Return the lines that speak of a plan of this name. "Free" and "Team" are everyday words too."""
         spoken = re.compile(rf"\b{re.escape(name)}(?i: (?:plan|tier|edition)\b|\?)")
-        return [line for line in self._page.lines if spoken.search(line.text)]
+        return [line for line in self.page.lines if spoken.search(line.text)]
 
     @cached_property
     def _titles(self) -> list[tuple[int, Plan]]:
@@ -148,14 +148,14 @@ class PageText:
 
     @cached_property
     def _cards(self) -> dict[str, list[Line]]:
-        return group(self._page.lines, lambda line: plan.name if (plan := self.owner(line)) else "")
+        return group(self.page.lines, lambda line: plan.name if (plan := self.owner(line)) else "")
 
     def lines_of(self, plan: Plan) -> list[Line]:
         return self._cards.get(plan.name, [])
 
     def neighbours(self, text: str) -> set[tuple[int, str]]:
         """Return the lines above and below a text, wherever it stands."""
-        lines = self._page.lines
+        lines = self.page.lines
         places = ((step, line.index + step) for line in self._by_text[squeezed(text)] for step in (-1, 1))
         return {(step, lines[place].folded) for step, place in places if 0 <= place < len(lines)}
 

@@ -113,12 +113,12 @@ def _facts(edits: list[Edit]) -> tuple[Fact, ...]:
     return tuple(fact for facts in (gone, came) for fact in sorted(facts, key=lambda fact: fact.item))
 
 
-def _shown(line: PriceLine) -> str:
+def as_shown(line: PriceLine) -> str:
     return f"{line.name or ', '.join(line.labels[:2])}: {line.text}".removeprefix(": ")
 
 
 def _unexplained(edits: list[Edit]) -> Finding:
-    old, new = (sorted({_shown(line) for edit in edits for line in edit[side].values()}) for side in (0, 1))
+    old, new = (sorted({as_shown(line) for edit in edits for line in edit[side].values()}) for side in (0, 1))
     subjects = {line.name or "".join(line.labels[:1]) for edit in edits for line in edit.new.values()}
     summary = f"changed {count(max(len(old), len(new)), 'price line')}"
     if len(old) == len(new) == 1:
