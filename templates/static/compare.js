@@ -1,6 +1,6 @@
 // Ranks a category's plans by what the reader's team would pay. The form's state is the address's query.
 import { BILLED, bidPrice, cents, money, planName, rank } from "./cost.js";
-import { ROOT, counted, element, loadJSON, remember } from "./dom.js";
+import { ROOT, counted, element, failure, loadJSON, remember } from "./dom.js";
 
 const OUTLIER = 5; // a full bar is at most this many times the median, so that one dear plan flattens no others
 const FIRST = 15; // rows of a table; the rest are folded
@@ -58,7 +58,7 @@ async function show(ignored = "") {
   const [typed, term] = [form.elements.seats.value.trim(), form.elements.term.value];
   const seats = /^(\d{1,7}|\d{1,3}([,. ]\d{3})+)$/.test(typed) ? Number(typed.replace(/\D/g, "")) : 0;
   output.replaceChildren();
-  if (!comparison) return status.replaceChildren("The prices could not be loaded. ", element("button", { type: "button", onclick: () => show(ignored) }, "Try again"));
+  if (!comparison) return status.replaceChildren(...failure("The prices", () => show(ignored)));
   if (!seats) return status.replaceChildren("Seats must be a whole number, 1 or more.");
   const needs = boxes.filter((box) => box.checked).map((box) => box.value);
   const plans = comparison.plans.filter((plan) => needs.every((feature) => Object.hasOwn(plan.features, feature)));
