@@ -19,7 +19,7 @@ def one_of_each_page(story):
     document = next(story.site.glob("vendors/acme/documents/*")).relative_to(story.site)
     fixed = "archive/ archive/2026-02/ vendors/ vendors/acme/ vendors/bolt/ vendors/shop/ vendors/acme/history/ "
     fixed += "vendors/crew/ vendors/meter/ vendors/meter/history/ "
-    fixed += "compare/ compare/hosting/ trends/ feeds/ data/ status/ methodology/ bot/ 404.html"
+    fixed += "compare/ compare/models/ trends/ feeds/ data/ status/ methodology/ bot/ 404.html"
     return ["./", *fixed.split(), f"{document}/", *(f"changes/{story.change(*which).id}/" for which in changes)]
 
 
@@ -27,7 +27,14 @@ def one_of_each_page(story):
 def test_pages_are_accessible_and_fit_the_screen(showcase, page, viewport, scheme):
     page.set_viewport_size(viewport)
     page.emulate_media(color_scheme=scheme)
-    scripted = {BRIEF: "#totals", "search/?q=pro": "#results li", "./?severity=major": "#matches .change"}
+    scripted = {
+        BRIEF: "#lines[aria-busy=false]",
+        BRIEF.replace("#", "#case=acme&"): ".case",
+        "brief/#vendor=acme": ".doubt",
+        "search/?q=pro": "#results li",
+        "./?severity=major": "#matches .change",
+    }
+    scripted["compare/hosting/?seats=3"] = ".ranked"
     faults = []
     for path in (*one_of_each_page(showcase), *scripted):
         page.goto(path)

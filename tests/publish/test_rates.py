@@ -35,7 +35,7 @@ def test_a_vendor_with_rates_alone_is_a_full_vendor(showcase):
     assert words(showcase, "vendors/meter/", "h2")[:2] == ["Rates today", "Price history"]
     assert words(showcase, "vendors/meter/", ".rates tbody tr")[0].startswith("Heron, Input$2.50 per 1M tokens ▲ +25%")
     assert len(words(showcase, "vendors/meter/", ".chart")) == 3
-    assert "brief/#" not in showcase.read("vendors/meter/")
+    assert "brief/#vendor=meter" in showcase.read("vendors/meter/")
     assert "not compared" not in showcase.read("vendors/meter/").lower()
 
 

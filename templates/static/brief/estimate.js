@@ -1,152 +1,151 @@
-// What a subscription cost when it was signed, and what it would cost today. It touches no page.
-// A holding is {vendor, plan, seats, signed, term, price}; a record is the API's file of one vendor.
+// What a contract costs in a year: at signing and today, at the list price and at the buyer's own. It touches no page.
+// A holding is {seats, price, per, currency, months, signed}. An item is a plan or a rate of a vendor's file in the API.
+import { BILLED, cents, isFree, money, mostSeats, plain, termsFor, yearlyCost } from "../cost.js";
 import { counted, day } from "../dom.js";
+import { dateOf } from "./dates.js";
+import { readQuantity } from "./values.js";
 
-const BILLED = { monthly: "billed monthly", quarterly: "billed quarterly", annual: "billed annually" };
+export const PRICED_PER = { "seat-month": "One seat or unit, a month", "seat-year": "One seat or unit, a year", "total-month": "All of it, a month", "total-year": "All of it, a year" };
 const NO_PRICE = { contact: "“contact us”", usage: "by usage" };
+const PERCENT = "%";
 
-export const dateOf = (time) => time.slice(0, 10);
+const settledPeriods = (item) => item.periods.filter((period) => period.standing !== "unsettled");
+const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
-/** Name a plan within its vendor. The source is part of the name only where two sources share a plan's id. */
-export function planKey(record, plan) {
-  const shared = record.plans.some((other) => other !== plan && other.id === plan.id);
-  return shared ? `${plan.source}/${plan.id}` : plan.id;
+/** Return the settled period that a date falls in or follows, or else the first one. Without a date, it is the last. */
+export function periodAt(item, date = "9999") {
+  return settledPeriods(item).findLast((period) => dateOf(period.first) <= date) ?? settledPeriods(item)[0];
 }
 
-export function findPlan(record, key) {
-  return (
-    record.plans.find((plan) => key === `${plan.source}/${plan.id}` || key === plan.id) ??
-    record.plans.find((plan) => plan.aliases.includes(key))
-  );
+/** Split a rate's unit: "1M tokens" is 1,000,000 of "tokens". */
+export function scaleOf(unit) {
+  const [, count, noun] = unit.match(/^(?:([\d,.]+[KMB]?) )?([^/]*)/);
+  return { size: count ? readQuantity(count)[0].value : 1, noun };
 }
 
-/** Return the settled period that a date falls in or follows, or else the first one. */
-export function periodAt(plan, date) {
-  const settled = plan.periods.filter((period) => period.standing !== "unsettled");
-  return settled.findLast((period) => dateOf(period.first) <= date) ?? settled[0];
+export function currenciesOf(item) {
+  const costs = item.schedules ? [...item.past_schedules.flatMap((past) => past.schedules), ...item.schedules] : item.periods.map(({ cost }) => cost);
+  return costs.map(({ currency }) => currency);
 }
 
-const pricesOn = (cost, term) => (cost?.pricing === "fixed" ? cost.prices.filter((one) => one.term === term && one.yearly !== null) : []);
-const currencyOf = (one) => one.price.currency;
+const inCurrency = (currency) => `It is now priced in ${currency ?? "an unknown currency"}, and we never convert currencies.`;
 
-/** Return a cost's yearly list price, for one seat where it is per seat, or null where it has no such price. */
-function rate(cost, term, currency) {
-  if (cost?.pricing === "free") return 0;
-  const found = pricesOn(cost, term).find((one) => currencyOf(one) === currency);
-  return found ? Number(found.yearly) : null;
+function whyNoPrice(when, cost, schedule, term) {
+  if (schedule) return `${when}, its listed price covers only ${counted(mostSeats(schedule), "seat")}.`;
+  return NO_PRICE[cost.pricing] ? `${when}, its price is ${NO_PRICE[cost.pricing]}.` : `${when}, we have no list price ${BILLED[term]} in your currency.`;
 }
 
-/** Return the currency of the subscription: one that it had at signing and, if possible, still has. */
-export function currencyAt(plan, { signed, term }) {
+/** Choose the currency and term in which to compare two lists of schedules. Both ends must be alike, or a move is false. */
+function commonGround(old, today, { currency, months }) {
+  const [had, has] = [old, today].map((schedules) => schedules.filter((one) => !isFree(one)).map((one) => one.currency));
+  const code = currency ?? [...had.filter((one) => has.includes(one)), ...had, ...has, null][0];
+  const pick = (schedules, term) => schedules.find((one) => (one.term === term && one.currency === code) || isFree(one));
+  const wanted = !months ? "monthly" : months >= 12 ? "annual" : months >= 3 ? "quarterly" : "monthly";
+  const term = [[old, today], [today], [old]].flatMap((ends) => termsFor(wanted).filter((one) => ends.every((end) => pick(end, one))))[0] ?? wanted;
+  return { currency: code, wanted, term, ends: [pick(old, term), pick(today, term)], other: has.length && !has.includes(code) };
+}
+
+function planPrices(plan, holding) {
+  const { seats = 1, signed, months } = holding;
   const old = periodAt(plan, signed)?.cost ?? plan.today;
-  const [then, now] = [old, plan.today].map((cost) => pricesOn(cost, term).map(currencyOf));
-  const anyTerm = (cost) => (cost?.pricing === "fixed" ? cost.prices.map(currencyOf) : []);
-  const had = then.length ? then : anyTerm(old);
-  return [...had.filter((one) => now.includes(one)), ...had, ...now, ...anyTerm(plan.today), null][0];
+  const past = plan.past_schedules.findLast(({ since }) => dateOf(since) <= (signed ?? "9999")) ?? plan.past_schedules[0];
+  const { currency, wanted, term, ends, other } = commonGround(past?.schedules ?? plan.schedules, plan.schedules, holding);
+  const [then, now] = ends.map((schedule) => schedule && yearlyCost(schedule, seats));
+  const today = plan.disputed ? null : plan.today;
+  const paying = (then?.amount || now?.amount) && today;
+  return {
+    currency,
+    term: wanted,
+    then: signed ? then : null,
+    now: today && now,
+    perSeat: old.per_seat,
+    unpriced: old.pricing !== "fixed",
+    warnings: [
+      plan.disputed && "We retracted our last report on this plan, so we give no figure for today.",
+      today && !now && (other ? inCurrency(plan.schedules[0].currency) : whyNoPrice("Today", today, ends[1], term)),
+      signed && !then && !(other && holding.currency) && `${whyNoPrice("For the day you signed", old, ends[0], term)}${holding.price === undefined ? " Enter your own price to compare." : ""}`,
+    ],
+    notes: [
+      paying && months && term !== wanted && `An estimate from the list price ${BILLED[term]}, for want of one ${BILLED[wanted]}.`,
+      paying && !months && `No term is given, so this is the price ${BILLED[term]}.`,
+      today?.per_seat && !holding.seats && "No seats are given, so we count one.",
+      today && !same(today, plan.shown) && "Today's figure includes a move of the list price that was too small to report.",
+      today?.pricing === "fixed" && old.pricing === "fixed" && old.per_seat !== today.per_seat && `It is now priced ${today.per_seat ? "per seat, and was flat" : "flat, and was per seat"}.`,
+      now?.amount && seats > 1 && same(ends[1].bands.map(({ most, each }) => [most, Number(each)]), [[null, 0]]) && "We read this as a flat price, for any number of seats.",
+      today?.starts_at && "The vendor gives only a starting price.",
+    ],
+  };
 }
 
-/** Return today's rate. A move too small to be news is in `shown` and not in `today`, and a bill must count it. */
-function rateToday(plan, term, currency) {
-  const [reported, shown] = [plan.today, plan.shown].map((cost) => rate(cost, term, currency));
-  return { yearly: reported && shown ? shown : reported, crept: Boolean(reported && shown) && shown !== reported };
+/** `seats` counts the rate's unit as it was at signing, which the vendor may since have scaled. */
+function ratePrices(rate, { seats, signed, currency: own }) {
+  const old = periodAt(rate, signed)?.cost ?? rate.today;
+  const share = old.currency === PERCENT;
+  const currency = own ?? (share ? null : old.currency);
+  const cost = (one) => {
+    if (!one?.yearly || one.base_unit !== old.base_unit || one.currency !== (share ? PERCENT : currency)) return null;
+    const [units, times] = [(seats * old.base_units) / one.base_units, Math.round(((share ? 100 : 1) * one.yearly) / one.amount) || 12];
+    const sum = share ? `${money(units, currency)} × ${plain(Number(one.amount))}%` : `${plain(units)} × ${money(Number(one.amount), currency)} per ${one.unit || "unit"}`;
+    return { amount: cents(units * one.yearly), sum: times === 1 ? sum : `${sum} × ${times}` };
+  };
+  const [then, now] = [cost(old), cost(rate.today)];
+  const why = () => (!rate.today.yearly ? "Its page does not say that this price recurs." : rate.today.base_unit === old.base_unit ? inCurrency(rate.today.currency) : `It is now priced per ${rate.today.unit}.`);
+  return { currency, then: signed ? then : null, now, perSeat: true, unit: old.unit || "unit", share, warnings: [rate.today && !now && why()], notes: [] };
 }
 
-const seatsBilled = (cost, seats) => (cost.per_seat ? Math.max(seats, cost.min_seats ?? 1) : 1);
-
-function whyNoPrice(cost, term, when) {
-  const pricing = NO_PRICE[cost.pricing];
-  return pricing ? `${when}, its price is ${pricing}.` : `${when}, we have no list price ${BILLED[term]}.`;
-}
-
-const sameCost = (one, other) => JSON.stringify(one?.cost) === JSON.stringify(other.cost);
-
-/** Say how far the price at signing is known. */
-function signingDoubt(plan, period, signed) {
+/** Say how far the list price at signing is known. */
+function signingDoubt(item, signed, asOf) {
+  const [periods, period] = [settledPeriods(item), periodAt(item, signed)];
+  if (signed > dateOf(asOf)) return `Our record ends on ${day(asOf)}, before you signed, so we start from that day's list price.`;
+  if (!period) return null;
+  const [earlier, later] = [-1, 1].map((step) => periods[periods.indexOf(period) + step]);
   if (signed < dateOf(period.first)) {
-    return `We first saw this plan on ${day(period.first)}, after you signed. Its list price before then is unknown, so we start from that day's.`;
+    return `We first saw this price on ${day(period.first)}, after you signed. The list price before then is unknown, so we start from that day's.`;
   }
-  const earlier = plan.periods.slice(0, plan.periods.indexOf(period)).findLast((one) => one.standing !== "unsettled");
-  if (signed === dateOf(period.first) && earlier && !sameCost(earlier, period)) {
-    return "This plan changed on the day you signed, or shortly before. We start from the later list price.";
+  if (signed === dateOf(period.first) && earlier && !same(earlier.cost, period.cost)) {
+    return "It changed on the day you signed, or shortly before. We start from the later list price.";
   }
-  const next = plan.periods.slice(plan.periods.indexOf(period) + 1).find((one) => one.standing !== "unsettled");
-  if (signed > dateOf(period.last) && !sameCost(next, period)) {
+  if (signed > dateOf(period.last) && !same(later?.cost, period.cost)) {
     return `We have no settled reading of the day you signed, so we start from the list price of ${day(period.last)}.`;
   }
   return null;
 }
 
-function seatNotes(old, today, seats) {
-  return [
-    old.per_seat && old.min_seats > seats && old.min_seats !== today.min_seats &&
-      `The minimum at signing was ${counted(old.min_seats, "seat")}, which the estimate uses.`,
-    today.per_seat && today.min_seats > seats && `Today's minimum is ${counted(today.min_seats, "seat")}, which the estimate uses.`,
-    old.pricing === "fixed" && today.pricing === "fixed" && old.per_seat !== today.per_seat &&
-      `It is now priced ${today.per_seat ? "per seat, and was flat" : "flat, and was per seat"}.`,
-    today.pricing === "fixed" && !today.per_seat && seats > (today.included_seats ?? 1) &&
-      (today.included_seats
-        ? `The price includes ${counted(today.included_seats, "seat")}. Further seats are not in the estimate.`
-        : "We read this as a flat price, so the estimate does not multiply it by your seats."),
-    today.starts_at && "The vendor gives only a starting price.",
+/** Return what the contracted price comes to. It is for the seats that one has, whatever the public minimum. */
+function contracted({ seats = 1, price, per }, { currency, perSeat, unit, share }) {
+  const each = per.includes("seat") || (!per.includes("total") && perSeat);
+  const times = per.includes("year") ? 1 : per.includes("quarter") ? 4 : 12;
+  const [rate, written] = each && share ? [price / 100, `${plain(price)}%`] : [price, money(price, currency)];
+  const sum = !each ? written : share ? `${money(seats, currency)} × ${written}` : unit ? `${plain(seats)} × ${written} per ${unit}` : `${counted(seats, "seat")} × ${written}`;
+  return { amount: cents((each ? seats : 1) * rate * times), sum: times === 1 ? `${sum} a year` : `${sum} × ${times}` };
+}
+
+/** Return the renewal if the buyer goes on paying the same share of the list price. */
+function withDiscount(paid, then, now, currency) {
+  const [own, old, today] = [paid, then, now].map(({ amount }) => money(amount, currency));
+  if (!then.amount) return { amount: cents(paid.amount + now.amount), sum: `${own} + ${today}` };
+  return { amount: cents((paid.amount * now.amount) / then.amount), sum: `${own} × ${today} ÷ ${old}` };
+}
+
+/**
+ * Return {currency, then, now, paid, kept, warnings, notes}. The four yearly sums are {amount, sum}, or absent where
+ * unknown: the list price at signing and today, what the buyer pays, and the renewal with the same discount.
+ */
+export function estimate(item, holding, asOf) {
+  const unlisted = { currency: holding.currency, perSeat: true, warnings: [], notes: [] };
+  const bill = !item ? unlisted : item.schedules ? planPrices(item, holding) : ratePrices(item, holding);
+  const { currency, then, now } = bill;
+  const own = holding.price !== undefined;
+  const paid = own ? contracted(holding, bill) : then;
+  const name = item && (periodAt(item, holding.signed)?.cost.name ?? item.name);
+  const warnings = [
+    item?.removed && "It has been removed from the pricing page. Ask what replaces it, and at what price.",
+    item && !item.removed && !item.today && !item.disputed && "We know it only from the Internet Archive, and have not read today's price.",
+    item && !holding.signed && "Give the date on which you signed, to see what has changed since.",
+    !currency && paid?.amount && "Its currency is not known, so it is in no total.",
+    ...bill.warnings,
   ];
-}
-
-/** Return {before, after, currency, notes, warnings}: yearly bills, either of which is null where it cannot be known. */
-export function estimate(plan, holding) {
-  const { seats, signed, term, price } = holding;
-  const period = periodAt(plan, signed);
-  const old = period?.cost ?? plan.today;
-  const currency = currencyAt(plan, holding);
-  const contracted = price !== null;
-  const then = contracted ? price * 12 : rate(old, term, currency);
-  const now = rateToday(plan, term, currency);
-  const [other] = now.yearly === null ? pricesOn(plan.today, term) : [];
-  return {
-    currency,
-    before: then === null ? null : then * seatsBilled(old, seats),
-    after: now.yearly === null || plan.disputed ? null : now.yearly * seatsBilled(plan.today, seats),
-    warnings: [
-      plan.removed && "This plan has been removed from the pricing page. Ask what replaces it, and at what price.",
-      !plan.removed && !plan.today && !plan.disputed && "We know this plan only from the Internet Archive, and have not read today's price.",
-      plan.today && now.yearly === null && !other && whyNoPrice(plan.today, term, "Today"),
-      plan.disputed && "We retracted our last report on this plan, so we give no figure for today.",
-      other && `It is now priced in ${currencyOf(other) ?? "an unknown currency"}, and we never convert currencies.`,
-      then === null && `${whyNoPrice(old, term, "For the day you signed")} Enter your own price to compare.`,
-    ].filter(Boolean),
-    notes: [
-      plan.today && old.name !== plan.today.name && `${old.name} is now called ${plan.today.name}.`,
-      now.crept && !plan.disputed && "Today's figure includes a move of the list price that was too small to report.",
-      contracted && "This compares your contracted price with today's list price.",
-      !contracted && period && signingDoubt(plan, period, signed),
-      ...(plan.today ? seatNotes(old, plan.today, seats) : []),
-    ].filter(Boolean),
-  };
-}
-
-/** Return the confirmed changes since a date, to this plan, to the terms and to the rest, and those seen only once. */
-export function changesSince(record, plan, signed) {
-  const since = record.changes.filter((change) => dateOf(change.first_seen) >= signed);
-  const confirmed = since.filter((change) => change.status === "confirmed");
-  const own = (change) => plan.changes.includes(change.id);
-  return {
-    plan: confirmed.filter(own),
-    terms: confirmed.filter((change) => change.kind === "terms"),
-    others: confirmed.filter((change) => change.kind !== "terms" && !own(change)),
-    pending: since.filter((change) => change.status === "pending" && (own(change) || change.kind === "terms")),
-  };
-}
-
-/** Say, for one source, what was observed since a date and what was not. */
-export function observation(source, signed, asOf) {
-  if (!source.observed) return { seen: "never read", blind: ["the whole period"] };
-  const { first, last } = source.observed;
-  const blind = source.gaps.filter((gap) => dateOf(gap.last) >= signed).map((gap) => [gap.first, gap.last]);
-  if (signed < dateOf(first)) blind.unshift([signed, first]);
-  if (!source.watched && dateOf(last) < dateOf(asOf)) blind.push([last, asOf]);
-  const captures = first !== source.live_since && signed < dateOf(source.live_since ?? asOf);
-  const loosely = captures ? `, until ${day(source.live_since ?? last)} only in the Internet Archive's captures` : "";
-  return {
-    seen: `observed from ${day(first)} to ${day(last)}${loosely}`,
-    blind: blind.map(([from, to]) => (dateOf(from) === dateOf(to) ? `part of ${day(from)}` : `${day(from)} to ${day(to)}`)),
-  };
+  const notes = [item?.today && name !== item.name && `${name} is now called ${item.name}.`, then && signingDoubt(item, holding.signed, asOf), ...bill.notes];
+  const kept = then && now && (own ? withDiscount(paid, then, now, currency) : now);
+  return { ...bill, own, paid, kept, warnings: warnings.filter(Boolean), notes: notes.filter(Boolean) };
 }

@@ -1,141 +1,184 @@
-// The renewal brief's form. Its state lives in the URL's fragment, which browsers never send to a server.
-import { day, element, loadJSON } from "../dom.js";
-import { currencyAt, dateOf, findPlan, periodAt, planKey } from "./estimate.js";
-import { report } from "./report.js";
+// The renewal brief's page: the list's ways in and out, and its place in the address.
+import { groupBy } from "../cost.js";
+import { ROOT, counted, element, failure, loadJSON } from "../dom.js";
+import { fitToPage, vendorCase } from "./case.js";
+import { MOST_LINES, contract, readFragment, writeFragment } from "./contracts.js";
+import { localToday } from "./dates.js";
+import { calendar, feeds, importList, missingVendors, sheet } from "./files.js";
+import { withPricesChecked } from "./line.js";
+import { List } from "./list.js";
+import { button, summary } from "./report.js";
+import { MOST_BYTES, SheetError, readSheet } from "./sheet.js";
 
-const FIELDS = ["vendor", "plan", "seats", "signed", "term", "price"];
-const [form, rows, output] = ["holdings", "rows", "brief"].map((id) => document.getElementById(id));
-const records = new WeakMap(); // a row → its vendor's record
-let vendors = [];
-let problems = []; // what a shared link names and the archive does not hold
+const STORED = `brief ${ROOT.pathname}`; // sites may share a host
+const EVERY_VENDOR = "*";
+const FILES = {
+  "renewals.ics": ["text/calendar", (lines) => calendar(lines, new Date())],
+  "contracts.csv": ["text/csv", sheet],
+  "vendors.opml": ["text/x-opml", feeds],
+  "missing-vendors.csv": ["text/csv", importList],
+};
 
-const option = (value, text) => element("option", { value }, text);
-const field = (row, name) => row.elements[name];
+const part = (id) => document.getElementById(id);
+const say = (...content) => part("status").replaceChildren(...content.filter(Boolean));
+let list;
+let asOf;
+let place; // in the list, while a case is shown
 
-/** Each `vendor=` in the fragment begins a subscription. */
-function readFragment() {
-  const found = [];
-  for (const [name, value] of new URLSearchParams(location.hash.slice(1))) {
-    if (name === "vendor") found.push({});
-    if (found.length && FIELDS.includes(name)) found.at(-1)[name] = value;
-  }
-  return found;
-}
+// The address, and the copy that a reader may keep in this browser
 
-function writeFragment() {
-  const chosen = [...rows.children].filter((row) => field(row, "vendor").value);
-  const pairs = chosen.flatMap((row) => FIELDS.map((name) => [name, field(row, name).value]));
-  const fragment = new URLSearchParams(pairs.filter(([, value]) => value)).toString();
-  history.replaceState(null, "", fragment ? `#${fragment}` : location.pathname);
-}
-
-function planLabel(plan) {
-  const former = new Set(plan.periods.filter((one) => one.standing !== "unsettled").map((one) => one.cost.name));
-  former.delete(plan.name);
-  const notes = [plan.group, former.size && `was ${[...former].join(", ")}`, plan.removed && "removed"].filter(Boolean);
-  return notes.length ? `${plan.name} (${notes.join("; ")})` : plan.name;
-}
-
-/** Load a row's vendor and offer its plans, with `wanted` or else the first paid one chosen. */
-async function offerPlans(row, wanted) {
-  const vendor = vendors.find(({ id }) => id === field(row, "vendor").value);
-  const record = vendor && (await loadJSON(vendor.data));
-  if (vendor && vendor.id !== field(row, "vendor").value) return; // the reader has chosen again
-  records.set(row, record);
-  field(row, "plan").replaceChildren(...(record?.plans ?? []).map((plan) => option(planKey(record, plan), planLabel(plan))));
-  if (!record) return;
-  const plan = wanted ? findPlan(record, wanted) : (record.plans.find((one) => one.today?.pricing === "fixed") ?? record.plans[0]);
-  if (!plan) problems.push(`${vendor.name} has no plan “${wanted}” on record.`);
-  field(row, "plan").value = plan ? planKey(record, plan) : "";
-  field(row, "signed").max = dateOf(record.as_of);
-}
-
-const planOf = (row) => records.get(row) && findPlan(records.get(row), field(row, "plan").value);
-
-/** Move to a billing term that the plan has, if it lacks the chosen one. */
-function fitTerm(row) {
-  const plan = planOf(row);
-  const terms = (plan?.today ?? plan?.periods.at(-1).cost)?.prices.filter((one) => one.yearly).map((one) => one.term) ?? [];
-  if (terms.length && !terms.includes(field(row, "term").value)) field(row, "term").value = terms[0];
-}
-
-async function addRow(values = {}) {
-  const row = document.getElementById("holding").content.firstElementChild.cloneNode(true);
-  field(row, "vendor").append(...vendors.map(({ id, name }) => option(id, name)));
-  for (const [name, value] of Object.entries(values)) field(row, name).value = value;
-  if (values.vendor && !field(row, "vendor").value) problems.push(`There is no vendor “${values.vendor}” on record.`);
-  for (const name of ["term", "price"]) {
-    if (values[name] && !field(row, name).value) problems.push(`The link's ${name}, “${values[name]}”, could not be read and is left out.`);
-  }
-  field(row, "term").value ||= "monthly";
-  rows.append(row);
-  await offerPlans(row, values.plan);
-  if (!values.term) fitTerm(row);
-  return row;
-}
-
-/** Return what a row asks for, or what is wrong with it. */
-function read(row) {
-  const [record, plan] = [records.get(row), planOf(row)];
-  if (!plan) return {};
-  const [seats, signed, term, price] = ["seats", "signed", "term", "price"].map((name) => field(row, name));
-  const perSeat = (periodAt(plan, signed.value || "9999")?.cost ?? plan.today).per_seat;
-  const currency = currencyAt(plan, { signed: signed.value || "9999", term: term.value });
-  row.querySelector(".price-label").textContent = `Your price, ${currency ?? ""} ${perSeat ? "a seat " : ""}a month`;
-  const name = `${record.vendor.name} ${plan.name}`;
-  if (!signed.value) return { problem: `${name}: give the date on which you signed.` };
-  if (signed.validity.rangeOverflow) return { problem: `${name}: our record ends on ${day(record.as_of)}, before you signed.` };
-  if (!seats.value || !seats.validity.valid) return { problem: `${name}: seats must be a whole number, 1 or more.` };
-  if (!price.validity.valid) return { problem: `${name}: your price must be a number, 0 or more.` };
-  const holding = { seats: seats.valueAsNumber, signed: signed.value, term: term.value, price: price.value ? price.valueAsNumber : null };
-  return { line: { record, plan, holding } };
-}
-
-function render() {
-  const results = [...rows.children].map(read);
-  const notices = [...problems, ...results.flatMap(({ problem }) => problem ?? [])];
-  output.replaceChildren(
-    ...notices.map((text) => element("p", { className: "notice" }, text)),
-    ...report(results.flatMap(({ line }) => line ?? [])),
-  );
-}
-
-/** Run a step that may need the network, and then show the brief. */
-async function perform(step) {
-  problems = [];
+/** A browser may refuse all storage. */
+function stored(act = (storage) => storage.getItem(STORED)) {
   try {
-    await step();
+    return act(localStorage);
   } catch {
-    problems.push("The data could not be loaded, so this brief is incomplete. Try again in a moment.");
+    return undefined;
   }
-  render();
+}
+
+const openCase = () => new URLSearchParams(location.hash.slice(1)).get("case");
+
+function address(vendor) {
+  const fragment = [vendor && new URLSearchParams({ case: vendor }), writeFragment(list.contracts)].filter(Boolean).join("&");
+  return fragment ? `#${fragment}` : location.pathname;
+}
+
+function save() {
+  history.replaceState(null, "", address(part("cases").hidden ? null : part("cases").dataset.vendor));
+  if (part("keep").checked) stored((storage) => storage.setItem(STORED, writeFragment(list.contracts)));
+}
+
+/** Show what the address holds. An anchor, such as the skip link's, holds no list, and must not take this one's place. */
+async function follow() {
+  const asked = readFragment(location.hash.slice(1));
+  if (!asked.length && list.contracts.length && location.hash) return save();
+  const contracts = asked.length ? asked : readFragment(stored() ?? "");
+  if (contracts.length > MOST_LINES) return say(`This link has ${counted(contracts.length, "line")}, and the brief takes ${MOST_LINES}.`);
+  if (writeFragment(contracts) !== writeFragment(list.contracts)) {
+    part("keep").checked = stored() === writeFragment(contracts);
+    part("other").hidden = part("keep").checked || !stored();
+    const begun = contracts.length === 1 && !contracts[0].plan; // as from a vendor's page
+    await list.replace(begun ? [] : contracts);
+    if (begun) await list.add(contracts[0], { open: true });
+    if (!asked.length) save();
+  }
+  return showCases(openCase());
+}
+
+// Views
+
+function showLines() {
+  const { lines } = list;
+  part("results").hidden = !lines.length;
+  part("totals").replaceChildren(...(lines.length ? summary(lines, asOf, localToday()) : []));
+  const missing = missingVendors(lines);
+  part("missing").hidden = !missing.length;
+  part("missing").querySelector("pre").textContent = importList(lines).slice(1);
+  part("results").querySelector("[data-save$=ics]").disabled = !lines.some((line) => line.renewal);
+}
+
+async function showCases(id) {
+  const lines = list.lines.filter(({ record }) => record && [EVERY_VENDOR, record.vendor.id].includes(id));
+  const cases = await Promise.all([...groupBy(lines, ({ vendor }) => vendor.id).values()].map((own) => vendorCase(own, localToday())));
+  const wasShown = !part("cases").hidden;
+  if (!wasShown) place = { top: scrollY, focus: document.activeElement };
+  part("cases").lastElementChild.replaceChildren(...cases);
+  part("cases").dataset.vendor = id;
+  part("cases").hidden = !cases.length;
+  part("brief").hidden = cases.length > 0;
+  cases.forEach(fitToPage);
+  if (cases.length) part("back").focus();
+  else if (wasShown) {
+    place.focus.focus();
+    scrollTo(0, place.top);
+  }
+}
+
+// In and out
+
+/** Put contracts in place of the list, with a way back. */
+async function replaceList(contracts, message) {
+  const earlier = list.contracts;
+  const put = async (some, text) => {
+    await list.replace(some);
+    save();
+    say(text);
+  };
+  await put(contracts, message);
+  if (!earlier.length) return;
+  const both = contracts.length > 0 && earlier.length + contracts.length <= MOST_LINES && button("Keep both", () => put([...earlier, ...contracts], "Both are in the list."));
+  say(`${message} The ${counted(earlier.length, "line")} that you had ${earlier.length > 1 ? "are" : "is"} gone. `, button("Undo", () => put(earlier, "The earlier list is back.")), both);
+}
+
+async function takeSheet(text) {
+  try {
+    const { contracts, remarks, stated } = readSheet(text);
+    const checked = stated ? contracts : withPricesChecked(await Promise.all(contracts.map((one) => list.read(one))));
+    await replaceList(checked, [`Read ${counted(contracts.length, "contract")}.`, ...remarks].join(" "));
+  } catch (error) {
+    if (!(error instanceof SheetError)) throw error;
+    say(error.message);
+  }
+}
+
+/** Unlike `file.text()`, a FileReader follows a byte-order mark, as Excel's "Unicode text" has. */
+function takeFile(file) {
+  if (!file) return;
+  const reader = Object.assign(new FileReader(), { onload: () => takeSheet(reader.result), onerror: () => say(`${file.name} could not be read.`) });
+  reader.readAsText(file.slice(0, 4 * MOST_BYTES + 4)); // enough to tell that it is too long
+}
+
+function download(name) {
+  const [type, write] = FILES[name];
+  const href = URL.createObjectURL(new Blob([write(list.lines)], { type }));
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+function listen() {
+  part("file").addEventListener("change", ({ target }) => {
+    takeFile(target.files[0]);
+    target.value = "";
+  });
+  addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+  addEventListener("drop", (event) => {
+    if (event.dataTransfer.files.length) event.preventDefault();
+    takeFile(event.dataTransfer.files[0]);
+  });
+  part("paste").addEventListener("input", ({ target, inputType }) => {
+    if (!/^insertFrom/.test(inputType ?? "") && !/\n./.test(target.value)) return;
+    takeSheet(target.value);
+    target.value = "";
+  });
+  part("keep").addEventListener("change", ({ target }) => {
+    stored((storage) => storage.removeItem(STORED));
+    save();
+    part("other").hidden = true;
+    if (target.checked && typeof stored() !== "string") say("This browser does not let us keep anything. Copy the link instead.");
+  });
+  for (const one of document.querySelectorAll("[data-save]")) one.addEventListener("click", () => download(one.dataset.save));
+  for (const one of document.querySelectorAll("[data-print]")) one.addEventListener("click", () => print());
+  part("add").addEventListener("click", () => list.add(contract(), { open: true }));
+  part("clear").addEventListener("click", () => replaceList([], "The list is empty."));
+  part("all-cases").addEventListener("click", () => (location.hash = address(EVERY_VENDOR)));
+  part("back").addEventListener("click", () => (location.hash = address()));
+  addEventListener("hashchange", follow);
 }
 
 async function start() {
-  vendors = (await loadJSON("api/v1/vendors.json")).vendors.filter((vendor) => vendor.plans);
-  const asked = readFragment();
-  rows.replaceChildren();
-  await Promise.all((asked.length ? asked : [{}]).map(addRow));
-  form.hidden = false;
+  const loaded = await loadJSON("api/v1/vendors.json").catch(() => null);
+  if (!loaded) return say(...failure("The list of vendors", start));
+  asOf = loaded.as_of;
+  part("vendors").append(...loaded.vendors.filter((one) => one.plans || one.rates).map(({ name }) => element("option", { value: name })));
+  const edit = () => {
+    save();
+    say(); // what it offered was for the list as it stood
+  };
+  list = new List(part("lines"), loaded.vendors, { edit, lines: showLines, say, case: (id) => (location.hash = address(id)) });
+  listen();
+  say();
+  part("holdings").hidden = false;
+  return follow();
 }
 
-form.addEventListener("submit", (event) => event.preventDefault());
-form.addEventListener("input", ({ target }) =>
-  perform(async () => {
-    const row = target.closest(".holding");
-    if (target.name === "vendor") await offerPlans(row);
-    if (target.name === "vendor" || target.name === "plan") fitTerm(row);
-    writeFragment();
-  }),
-);
-form.addEventListener("click", async ({ target }) => {
-  if (target.id === "print") print();
-  if (target.id === "add") field(await addRow(), "vendor").focus();
-  if (target.name === "remove") {
-    target.closest(".holding").remove();
-    document.getElementById("add").focus();
-    perform(writeFragment);
-  }
-});
-addEventListener("hashchange", () => location.hash !== "#main" && perform(start)); // #main is the skip link
-perform(start);
+start();
