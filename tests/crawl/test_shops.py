@@ -72,6 +72,9 @@ A, B, C = item("a"), item("b"), item("c")
         ([feed(A, B), feed(A), feed(A, B)], ["offer_removed?"]),
         ([feed(A, B), feed(A), feed(A), feed(A, B), feed(A, B)], ["offer_removed", "offer_returned"]),
         ([feed(A, B, C), feed(A, B, C)[:-60], feed(A, B, C)[:-61], feed(A, B, C)], []),
+        ([feed(A, B, C), *[feed(A, B.replace("Mug", "Caf&eacute;"), item("c", "12 USD"))] * 2], ["price_increased"]),
+        ([feed(A, B, C), *[feed(A, B.replace("Mug", "<br>"), C)] * 2], []),
+        ([kettle("100"), kettle("110")] * 4, ["price_increased?", "price_test", "price_decreased?"]),
         ([feed(A, B), feed(item("a", "9 USD"), item("b", "10.10 USD"))], ["price_decreased", "price_increased?"]),
     ],
 )
@@ -153,6 +156,12 @@ def test_pages_past_the_cap_or_on_other_hosts_are_counted(mapped, web, monkeypat
     seen = mapped.crawl()
     assert list(seen) == ["shop/a", "shop/sitemap"]
     assert [note[:15] for note in seen["shop/sitemap"]["notes"]] == ["left out 1 page"] * 2
+
+
+def test_an_untidy_sitemap_costs_only_the_entry_that_cannot_be_read(mapped, web):
+    web.pages["/sitemap.xml"] = sitemap(*map(web.url, ["/p/b?x&y", "/p/a?x&amp;y"])) + "\n<b>Warning</b>"
+    page, index = mapped.crawl().values()
+    assert (page["url"], "line 1: the item's XML cannot be read" in index["notes"][0]) == (web.url("/p/a?x&y"), True)
 
 
 @pytest.mark.parametrize(

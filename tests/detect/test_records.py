@@ -9,8 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tracker import RecordError, diff, rules
+from tracker.detect.compare import compare as compare_sides
 from tracker.detect.keyed import keyed_diff
 from tracker.detect.records import Delta, compare
+from tracker.model.findings import Sides, Version
+from tracker.model.kinds import KINDS
 from tracker.model.reading import Options, Page
 
 NAN = float("nan")
@@ -118,6 +121,23 @@ def test_a_list_that_is_suddenly_empty_is_doubted():
     [
         *(("1299.50", new, True) for new in (1299.5, "1,299.50", "1299,5", "1.299,50", "1\xa0299,50", "1.2995E+03")),
         *(("2027-03-04", new, True) for new in ("04/03/2027", "3/4/2027", "04.03.2027", "2027/03/04")),
+        *(("2027-03-04", new, True) for new in ("4 Mar 2027", "March 4th, 2027", "4-Mar-27", "4. März 2027", "3/4/27")),
+        *(("2027-03-04", new, True) for new in ("Thu, 04 Mar 2027", "2027-03-04 00:00:00", "4 de marzo de 2027")),
+        *(("04/03/2027", new, True) for new in ("4.3.2027", "4 Mar 2027")),
+        ("13/03/2027", "03/13/2027", True),
+        ("2027-03-04T15:30:00Z", "3/4/2027 3:30 PM", True),
+        ("2027-03-04T15:30:00Z", "3/4/2027 3:30 AM", False),
+        ("2027-03-04T15:30:00Z", "2027-03-04", False),
+        ("2027-03-04", "3 Apr 2027", False),
+        ("2027-03-04", "Until 4 Mar 2027", False),
+        *(("1299.5", new, True) for new in ("$1,299.50", "1.299,50\xa0€", "１２９９．５")),
+        ("$1200", "$1,200.00", True),
+        ("$5", "€5", False),
+        ("2027-03-04", "46450", True),
+        ("2027-03-04", "46451", False),
+        (True, "TRUE", True),
+        ("true", "FALSE", False),
+        ("1.2.10", "2.1.10", False),
         ("Mill, caf\xe9", " Mill,\xa0cafe\u0301", True),
         ("1200", "1,200", True),
         ("1200", "1.200", False),
@@ -134,17 +154,60 @@ def test_a_value_that_is_only_written_in_another_way_is_no_news(old, new, same):
     assert bool(compare({"a": {"x": old}}, {"a": {"x": new}}).findings) != same
 
 
-@pytest.mark.xfail(strict=True, raises=AssertionError, reason="these ways of saving a file again look like changes")
+def news(*texts):
+    old, new = (rules.read("records", Page(text.encode()), Options(key=("sku",))) for text in texts)
+    assert not (old.refusal or new.refusal)
+    sides = Sides.between(Version(old.content, None), Version(new.content, None), KINDS["records"].policy)
+    return [finding.summary for finding in compare_sides("records", sides).findings]
+
+
+SHEET = "sku,price,since\nA,1200,2027-03-04\nB,5,2027-03-05"
+
+
 @pytest.mark.parametrize(
     "saved",
     [
-        "sku;price;since\nA;1200;2027-03-04\nTotal;1200;",
-        "sku;price;since\nA;1200;4 Mar 2027",
-        "sku;price;since\nA;1.200;2027-03-04",
+        SHEET + "\nTotal,1205,",
+        SHEET.replace("\nB", "\nSubtotal,1200,\nB") + "\nSubtotal,5,\nGrand total:,1205,2 days",
+        SHEET.replace("2027-03-04", "4 Mar 2027"),
+        SHEET.replace(",", ";").replace("1200", "1.200") + "\nSumme;1.205;",
+        SHEET.replace(",", "\t").replace("1200", "1.200"),
     ],
-    ids=["a total", "a month's name", "a point between thousands"],
 )
-def test_a_spreadsheet_saved_again_is_no_news_or_is_refused(saved):
-    texts = ("sku,price,since\nA,1200,2027-03-04", saved)
-    old, new = (rules.read("records", Page(text.encode()), Options(key=("sku",))) for text in texts)
-    assert new.refusal or not compare(old.items, new.items).findings
+def test_a_spreadsheet_saved_again_is_no_news(saved):
+    assert news(SHEET, saved) == news(saved, SHEET) == []
+
+
+@pytest.mark.parametrize(
+    ("saved", "told"),
+    [
+        (SHEET.replace("1200", "1.200"), "changed A: price from 1200 to 1.200"),
+        (SHEET.replace(",", ";").replace("1200", "1.300"), "changed A: price from 1200 to 1.300"),
+        ("sku;price;since\nA;1.200;soon\nB;5;2027-03-05", "changed A: since from 2027-03-04 to soon"),
+        (SHEET + "\nTotal,55,2027-03-06", "added Total"),
+    ],
+)
+def test_what_only_looks_like_another_way_of_saving_is_told(saved, told):
+    assert news(SHEET, saved) == [told]
+
+
+@pytest.mark.parametrize(
+    ("edit", "rows", "doubted"),
+    [
+        (None, 38, True),
+        (None, 19, False),
+        *(({"stock": none}, 40, True) for none in (0, "0", "", None, False, "Out of stock")),
+        ({"stock": 0}, 19, False),
+        ({"stock": 3}, 40, False),
+        ({"note": ""}, 40, False),
+    ],
+)
+def test_most_records_gone_or_emptied_are_doubted(edit, rows, doubted):
+    old = {str(n): {"stock": 7, "note": "0"} for n in range(40)}
+    new = {key: row | edit if int(key) < rows else row for key, row in old.items() if edit or int(key) >= rows}
+    assert bool(compare(old, new).doubt) == doubted
+
+
+def test_ids_that_gain_or_lose_a_decimal_place_are_the_same_records():
+    assert news("sku,n\n7,1\n8,2", "sku,n\n7.0,1\n8.0,3") == ["changed 8.0: n from 2 to 3"]
+    assert news("sku,n\n7.0,1", "sku,n\n7,1") == []

@@ -77,6 +77,16 @@ def test_the_currency_settles_three_digits(cell, price):
     assert offers(f"id\ttitle\tprice\na\tMug\t{cell}\n")["a"].price == price
 
 
+def test_an_id_that_gains_a_decimal_place_is_the_same():
+    assert list(offers("id,title,price\n7.0,Mug,5 EUR\nv7.0,Jug,5 EUR\n")) == ["7", "v7.0"]
+
+
+def test_a_price_that_contradicts_the_currency_column_is_unknown():
+    reading = read("id,title,price,currency\na,Mug,$5,EUR\nb,Jug,$5,CAD\n")
+    assert [each.currency for each in reading.items.values()] == [None, "CAD"]
+    assert "'$5' is not in its currency, EUR" in reading.notes[1]
+
+
 def test_a_tables_shipping_is_its_first_rate():
     table = "id\ttitle\tprice\tshipping(country:service:price)\na\tMug\t5 EUR\tDE:Post:4,90 EUR,AT:Post:9 EUR\n"
     assert offers(table)["a"].shipping == Decimal("4.90")
@@ -132,14 +142,13 @@ TABLE = "id,title,price\n" + "".join(f"{n},Mug {n * n},10.00 USD\n" for n in ran
     "body",
     [
         MANY[:-300],
-        MANY.replace("Mug 399", "Cup & Mug"),
         gzip.compress(MANY.encode(), mtime=0)[:-200],
         gzip.compress(TABLE.encode(), mtime=0)[:-200],
         listing(1) + "\n<html>Busy</html>",
         listing(1) + "\n" + listing(2)[:-9],
         listing(*range(250)),
     ],
-    ids=["xml", "ampersand", "gzip xml", "gzip csv", "error page", "json", "full page"],
+    ids=["xml", "gzip xml", "gzip csv", "error page", "json", "full page"],
 )
 def test_a_catalogue_cut_short_is_incomplete(body):
     reading = read(body)
@@ -163,6 +172,72 @@ def test_a_catalogue_cut_short_is_incomplete(body):
 )
 def test_what_is_no_catalogue_is_refused_with_the_cause(body, cause):
     assert cause in read(body).refusal
+
+
+def three(second):
+    return feed(item("a"), second, item("c&amp;d", "12 USD", "<link>https://shop.example/?p=c&amp;v=1</link>"))
+
+
+TIDY = three(item("b"))
+UNTIDY = {
+    "an entity of HTML": three(item("b", more="<description>Caf&eacute;</description>")),
+    "entities in a price": three(item("b", "10.00&nbsp;USD")),
+    "an ampersand": three(item("b", more="<description>Cup & Mug, R&D</description>")),
+    "a sign": three(item("b", more="<description>Under < 5 l</description>")),
+    "a control character": three(item("b", more="<description><![CDATA[a\x0bb]]>\0</description>")),
+    "another encoding": three(item("b", more="<description>Café</description>")).encode("cp1252"),
+    "in the channel's title": TIDY.replace("Shop", "Salt & Pepper"),
+    "an item in a comment": three(item("b") + f"&<!-- {item('x')}{item('y')} -->"),
+    "no namespace": TIDY.replace(' xmlns:g="http://base.google.com/ns/1.0"', ""),
+    "stray bytes": TIDY.encode() + b"\0\xff junk",
+    "a warning after it": TIDY + "\n<b>Warning</b>: out of memory",
+}
+
+
+@pytest.mark.parametrize("body", UNTIDY.values(), ids=UNTIDY)
+def test_untidy_xml_costs_no_item(body):
+    reading = read(body)
+    assert (reading.items, reading.complete) == (offers(TIDY), True)
+    assert "not well-formed" in reading.notes[0]
+
+
+@pytest.mark.parametrize("bad", ["&eacute;", "&", "<"])
+@pytest.mark.parametrize("at", [0, 700, 1499])
+def test_a_long_feed_is_read_on_from_where_it_broke(bad, at):
+    reading = read(feed(*(item(n, more=f"<description>a {bad} b</description>" * (n == at)) for n in range(1500))))
+    assert (list(reading.items), reading.complete, len(reading.notes)) == ([*map(str, range(1500))], True, 1)
+
+
+def test_an_entity_of_html_is_read_as_its_letter():
+    assert offers(TIDY.replace("Mug b", "Caf&eacute; mug"))["b"].title == "Café mug"
+
+
+@pytest.mark.parametrize(
+    "second",
+    [
+        item("b", more=f"<description>One<br>two</description>{SALE}"),
+        item("b", more=f"<description>One</p></description>{SALE}"),
+        item("b", more=f"<description><![CDATA[One</description>{SALE}"),
+        item("b").replace("<item>", "<it&em>"),
+        item("a&b"),
+        item("b", "1&nbsp299 USD"),
+    ],
+)
+def test_an_item_that_cannot_be_read_is_named_and_never_misread_or_removed(second):
+    reading = read(three(second))
+    assert (reading.items, reading.complete) == (offers(three("")), False)
+    assert "line 3: the item's XML cannot be read" in reading.notes
+
+
+def test_wherever_a_feed_is_cut_or_damaged_no_price_is_wrong_and_no_offer_is_gone():
+    body, start = three(item("b", more=SALE)), TIDY.index("<item>")
+    whole = {key: each.price for key, each in offers(body).items()}
+    for at in range(start, len(body)):
+        for damaged in (body[:at], *(body[:at] + bad + body[at:] for bad in ("&", "<", "\x0b", "<!--"))):
+            reading = read(damaged)
+            prices = {key: each.price for key, each in reading.items.items()}
+            assert all(price in (whole.get(key), None) for key, price in prices.items()), damaged
+            assert reading.refusal or not reading.complete or prices.keys() == whole.keys(), damaged
 
 
 def test_unpacking_is_bounded():

@@ -42,12 +42,15 @@ def test_fields_that_are_not_compared_are_not_stored(options):
     assert reading("SKU,Price,Seen\nA,5,today", ("SKU",), **options).items == {"A": {"sku": "A", "price": "5"}}
 
 
-@pytest.mark.parametrize("body", [*FORMS.values(), "sku,name\n", "[]", 'sku\tname\tn\na,b\tx\t"1\n""2"""'])
+@pytest.mark.parametrize(
+    "body",
+    [*FORMS.values(), "sku,name\n", "[]", "sku;name;n\nA;x;1.200\nTotal;;1.200", 'sku\tname\tn\na,b\tx\t"1\n""2"""'],
+)
 @pytest.mark.parametrize("options", [{"ignore_fields": ("name",)}, {"only_fields": ("sku",)}])
 def test_evidence_without_some_fields_reads_the_same_again(body, options):
     first = reading(body, **options)
     again = read(first.evidence, Options(key=("sku",), **options))
-    assert (again.refusal, again.items) == (None, first.items) and b"name" not in first.evidence.body
+    assert (again.refusal, again.content) == (None, first.content) and b"name" not in first.evidence.body
 
 
 @given(*[st.tuples(st.sets(st.sampled_from("abc")), st.sets(st.sampled_from("abc")))] * 2)
@@ -83,6 +86,7 @@ def test_keys_of_several_fields_never_collide():
         ('[{"sku": 7}, {"sku": "7"}]', "record 2 has the same key as record 1"),
         ("[1, 2]", "record 1 is not a record"),
         (f'{A}\n{{"sku": ', "not valid JSON at line 2"),
+        (f"// exported today\n[{A}]", "not valid JSON at line 1"),
         ('{"error": "try later"}', "no list of records with sku"),
         (f'{{"new": [{A}], "old": [{B}]}}', "several places (new, old)"),
         ("<!doctype html><title>Sign in</title>", "web page"),

@@ -27,6 +27,7 @@ SAVED = {
     "sep line": "sep=,\n" + CLEAN,
     "title rows": "Stock list; March\nBy id, then by title\n\n" + CLEAN,
     "a title that is a column's name": "ID,,\n" + CLEAN,
+    "copied from Markdown": f"```csv\n{CLEAN}```\n",
     "empty rows": 'id,title\n\n1,"Mill, café"\n,\n2,Pan\n , \n',
     "header case and spaces": ' ID , Title\n1, "Mill, café"\n2 ,Pan \n',
     "unnamed columns": ',id,title,\n0,1,"Mill, café",\n1,2,Pan,,\n',

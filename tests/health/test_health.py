@@ -154,9 +154,9 @@ def test_records_that_a_program_hands_in_are_never_retired_or_late(folder):
     assert "the list is empty" in tracker("status", now=day(31), status=1).output
 
 
-@pytest.mark.parametrize(("left", "source"), [({"a": 2}, "a/records"), ({"a": 8, "b": 8, "c": 8}, None)])
+@pytest.mark.parametrize(("left", "source"), [({"a": 12}, "a/records"), ({"a": 18, "b": 18, "c": 18}, None)])
 def test_a_spike_of_removals_is_a_concern_for_a_while(world, left, source):
-    world.see(0, **dict.fromkeys(left, stock(10)))
+    world.see(0, **dict.fromkeys(left, stock(20)))
     after = {name: stock(size) for name, size in left.items()}
     world.see(1, 2, **after)
     assert world.concerns(2) == [("removal_spike", source)]

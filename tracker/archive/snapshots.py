@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 from msgspec import Raw
+from msgspec.structs import replace
 
 from tracker.files import write_atomic
 from tracker.model.errors import DamageError
@@ -100,10 +101,10 @@ def write(path: Path, data: bytes, base: Path | None) -> None:
 
 
 def delta_on(base: Path, data: bytes) -> Stored | None:
-    """A delta holds only items, which are all that a catalogue has."""
+    """A delta holds only items, so the other sections must be those of its base."""
     chain, whole = read_chain(base), split(data)
     old, new = chain.whole.items or {}, whole.items or {}
-    if chain.length >= LONGEST_CHAIN or (chain.whole, whole) != (Stored(old), Stored(new)):
+    if chain.length >= LONGEST_CHAIN or replace(chain.whole, items=new) != whole:
         return None
     delta = Stored(
         base=base.stem,

@@ -109,7 +109,8 @@ class Archive:
 
     def past(self, source: Source) -> Past:
         """Return the ways to load a source's past. A step asks for each snapshot often, so a few are kept."""
-        return Past(lru_cache(SNAPSHOTS_KEPT)(partial(self.snapshot, source)), partial(self.page, source.vendor))
+        snapshot = lru_cache(SNAPSHOTS_KEPT)(partial(self.snapshot, source))
+        return Past(snapshot, partial(self.page, source.vendor), partial(self.find_change, source.vendor))
 
     def reported(self, source_id: str) -> Snapshot:
         """Return a source's facts as reported: what it last showed, less what is not yet confirmed."""

@@ -71,15 +71,17 @@ def compare_files(kind: KindName, old: Path, new: Path, options: Options, policy
     )
     comparison = compare(kind, sides)
     if comparison.unlike or comparison.doubt:
-        return not_compared(comparison)
+        return not_compared(comparison, after)
     return replace(
         comparison, doubt=f"{old}: {before.refusal}" if not old_read else None if new_read else after.refusal
     )
 
 
-def not_compared(comparison: Comparison) -> Comparison:
+def not_compared(comparison: Comparison, after: Reading) -> Comparison:
     """A crawl would wait and see what becomes of a doubted page. Here, what moved on it is printed as held."""
     doubt = comparison.unlike.reason if comparison.unlike else comparison.doubt or ""
+    if after.catalogue and after.items:  # and so is all that differs between two lists
+        return Comparison(tuple(replace(finding, review=doubt) for finding in comparison.findings))
     moved = (finding for finding in comparison.findings if finding.type in MOVED)
     return Comparison(tuple(replace(finding, review=finding.review or doubt) for finding in moved), doubt=doubt)
 

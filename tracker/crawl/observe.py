@@ -62,7 +62,7 @@ class Observer:
             seen = replace(seen, outcome="read", complete=reading.complete, catalogue=reading.catalogue)
         if reading.snapshot is None:
             return seen
-        seen = replace(seen, notes=reading.notes[:MOST_NOTES], rereads=self.rereads(reading))
+        seen = replace(seen, open_row=reading.open_row, notes=reading.notes[:MOST_NOTES], rereads=self.rereads(reading))
         return replace(seen, sighting=self.sight(reading, page, seen))
 
     def repeated(self, seen: Observation) -> Observation:

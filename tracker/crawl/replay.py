@@ -90,7 +90,8 @@ class Replay:
         return moves
 
     def past(self, source: Source) -> Past:
-        return Past(partial(self.load, source), partial(self.archive.page, source.vendor))
+        vendor = source.vendor
+        return Past(partial(self.load, source), partial(self.archive.page, vendor), partial(self.views.find, vendor))
 
     def snapshot(self, source: Source, hash: str) -> Snapshot:
         data = self.unstored.get((source.vendor, hash))

@@ -62,6 +62,7 @@ class Walk:
         except UnreadableError as error:
             return self.fail(Failure(url, str(error), status=response.status))
         self.listed += len(sitemap.pages)
+        self.notes += [f"sitemap {url}: {note}" for note in sitemap.notes[:3]]
         for page in sitemap.pages:
             if len(page) <= LONGEST_URL and self.pattern.search(page):
                 if site(page) in self.sites:

@@ -4,6 +4,8 @@ from datetime import timedelta
 
 TEST_SWITCHES = 3  # between two prices, within the window, make a price test
 TEST_WINDOW = timedelta(days=14)
+SHOP_TEST_WINDOW = timedelta(days=4)  # well under a week, since shops have weekly sales
+REPRICINGS_KEPT = 8  # runs in which a catalogue's prices moved
 TEST_ENDS_AFTER = 6  # runs on which one price holds
 CURRENCY_BASELINE_AFTER = timedelta(days=14)
 DOUBT_LASTS = timedelta(days=3)  # a page that looks broken, or is gone, is believed after this long

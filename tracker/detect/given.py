@@ -20,10 +20,11 @@ from tracker.model.value import Value, as_json
 
 
 class Past(Value, frozen=True):
-    """Look-ups of what a source's sightings cite. It never changes, so they leave a step pure."""
+    """Look-ups of what earlier runs recorded of a source. That never changes, so they leave a step pure."""
 
     snapshot: Callable[[str], Snapshot]  # by its hash
     page: Callable[[Sighting], Page]
+    change: Callable[[str], Change | None] = lambda id: None  # as those runs left it
 
 
 def reported(source: Source, memory: Memory, past: Past) -> Snapshot:
@@ -62,6 +63,7 @@ class Given(Value, frozen=True):
             policy=self.source.policy,
             old_complete=not self.memory.partial,
             new_complete=self.observation.complete,
+            open_rows=(self.memory.open_row, self.observation.open_row),
             refused=self.observation.outcome == "refused" and not after.snapshot.items,
         )
 

@@ -9,6 +9,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from tracker.detect.keyed import keyed_diff
+from tracker.detect.listings import is_most
 from tracker.model.change_types import PRICE_MOVES, ChangeType
 from tracker.model.findings import Comparison, Fact, Finding, Hold
 from tracker.model.items import MAIN_OFFER, VARIANT, Offer
@@ -55,7 +56,16 @@ def compare(old: Offers, new: Offers, policy: Policy = KINDS["offers"].policy) -
         findings += [_removed(key, old[key]) for key in diff.removed]
     if page:
         findings = _merge_variants(findings, old, new)
-    return Comparison(tuple(findings), tuple(result for result in results if isinstance(result, Hold)))
+    holds = tuple(result for result in results if isinstance(result, Hold))
+    return Comparison(tuple(findings), holds, None if page else _doubt(findings, old, new))
+
+
+def _doubt(findings: list[Finding], old: Offers, new: Offers) -> str | None:
+    """A catalogue that loses most of what it sells is more often a broken export than a shop that closes."""
+    if not (lost := sum(finding.type in ("offer_removed", "out_of_stock") for finding in findings)):
+        return None
+    total = sum(offer.availability != "out_of_stock" or key not in new for key, offer in old.items())
+    return f"{lost:,} of {total:,} offers are gone or out of stock at once" if is_most(lost, total) else None
 
 
 class _Pair:
@@ -76,8 +86,9 @@ class _Pair:
             return  # nobody could pay the old price, so the new one is a baseline
         if new.availability == "out_of_stock" or new.price is None:
             yield from self.hold("unseen", *SALE_FIELDS)
-        elif old.currency and new.currency and old.currency != new.currency:
-            yield from self.hold("currency", *SALE_FIELDS)
+        elif old.currency != new.currency and (old.price != new.price or (old.currency and new.currency)):
+            # An unknown currency may be any. Where it is the old one that is unknown, the new price is a baseline.
+            yield from self.hold("currency", *SALE_FIELDS) if old.currency else ()
         elif _differ(old.seller, new.seller):
             yield self.seller(new.price)
         else:
@@ -173,7 +184,7 @@ def _replacement(old: Offer, new: Offer) -> tuple[str, str] | None:
         return None if old.gtin.zfill(14) == new.gtin.zfill(14) else (f"GTIN {old.gtin}", f"GTIN {new.gtin}")
     # Shops edit titles, SKUs and prices all the time, so it takes two of the three.
     renumbered = _differ(old.sku, new.sku)
-    repriced = old.price and new.price and old.price != new.price
+    repriced = old.price and new.price and old.price != new.price and old.currency == new.currency
     if old.name != new.name and (renumbered or repriced) and _unrelated(old.title, new.title):
         return old.name, new.name
     return (f"SKU {old.sku}", f"SKU {new.sku}") if renumbered and repriced else None

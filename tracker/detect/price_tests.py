@@ -2,9 +2,13 @@
 
 A price that moves gets a trail: the values that it has had lately, and the changes that were opened for it. A test
 starts when two fetches of one run disagree, or when the price keeps switching between two values, its `arms`.
+
+A sale may move every price of a catalogue, so there a move gets no trail. The memory holds only the times of the latest
+moves, from which their ids follow, and a trail is made from the recorded changes when a price repeats its move.
 """
 
-from datetime import datetime
+from collections.abc import Iterable
+from datetime import datetime, timedelta
 from itertools import takewhile
 from typing import Any
 
@@ -15,12 +19,13 @@ from tracker.detect import confirmation
 from tracker.detect.facts import value_at
 from tracker.detect.given import Given
 from tracker.model.change_types import PRICE_MOVES
-from tracker.model.changes import Event, Opened
-from tracker.model.findings import Finding
-from tracker.model.money import format_amount, format_price, percent_change
+from tracker.model.changes import Change, Event, Opened, Sighting, change_id
+from tracker.model.findings import Comparison, Finding
+from tracker.model.kinds import KINDS
+from tracker.model.money import Price, format_amount, format_price, percent_change
 from tracker.model.snapshot import Snapshot
 from tracker.model.state import Held, Memory, Swing, Switch, Trail
-from tracker.model.value import Value
+from tracker.model.value import Value, as_json
 
 EXPLAINED = "It was part of a price test."
 
@@ -42,10 +47,12 @@ class Tests(Value, frozen=True):
     reverted: bool  # whether a test explained any change
 
 
-def follow(given: Given, reported: Snapshot, unclear: set[str]) -> Tests:
-    """Add this run to each trail, and start the tests that it shows. The page does not state the `unclear` prices."""
-    trails = extended(given, unclear)
-    starts = across_runs(trails, reported) if given.source.policy.switch_tests else []
+def follow(given: Given, reported: Snapshot, comparison: Comparison) -> Tests:
+    """Add this run to each trail, and start the tests that it shows."""
+    trails = extended(given, unclear={hold.fact.path for hold in comparison.holds})
+    window = confirmation.SHOP_TEST_WINDOW if KINDS[given.source.kind].products else confirmation.TEST_WINDOW
+    recent = unexpired(recalled(given, comparison, given.time - window) | trails, given.time, window)
+    starts = across_runs(recent, reported) if given.source.policy.switch_tests else []
     trails |= {start.trail.fact.path: start.trail for start in starts}
     for finding, one, other in disagreements(given):
         path = finding.facts[0].path
@@ -73,6 +80,48 @@ def extended(given: Given, unclear: set[str]) -> Trails:
     return trails
 
 
+def recalled(given: Given, comparison: Comparison, since: datetime) -> Trails:
+    """Return the trails of a catalogue's prices that make the same move for the second time."""
+    last = given.memory.last or given.sighting
+    times = [time for time in given.memory.repriced if since <= time < last.time]  # a price needs a run to go back
+    moves = (finding for finding in comparison.findings if times and finding.type in PRICE_MOVES)
+    trails = (trail_since(given, first, move, last) for move in moves if (first := recorded(given, move, times)))
+    return {trail.fact.path: trail for trail in trails if trail}
+
+
+def trail_since(given: Given, first: Change, move: Finding, last: Sighting) -> Trail | None:
+    """The price must have come straight back: as a change of its own, or before the first one was confirmed."""
+    fact, (opposite,) = move.facts[0], PRICE_MOVES - {move.type}
+    later = [time for time in given.memory.repriced if time > first.first_seen]
+    back = recorded(given, replace(move, type=opposite, old=move.new, new=move.old), later)
+    old, new = as_json(fact.value), value_at(given.seen(), fact)
+    if not (back or first.status == "reverted") or value_at(given.past.snapshot(last.snapshot), fact) != old:
+        return None
+
+    def swing(change: Change, was: Any, now: Any, prices: tuple[Price, Price]) -> Swing:
+        undo = Held(replace(fact, value=was), "test", change.before, given.time)
+        return Swing(change.id, undo, Switch(now, change.after), prices)
+
+    swings = [swing(first, old, new, (move.old, move.new))]
+    swings += [swing(back, new, old, (move.new, move.old))] if back else []
+    switches = map(Switch, (old, new, old, new), (first.before, first.after, last, given.sighting))
+    return Trail(replace(fact, value=None), move.subject, tuple(switches), tuple(swings))
+
+
+def recorded(given: Given, move: Finding, times: list[datetime]) -> Change | None:
+    """Return the latest change that told this move at one of these times, unless it was wrong."""
+    changes = (given.past.change(change_id(given.source.id, move, time)) for time in reversed(times))
+    return next((change for change in changes if change and change.status != "retracted"), None)
+
+
+def repriced_after(given: Given, events: Iterable[Event | None]) -> tuple[datetime, ...]:
+    """A backfill is all one run, so it has no recorded changes to look up."""
+    if not given.observation.catalogue or given.source.backfilled:
+        return ()
+    times = {one.change.first_seen for one in events if isinstance(one, Opened) and one.change.type in PRICE_MOVES}
+    return tuple(sorted(times.union(given.memory.repriced))[-confirmation.REPRICINGS_KEPT :])
+
+
 def with_value(trail: Trail, latest: Switch) -> Trail:
     disagreed_last_run = trail.arms and not trail.streak
     if latest.value != trail.switches[-1].value or disagreed_last_run:
@@ -90,13 +139,12 @@ def across_runs(trails: Trails, reported: Snapshot) -> list[Start]:
 
 
 def alternation(trail: Trail) -> Arms | None:
-    """Return the two prices between which the latest switches went back and forth, if there were enough in time."""
+    """Return the two prices between which the latest switches went back and forth, if there were enough."""
     latest = trail.switches[-confirmation.TEST_SWITCHES - 1 :]
     if len(latest) <= confirmation.TEST_SWITCHES:
         return None
     arms = latest[0].value, latest[1].value
-    in_time = latest[-1].first.time - latest[1].first.time <= confirmation.TEST_WINDOW
-    return arms if in_time and all(switch.value in arms for switch in latest) else None
+    return arms if all(switch.value in arms for switch in latest) else None
 
 
 def disagreements(given: Given) -> list[tuple[Finding, Switch, Switch]]:
@@ -179,9 +227,9 @@ def has_ended(trail: Trail) -> bool:
     return trail.streak >= confirmation.TEST_ENDS_AFTER
 
 
-def unexpired(trails: Trails, now: datetime) -> Trails:
+def unexpired(trails: Trails, now: datetime, window: timedelta = confirmation.TEST_WINDOW) -> Trails:
     """Return the trails without the tests that have ended, and without sightings too old to count towards one."""
-    start = now - confirmation.TEST_WINDOW
+    start = now - window
     kept = {}
     for path, trail in trails.items():
         recent = sum(switch.first.time >= start for switch in trail.switches)

@@ -1,23 +1,28 @@
 """Records: the public `diff`, and the same comparison as findings."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from operator import ne
 from typing import Any
 
+from msgspec.structs import replace
+
 from tracker.detect.keyed import keyed_diff
-from tracker.detect.spellings import respelled
-from tracker.model.findings import Comparison, Fact, Finding
+from tracker.detect.listings import is_most
+from tracker.detect.spellings import is_pointed, regrouped, respelled
+from tracker.model.findings import Comparison, Fact, Finding, Sides
 from tracker.model.items import Items
 from tracker.model.kinds import KINDS, Policy
 from tracker.model.records import blank, check_fields, index
-from tracker.model.text import count, tidy
+from tracker.model.text import count, shorten, tidy
 from tracker.model.value import Value
 
 Record = Mapping[str, Any]
 Fields = str | Iterable[str]
 DELTAS_IN_SUMMARY = 3
 VALUE_LENGTH = 60  # characters of a value in a summary
+NOTHING = re.compile(r"|none|false|no|0(?:[.,]0+)?|out.?of.?stock|sold.?out|unavailable", re.I)
 
 
 class Delta(Value, frozen=True, gc=False):
@@ -122,6 +127,10 @@ def same(old: object, new: object) -> bool:
 
 def compare(old: Items, new: Items, policy: Policy = KINDS["records"].policy) -> Comparison:
     keys = keyed_diff(old, new)
+    added = {key.removesuffix(".0"): key for key in keys.added}  # a data frame writes the id 7 as 7.0
+    if respelt := {key: added[bare] for key in keys.removed if (bare := key.removesuffix(".0")) in added}:
+        old = {respelt.get(key, key): record for key, record in old.items()}
+        keys = keyed_diff(old, new)
     findings = [
         Finding("record_added", "minor", key, f"added {key}", (Fact(key),), new=new[key], urgent=True)
         for key in sorted(keys.added)
@@ -135,8 +144,35 @@ def compare(old: Items, new: Items, policy: Policy = KINDS["records"].policy) ->
         Finding("record_removed", "minor", key, f"removed {key}", (Fact(key, value=old[key]),), old=old[key])
         for key in sorted(keys.removed)
     ]
-    doubt = f"the list is empty, and it had {count(len(old), 'record')}" if old and not new else None
-    return Comparison(tuple(findings), doubt=doubt)
+    return Comparison(tuple(findings), doubt=doubt(findings, old, new))
+
+
+def doubt(findings: list[Finding], old: Items, new: Items) -> str | None:
+    """A scraper that breaks gives no records, or few, or most of them with nothing in some field."""
+    if old and not new:
+        return f"the list is empty, and it had {count(len(old), 'record')}"
+    lost = sum(map(is_loss, findings)) if is_most(len(findings), len(old)) else 0
+    return f"{lost:,} of {len(old):,} records are gone or emptied at once" if is_most(lost, len(old)) else None
+
+
+def is_loss(finding: Finding) -> bool:
+    if finding.type != "record_changed":
+        return finding.type == "record_removed"
+    emptied = (field for field, value in finding.new.items() if NOTHING.fullmatch(str(value)))
+    return any(not NOTHING.fullmatch(str(finding.old[field])) for field in emptied)
+
+
+def check_thousands(comparison: Comparison, sides: Sides) -> Comparison:
+    """A spreadsheet that separates by semicolons has the comma for decimals, so its 1.200 may be 1200."""
+    if not (sides.old.context or sides.new.context):
+        return comparison
+    findings = []
+    for one in comparison.findings:
+        if one.type != "record_changed" or not any(map(is_pointed, (*one.old.values(), *one.new.values()))):
+            findings.append(one)
+        elif found := [delta for delta in deltas(one.old, one.new) if not regrouped(delta.old, delta.new)]:
+            findings.append(record_changed(one.item, one.facts[0].value, found))
+    return replace(comparison, findings=tuple(findings))
 
 
 def real_deltas(old: Record, new: Record) -> list[Delta]:
@@ -162,5 +198,4 @@ def record_changed(key: str, old: Record, found: list[Delta]) -> Finding:
 def show(value: object) -> str:
     if value in (None, ""):
         return "nothing"
-    text = tidy(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
-    return text if len(text) <= VALUE_LENGTH else text[: VALUE_LENGTH - 1] + "…"
+    return shorten(tidy(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)), VALUE_LENGTH)

@@ -43,7 +43,9 @@ def step(source: Source, memory: Memory, observation: Observation, past: Past) -
     if unlike:
         result = Step(replace(observation, reason=observation.reason or unlike.reason), given.memory)
     elif given.memory.last is None:
-        result = Step(observation, Memory(given.sighting, partial=not observation.complete))
+        result = Step(
+            observation, Memory(given.sighting, partial=not observation.complete, open_row=observation.open_row)
+        )
     elif is_unchanged(given):
         trails = price_tests.unexpired(given.memory.trails, given.time)
         result = Step(observation, replace(believed(given, given.memory), doubted=None, trails=trails))
@@ -76,7 +78,7 @@ def differences(given: Given) -> Step:
         return disbelieved(given, doubt, since)
     given = replace(given, memory=replace(given.memory, doubted=since))
 
-    tests = price_tests.follow(given, reported, unclear={hold.fact.path for hold in comparison.holds})
+    tests = price_tests.follow(given, reported, comparison)
     given = replace(given, memory=tests.memory)
     given, confirmed = outlasting(given, reported)
     if tests.reverted or confirmed:  # either changes what counts as reported
@@ -85,7 +87,7 @@ def differences(given: Given) -> Step:
 
     second = compare(kind, given.sides(reported, dissent)) if dissent else None
     memory, events = decide(given, comparison, second)
-    return Step(given.observation, believed(given, memory), (*tests.events, *confirmed, *events))
+    return Step(given.observation, believed(given, replace(memory, open_row="")), (*tests.events, *confirmed, *events))
 
 
 def believed(given: Given, memory: Memory) -> Memory:

@@ -72,6 +72,7 @@ def decide(given: Given, comparison: Comparison, second: Comparison | None) -> t
         pending=pending,
         rulings=review.rulings_after(given, findings, held),
         trails=trails_after(given, list(verdicts.values())),
+        repriced=price_tests.repriced_after(given, (one.event for one in verdicts.values())),
         removed=removed_after(given, list(verdicts.values())),
         doubted=given.memory.doubted
         if any(not one.paths for one in pending.values())

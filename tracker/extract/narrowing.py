@@ -35,11 +35,12 @@ def without_values(refusal: str, options: Options) -> str:
     return QUOTED_ROW.sub("", refusal) if narrows(options) else refusal
 
 
-def evidence_for(records: list[Record], form: str, page: Page, options: Options) -> Page:
-    """Write narrowed records in the form that they came in, so that they read the same again."""
-    if form == "CSV":
+def evidence_for(records: list[Record], delimiter: str, page: Page, options: Options) -> Page:
+    """Write narrowed records in the form that they came in, so that they read the same again. JSON has no delimiter."""
+    if delimiter:
         text = io.StringIO()
-        writer = csv.DictWriter(text, list(records[0] if records else options.key), quoting=csv.QUOTE_ALL)
+        columns = list(records[0] if records else options.key)
+        writer = csv.DictWriter(text, columns, delimiter=delimiter, quoting=csv.QUOTE_ALL)
         writer.writeheader()
         writer.writerows(records)
         body, media = text.getvalue().encode(), "text/csv"

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from w3lib.encoding import http_content_type_encoding
 
 from tracker.extract.narrowing import check_evidence, evidence_for, narrowed, narrows, without_values
-from tracker.extract.table import decoded_lines, read_table
+from tracker.extract.table import Row, decoded_lines, delimiter_of, read_table
 from tracker.model.items import Record
 from tracker.model.reading import Options, Page, Reading, UnreadableError
 from tracker.model.records import RecordError, check_fields, index
@@ -19,9 +19,11 @@ from tracker.model.text import count, fold
 from tracker.model.value import canonical
 
 Rows = tuple[list[Record], Callable[[int], str]]  # and the name of the row at each position
-JSON_START = re.compile(r'\s*(?:\{|\[\s*(?:[{\[\]"\d]|\Z))')  # a CSV's title may be "[Export]"
+# A CSV's title may be "[Export]". JSON under a comment or a fence is still JSON, and is refused as such.
+JSON_START = re.compile(r'\s*(?:(?://|#|```).*\n\s*)?(?:\{|\[\s*(?:[{\[\]"\d]|\Z))')
 NOT_SPACE = re.compile(r"\S")
 KEY_JOINT = " / "
+TOTAL = re.compile(r"(?:grand |sub-?|gesamt|zwischen)?(?:total[se]?|totaal|sum|summe|suma|gesamt|合計|合计):?", re.I)
 MAX_DEPTH = 50
 TOO_DEEP = f"the JSON is nested more than {MAX_DEPTH} levels deep"
 
@@ -39,28 +41,62 @@ def read_records(page: Page, options: Options) -> Reading:
     if text.lstrip().startswith("<"):
         raise UnreadableError("this is a web page or XML, and records are read from JSON, JSON Lines or CSV")
     if JSON_START.match(text):
-        form, (records, where) = "JSON", json_rows(text, options.key)
+        delimiter, totals, (records, where) = "", set[int](), json_rows(text, options.key)
     else:
         # A table's column names are read without regard to case, so the settings' names are too.
         names = {name: tuple(map(fold, getattr(options, name))) for name in ("key", "ignore_fields", "only_fields")}
         options = replace(options, **names)
-        rows = list(read_table(page.body, options.key, encoding=encoding))
-        form, records, where = "CSV", [row.cells for row in rows], lambda position: f"line {rows[position].line}"
+        rows = list(read_table(page.body, options.key, encoding=encoding, open_ended=page.open_ended))
+        totals = totals_in(rows, options.key)
+        rows = [row for row in rows if row.line not in totals]
+        records, where = [row.cells for row in rows], lambda position: f"line {rows[position].line}"
+        delimiter = delimiter_of(page.body, options.key, encoding)
     check_evidence(page, options)
+    items = by_key(records, options, where)
+    last = next(reversed(items), "")
+    return Reading(
+        items,
+        catalogue=True,
+        open_row=last if delimiter and page.open_ended else "",
+        notes=tuple(f"line {line} is a total, and is left out" for line in sorted(totals)),
+        explanation=(f"{count(len(items), 'record')} from {'CSV' if delimiter else 'JSON'}",),
+        evidence=evidence_for(list(items.values()), delimiter, page, options) if narrows(options) else None,
+        context={"delimiter": delimiter} if delimiter in (";", "\t") and len(items.get(last, ())) > 1 else {},
+    )
+
+
+def by_key(records: list[Record], options: Options, where: Callable[[int], str]) -> dict[str, Record]:
     indexed = index(records, options.key, where)
     check_fields(options.only_fields, records)
     items = {item_key(key): narrowed(record, options) for key, record in indexed.items()}
     if len(items) < len(indexed):
         spelt = [{field: item_key(record[field]) for field in options.key} for record in records]
         index(spelt, options.key, where)  # raises, naming the rows that hold 7 and "7"
-    evidence = evidence_for(list(items.values()), form, page, options) if narrows(options) else None
-    return Reading(
-        items, catalogue=True, explanation=(f"{count(len(items), 'record')} from {form}",), evidence=evidence
-    )
+    return items
+
+
+def totals_in(rows: list[Row], key: Sequence[str]) -> set[int]:
+    """A row called Total is a record like any other, unless it sums a column or lacks what all the others have."""
+    named = {row.line: row.cells for row in rows if key and TOTAL.fullmatch(row.cells[key[0]])}
+    totals: set[int] = set()
+    for name in rows[0].cells if 0 < len(named) < len(rows) else ():
+        is_total = total_of([row.cells[name] for row in rows if row.line not in named])
+        totals.update(line for line, cells in named.items() if is_total(cells[name]))
+    return totals
+
+
+def total_of(column: list[str]) -> Callable[[str], bool]:
+    """Return a test of whether a cell is what a row of totals would have in this column."""
+    from tracker.page.money import parse_amount
+
+    total, filled = sum(parse_amount(cell) or 0 for cell in column), all(column)
+    return lambda cell: 0 != total == parse_amount(cell) if cell else filled
 
 
 def item_key(key: object) -> str:
     """Spell a key as one printable text that no other key shares."""
+    if isinstance(key, str) and key.isascii() and is_plain(key):
+        return key  # as nearly all are
     parts = (normalize("NFC", str(part)) for part in (key if isinstance(key, tuple) else (key,)))
     return KEY_JOINT.join(part if is_plain(part) else json.dumps(part) for part in parts)
 

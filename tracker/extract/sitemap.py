@@ -1,11 +1,12 @@
 """The addresses in one sitemap file, as sitemaps.org defines it."""
 
-import io
+import re
 from typing import NamedTuple
 
 from lxml import etree
 
 from tracker.extract.packed import unpack
+from tracker.extract.xml_items import OPENING, read_items
 from tracker.model.reading import UnreadableError
 
 SITEMAP_LIMIT = 52_428_800  # unpacked bytes: the protocol's own limit
@@ -14,6 +15,7 @@ SITEMAP_LIMIT = 52_428_800  # unpacked bytes: the protocol's own limit
 class Sitemap(NamedTuple):
     pages: list[str]
     sitemaps: list[str]  # an index lists these, and no pages
+    notes: list[str]  # what is wrong with its XML
 
 
 def read_sitemap(body: bytes) -> Sitemap:
@@ -25,17 +27,15 @@ def read_sitemap(body: bytes) -> Sitemap:
         raise UnreadableError(f"it is larger than the {SITEMAP_LIMIT >> 20} MB that a sitemap may be")
     content = content.removeprefix(b"\xef\xbb\xbf").lstrip()
     if content.startswith(b"http"):
-        return Sitemap(content.decode(errors="replace").split(), [])
-    found = Sitemap([], [])
-    # Only an entry's own `loc` counts: its images and translations have theirs too.
-    entries = etree.iterparse(io.BytesIO(content), tag=("{*}url", "{*}sitemap"), resolve_entities=False)
+        return Sitemap(content.decode(errors="replace").split(), [], [])
+    if not re.search(rb"<(?:\w+:)?(?:urlset|sitemapindex)\b", content[:OPENING]):
+        raise UnreadableError("it is not a sitemap; check the URL")
+    found = Sitemap([], [], [])
     try:
-        for _, entry in entries:
+        for _, entry in read_items(content, ("url", "sitemap"), found.notes.append, found.notes.append):
+            # Only an entry's own `loc` counts: its images and translations have theirs too.
             if address := (entry.findtext("{*}loc") or "").strip():
                 (found.pages if str(entry.tag).endswith("url") else found.sitemaps).append(address)
-            entry.clear()
     except etree.XMLSyntaxError as error:
-        raise UnreadableError(f"it is not a sitemap, or is cut short ({error.msg}); check the URL") from None
-    if entries.root is None or not str(entries.root.tag).endswith(("urlset", "sitemapindex")):
-        raise UnreadableError("it is not a sitemap; check the URL")
+        raise UnreadableError(f"the sitemap is cut short ({error.msg})") from None
     return found

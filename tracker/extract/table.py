@@ -16,6 +16,7 @@ from tracker.model.text import fold
 DELIMITERS = "\t,;|"  # a tab wins a tie, so that a single column may hold commas
 HEADER_WITHIN = 50  # lines
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how .xlsx and .ods, and .xls, begin
+FENCE = ["```"]  # ends a table that was copied from a chat or a README
 UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -35,21 +36,25 @@ def read_table(
     name: Callable[[str], str] = fold,
     encoding: str | None = None,
     skip: Callable[[str], None] | None = None,
+    open_ended: bool = False,
 ) -> Iterator[Row]:
     """Yield the rows under the header, which is the first row that has all the columns in `needs`.
 
     `name` turns a header's cell into the column's name, and is the place for aliases. A byte order mark outranks
     `encoding`, which defaults to UTF-8. A row with more cells than the header raises UnreadableError, unless
-    `skip` is given: that is told what is wrong with the row, and reading goes on.
+    `skip` is given: that is told what is wrong with the row, and reading goes on. An `open_ended` file is refused
+    if it stops inside quotes, or with a row that is shorter than any other.
     """
     lines = decoded_lines(data, encoding)
     head = list(islice(lines, HEADER_WITHIN))
     start, delimiter, header = find_header(head, needs, name)
     names = column_names(header, needs, name, start)
-    width = len(names)
-    for line, cells in split_rows(chain(head, lines), delimiter):
-        if line <= start or not any(cells) or cells == header:
+    width = fewest = latest = len(names)
+    for line, cells in split_rows(chain(head, lines), delimiter, open_ended=open_ended):
+        if line <= start or not any(cells) or cells in (header, FENCE):
             continue
+        if open_ended:
+            fewest, latest = min(fewest, latest), len(cells)
         if len(cells) > width and any(cells[width:]):
             fault = (
                 f"line {line} has {len(cells)} cells and the header has {width}; "
@@ -62,6 +67,12 @@ def read_table(
         row = dict(zip(names, cells + [""] * (width - len(cells)), strict=False))
         row.pop("", None)
         yield Row(line, row)
+    if latest < fewest:
+        raise UnreadableError(f"the file is cut short: line {line} has {latest} of {width} cells")
+
+
+def delimiter_of(data: bytes, needs: Sequence[str], encoding: str | None) -> str:
+    return find_header(list(islice(decoded_lines(data, encoding), HEADER_WITHIN)), needs, fold)[1]
 
 
 def decoded_lines(data: bytes | BinaryIO, declared: str | None = None) -> Iterator[str]:
@@ -111,7 +122,7 @@ def column_names(header: list[str], needs: Sequence[str], name: Callable[[str], 
     return names
 
 
-def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
+def split_rows(lines: Iterable[str], delimiter: str, *, open_ended: bool = False) -> Iterator[tuple[int, list[str]]]:
     """Yield each row's first line number and its cells. A quote that is never closed swallows no later row."""
     source = iter(lines)
     again: deque[str] = deque()  # lines that a bad quote swallowed, to be read again
@@ -132,7 +143,9 @@ def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list
                 # After a bad quote, the lines that it swallowed are each read alone, or the time would be quadratic.
                 rest = chain([line], () if again else iter(take, None))
                 cells = next(csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True))
-            except csv.Error:
+            except csv.Error as error:
+                if open_ended and "end of data" in str(error):
+                    raise UnreadableError(f"the file is cut short: a quote on line {number} is never closed") from None
                 again.extendleft(reversed(taken[1:]))
                 del taken[1:]
                 cells = split_line(line, delimiter)

@@ -95,7 +95,8 @@ class Connection:
             finally:
                 await response.aclose()
         headers.pop("content-encoding", None)  # or httpx would decode the body again
-        return httpx.Response(response.status, headers=headers, content=body, extensions={"seconds": clock() - began})
+        more = {"seconds": clock() - began, "sized": "content-length" in headers}  # httpx adds a length of its own
+        return httpx.Response(response.status, headers=headers, content=body, extensions=more)
 
     async def send(self, request: httpcore.Request) -> httpcore.Response:
         kept, origin = self.open, request.url.origin

@@ -95,7 +95,8 @@ class Fetcher:
         if source.render and "html" in headers.get("content-type", "html").lower():
             page = await self.render(url, source, response)
         else:
-            page = Page(response.content, str(response.url), headers.get("content-type", ""))
+            ended = response.extensions["sized"] or response.content[-4:].rstrip(b"\0").endswith((b"\n", b"\r"))
+            page = Page(response.content, str(response.url), headers.get("content-type", ""), open_ended=not ended)
             page = replace(
                 page, status=response.status_code, etag=headers.get("etag"), modified=headers.get("last-modified")
             )

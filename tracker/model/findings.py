@@ -107,6 +107,7 @@ class Sides(Value, frozen=True, kw_only=True):
     policy: Policy
     old_complete: bool = True  # whether each side lists all of its items
     new_complete: bool = True
+    open_rows: tuple[str, str] = ("", "")  # the `Reading.open_row` of a baseline that still stands, and of the new page
     refused: bool = False  # the new page gave no items, so only its other sections can be compared
 
     @classmethod

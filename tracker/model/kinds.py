@@ -52,6 +52,7 @@ class Kind(Value, frozen=True, kw_only=True):
 
 
 CONTEXT = "tracker.detect.check.context:check_context"
+ENDING = "tracker.detect.listings:check_ending"
 KINDS: dict[KindName, Kind] = {
     "plans": Kind(
         setting="pricing",
@@ -97,8 +98,8 @@ KINDS: dict[KindName, Kind] = {
         reader="tracker.extract.offers:read",
         comparer="tracker.detect.offers:compare",
         quoter="tracker.quote.pages:quote_offers",
-        stages=(CONTEXT,),
-        policy=Policy(urgent=True, removable=True),
+        stages=(ENDING, CONTEXT),
+        policy=Policy(urgent=True, switch_tests=True, removable=True),
         fields=(
             "title", "price", "list_price", "currency", "shipping", "availability", "seller", "offer_count",
             "brand", "sku", "mpn", "gtin", "variant", "category", "image",
@@ -115,6 +116,7 @@ KINDS: dict[KindName, Kind] = {
         reader="tracker.extract.records:read",
         comparer="tracker.detect.records:compare",
         quoter="tracker.quote.rows:quote_rows",
+        stages=("tracker.detect.records:check_thousands", ENDING),
         policy=Policy(refetches=0, urgent=True, removable=True),
         listing=True,
         own_data=True,

@@ -25,6 +25,7 @@ class Page(Value, frozen=True):
     modified: str | None = None
     retry_at: datetime | None = None  # a long Crawl-delay asks us to stay away until then
     cut_short: str = ""  # why the later pages of a listing are missing
+    open_ended: bool = False  # it has no Content-Length and no final line break, so it may have stopped anywhere
 
 
 class Options(Value, frozen=True, kw_only=True):
@@ -52,6 +53,7 @@ class Reading(Value, frozen=True):
     items: Items = {}  # a refusal may have some too, such as plans that all say "contact us"
     complete: bool = True  # an incomplete listing removes nothing
     catalogue: bool = False  # a listing, which is not fetched again to confirm a change
+    open_row: str = ""  # the key in the last row of an open-ended table
     dated: bool = False  # the same bytes may read differently later, as with a sale that has dates
     notes: tuple[str, ...] = ()  # for the operator, such as rows that could not be used
     explanation: tuple[str, ...] = ()  # which strategy won, and where each value came from

@@ -60,6 +60,7 @@ class Observation(Value, frozen=True):
     sighting: Sighting | None = None
     complete: bool = True
     catalogue: bool = False
+    open_row: str = ""
     fetches: int = 1  # how many readings of this run agreed
     dissent: Sighting | None = None  # a reading of this run that did not
     rereads: dict[str, str | None] = {}  # old snapshot → what today's rules make of its evidence  # noqa: RUF012

@@ -2,6 +2,7 @@
 
 import re
 
+from msgspec.structs import replace
 from w3lib.encoding import read_bom
 
 from tracker.extract.packed import unpack
@@ -17,7 +18,7 @@ HTML_TAG = re.compile(r"<(?:!doctype|html|head|body|meta|script|h1)\b", re.I)
 def read(page: Page, options: Options) -> Reading:
     # Each reader is imported when it is needed: a feed has no use for the patterns of product pages.
     body, whole = unpack(page.body, CATALOGUE_LIMIT)
-    page = Page(body, page.url, page.content_type, page.time)
+    page = replace(page, body=body)
     encoding, mark = read_bom(body[:4])
     opening = body[len(mark or b"") : OPENING].decode(encoding or "utf-8", "replace").lstrip()
     root = found[1].lower() if (found := XML_ROOT.match(opening)) else None
@@ -30,6 +31,8 @@ def read(page: Page, options: Options) -> Reading:
 
         return read_shopify(page, options, whole)
     if root in ("rss", "feed", "rdf"):
+        if "<!ENTITY" in opening:
+            raise UnreadableError("the feed declares XML entities, which are never expanded; write their text in place")
         from tracker.extract.offers.merchant import read_xml
 
         return read_xml(page, options, whole)

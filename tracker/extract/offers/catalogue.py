@@ -43,7 +43,7 @@ class Catalogue:
         self.complete = False
         self.notes.append(f"{cause}; offers that were not seen are not removed")
 
-    def reading(self) -> Reading:
+    def reading(self, open_row: str = "") -> Reading:
         if not any(offer.price or offer.nominal for offer in self.offers.values()):
             cause = next(iter(self.faults + self.notes), "it is empty")
             raise UnreadableError(f"the {self.form} has no offer with a price: {cause}")
@@ -52,7 +52,13 @@ class Catalogue:
             notes.append(f"and {count(self.bad - NAMED_FAULTS, 'more bad row')}")
         explanation = (f"read {count(len(self.offers), 'offer')} from a {self.form}",)
         return Reading(
-            self.offers, self.complete, catalogue=True, dated=self.dated, notes=tuple(notes), explanation=explanation
+            self.offers,
+            self.complete,
+            catalogue=True,
+            open_row=open_row,
+            dated=self.dated,
+            notes=tuple(notes),
+            explanation=explanation,
         )
 
     def _fault(self, fault: str) -> None:

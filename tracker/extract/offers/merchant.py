@@ -1,6 +1,6 @@
 """Google Merchant feeds: RSS or Atom, and tables with the same names as columns."""
 
-import io
+import html
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
@@ -13,8 +13,9 @@ from lxml import etree
 from tracker.extract.offers import values
 from tracker.extract.offers.catalogue import Catalogue
 from tracker.extract.table import NoHeaderError, Row, read_table
+from tracker.extract.xml_items import read_items
 from tracker.model.items import Offer
-from tracker.model.reading import Options, Page, Reading, UnreadableError
+from tracker.model.reading import Options, Page, Reading
 from tracker.model.text import fold, tidy
 from tracker.page.money import find_money, parse_amount
 
@@ -34,9 +35,10 @@ ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")
 
 def read_xml(page: Page, options: Options, whole: bool) -> Reading:
     catalogue = Catalogue("Merchant XML feed", whole)
+    names: dict[object, str] = {}
     try:
-        for line, cells in _items(page.body.lstrip()):
-            _add(catalogue, f"line {line}", cells, options, page.time)
+        for line, item in read_items(page.body.lstrip(), ("item", "entry"), catalogue.skip, catalogue.notes.append):
+            _add(catalogue, f"line {line}", _cells(item, names), options, page.time)
     except etree.XMLSyntaxError as error:
         catalogue.cut_short(f"the XML is broken or cut short ({error.msg})")
     return catalogue.reading()
@@ -46,16 +48,17 @@ def read_rows(page: Page, options: Options, whole: bool) -> Reading:
     catalogue = Catalogue("Merchant table", whole)
     body = page.body if whole else page.body[: page.body.rfind(b"\n") + 1]  # half a row may hold half a price
     charset = re.search(r"charset=\W?(iso-8859-\d\b|windows-125[0-8])", page.content_type, re.I)
-    for line, cells in _rows(body, charset and charset[1], catalogue):
+    cells: Cells = {}
+    for line, cells in _rows(body, charset and charset[1], catalogue, page.open_ended):
         if "shipping" in cells:
             cells["shipping"] = _first_rate(cells["shipping"])
         _add(catalogue, f"line {line}", cells, options, page.time)
-    return catalogue.reading()
+    return catalogue.reading(open_row=_key(cells) if page.open_ended else "")
 
 
-def _rows(body: bytes, encoding: str | None, catalogue: Catalogue) -> Iterator[Row]:
+def _rows(body: bytes, encoding: str | None, catalogue: Catalogue, open_ended: bool) -> Iterator[Row]:
     """Yield the rows of a table that has a column `title`, or else `structured_title`."""
-    table = partial(read_table, body, name=_name, encoding=encoding, skip=catalogue.skip)
+    table = partial(read_table, body, name=_name, encoding=encoding, skip=catalogue.skip, open_ended=open_ended)
     try:
         yield from table(("id", "title", "price"))
     except NoHeaderError as error:
@@ -73,20 +76,6 @@ def _name(written: str) -> str:
     return ALIASES.get(name, name)
 
 
-def _items(body: bytes) -> Iterator[tuple[int | None, Cells]]:
-    events = etree.iterparse(
-        io.BytesIO(body), tag=("{*}item", "{*}entry"), resolve_entities=False, remove_comments=True, remove_pis=True
-    )
-    names: dict[object, str] = {}
-    for _, item in events:
-        if not names and item.getroottree().docinfo.doctype and b"<!ENTITY" in body.replace(b"\0", b""):
-            raise UnreadableError("the feed declares XML entities, which are never expanded; write their text in place")
-        yield item.sourceline, _cells(item, names)
-        item.clear()
-        if (done := item.getprevious()) is not None and (channel := item.getparent()) is not None:
-            channel.remove(done)
-
-
 def _cells(item: etree._Element, names: dict[object, str]) -> Cells:
     """Return an item's attributes. `names` remembers what each tag stands for."""
     cells: Cells = {}
@@ -99,6 +88,8 @@ def _cells(item: etree._Element, names: dict[object, str]) -> Cells:
             cells[name] = child.findtext("{*}price") or _first_rate(child.text or "")
         elif name == "structured_title":
             cells[name] = (child.findtext("{*}content") or child.text or "").strip()
+        elif len(child):  # markup, or an entity of HTML such as &eacute;
+            cells[name] = html.unescape("".join(map(str, child.itertext()))).strip()
         else:
             cells[name] = (child.text or child.get("href") or "").strip()
     return cells
@@ -117,9 +108,14 @@ def _content(cell: str) -> str:
     return text[1:-1].replace('""', '"') if text != cell and text.startswith('"') and text.endswith('"') else text
 
 
+def _key(cells: Cells) -> str:
+    key = tidy(cells.get("id", ""))
+    return key[:-2] if key.endswith(".0") and key[:-2].isdigit() else key  # a data frame writes the id 7 as 7.0
+
+
 def _add(catalogue: Catalogue, place: str, cells: Cells, options: Options, now: datetime | None) -> None:
     get = cells.get
-    key = tidy(get("id", ""))
+    key = _key(cells)
     if not key or ("E+" in key and ROUNDED_ID.fullmatch(key)):
         cause = f"a spreadsheet has rounded its id to {key}; format the column as text" if key else "it has no id"
         catalogue.skip(f"{place}: {cause}")
@@ -168,7 +164,10 @@ def _prices(
 ) -> tuple[Decimal | None, Decimal | None, str | None]:
     """Return what a buyer pays, the regular price where a sale is on, and the currency."""
     try:
-        regular, currency = _amount(cells.get("price", ""), _currency(cells.get("currency"), options.currency))
+        expected = _currency(cells.get("currency"), options.currency)
+        regular, currency = _amount(cells.get("price", ""), expected)
+        if currency != expected and cells.get("currency"):
+            raise ValueError(f"the price {cells['price']!r} is not in its currency, {expected}")
         if not regular:
             raise ValueError("its price is zero")
         if not cells.get("sale_price"):
