@@ -45,15 +45,21 @@ export const day = (iso) => `${Number(iso.slice(8, 10))} ${MONTHS[iso.slice(5, 7
 
 export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
-/** Put a form's filled fields in the address, without a step in the browser's history. */
+/** Put a form's fields in the address, without a step in the browser's history. One that was emptied goes in too. */
 export function remember(form) {
-  const query = new URLSearchParams([...new FormData(form)].filter(([, value]) => value)).toString();
+  const fields = [...new FormData(form)].filter(([name, value]) => value || form.elements[name].defaultValue);
+  const query = new URLSearchParams(fields).toString();
   history.replaceState(null, "", query ? `?${query}` : location.pathname);
 }
 
-/** Fill a form from the address. Return whether it named any field. */
+/** Fill a form from the address, in any letter case. Return whether it named any field. */
 export function recall(form) {
-  const named = [...new URLSearchParams(location.search)].filter(([name]) => form.querySelector(`[name="${CSS.escape(name)}"]`));
-  for (const [name, value] of named) form.elements[name].value = value;
+  const given = [...new URLSearchParams(location.search)].map(([name, value]) => [name.toLowerCase(), value]);
+  const named = given.filter(([name]) => form.querySelector(`[name="${CSS.escape(name)}"]`));
+  for (const [name, value] of named) {
+    const isMeant = (text) => text.toLowerCase() === value.trim().toLowerCase();
+    const option = [...(form.elements[name].options ?? [])].find((one) => isMeant(one.value) || isMeant(one.text));
+    form.elements[name].value = option?.value ?? value;
+  }
   return named.length > 0;
 }

@@ -143,7 +143,7 @@ def test_the_owner_gets_a_table_and_a_csv_in_which_titles_stay_text(shops):
     shops.stock("birch", offer(KETTLE, 32))
     shops.crawl()
     site = Built(shops)
-    assert texts(site.page("products/mine"), "tbody th") == [KETTLE, odd]
+    assert texts(site.page("products/mine"), "tbody th") == [f"{KETTLE} Before shipping", odd]
     first, second = csv.DictReader((site.root / "products/mine/prices.csv").read_text("utf-8-sig").splitlines())
     assert (first["rival"], Decimal(first["gap"]), Decimal(first["gap_percent"])) == ("Birch", 8, 25)
     assert (second["name"], second["gap"]) == (f"'{odd}", "")
@@ -187,3 +187,42 @@ def test_in_a_browser_search_finds_by_words_and_price_and_the_pages_fit_a_phone(
         expect(page.locator("#results a")).to_have_text([LAMP])
         page.select_option("[name=currency]", "EUR")
         expect(page.locator("#results a")).to_have_text(["Café <Mug>"])
+
+
+FREE, TEN = {"shipping": ":::0 USD"}, {"shipping": ":::10 USD"}
+SOLD_OUT, PREORDER = {"availability": "out_of_stock"}, {"availability": "preorder"}
+# Our offer and two rivals', each a price and its terms. Then the page's order, the rival, the gap and our position.
+RANKINGS = {
+    "Anvil": ([(40, TEN), (42, FREE), (60, {})], "Birch Alder Cedar", ("Birch", "8", "undercut")),
+    "Bucket": ([(40, {}), (38, {}), (30, PREORDER)], "Birch Alder Cedar", ("Birch", "2", "undercut")),
+    "Candle": ([(40, {}), (45, {}), (30, PREORDER)], "Alder Birch Cedar", ("Birch", "-5", "best")),
+    "Drum": ([(40, {}), (45, SOLD_OUT), (30, PREORDER)], "Alder Cedar Birch", ("Cedar", "10", "undercut")),
+    "Easel": ([(10, SOLD_OUT), (45, {}), (50, {})], "Birch Cedar Alder", ("Birch", "", "not_on_sale")),
+    "Funnel": ([(40, {}), (42, FREE), (60, {})], "Birch Alder Cedar", ("Birch", "-2", "behind")),
+    "Globe": ([(40, TEN), (55, FREE), (30, {})], "Alder Birch Cedar", ("Cedar", "10", "undercut")),
+}
+
+
+def test_the_page_the_owners_table_and_alerts_take_one_ranking(shops):
+    for position, shop in enumerate(("alder", "birch", "cedar")):
+        stock = (offer(name, offers[position][0], **offers[position][1]) for name, (offers, *_) in RANKINGS.items())
+        shops.stock(shop, *stock, mine=not position)
+    shops.decide(same=[[f"{shop}/feed/{n + 1}" for shop in shops.vendors] for n in range(len(RANKINGS))])
+    shops.crawl()
+    site = Built(shops)
+    rows = csv.DictReader((site.root / "products/mine/prices.csv").read_text("utf-8-sig").splitlines())
+    gaps = {row["name"]: (row["rival"], row["gap"], row["position"]) for row in rows}
+    for name, (_, order, gap) in RANKINGS.items():
+        assert (name, " ".join(texts(site.product(name), ".offers th > a")), gaps[name]) == (name, order, gap)
+    assert texts(site.product("Candle"), ".figures dd")[0] == "$40"
+    assert texts(site.page("products/mine"), ".tag") == ["Pre-order", "Out of stock"]
+    settings = shops.folder / "vendors.yaml"
+    rule = "destinations: {log: {log: sent.jsonl}}\nalerts: [{name: Rivals, to: log, undercut: true}]\n"
+    settings.write_text(settings.read_text() + rule)
+    tracker("notify", "--since", "2020-01-01", now=shops.now.isoformat())
+    assert sorted(json.loads(line)["text"] for line in (shops.folder / "sent.jsonl").read_text().splitlines()) == [
+        "Birch undercuts you on Anvil: $42 against your $50, with shipping",
+        "Birch undercuts you on Bucket: $38 against your $40",
+        "Cedar undercuts you on Drum: $30 on pre-order against your $40",
+        "Cedar undercuts you on Globe: $30 against your $40, before shipping",
+    ]

@@ -138,6 +138,7 @@ def test_a_rival_that_undercuts_is_told_of_once(market):
     rules(market, {"undercut": True}, vendors=[mine, {"name": "Rival", "offers": market.web.url("/pricing")}])
     assert texts(market, product(55)) == []
     assert texts(market, *[product(45)] * 4) == ["Rival undercuts you on Kettle: $45 against your $50"]
+    assert texts(market, *[product(45.1)] * 2) == []
 
 
 def test_health_is_a_choice_of_its_own_and_repeats_weekly(market):

@@ -15,9 +15,12 @@ from tracker.archive.identity import identify
 from tracker.archive.store import Archive
 from tracker.config.load import load
 from tracker.crawl.record import Recorder
+from tracker.crawl.tasks import Task, Visit
+from tracker.model.fetching import Failure
 from tracker.model.reading import Page
 from tracker.model.runs import BACKFILL
 from tracker.publish.build import build
+from tracker.rules import rules_version
 
 START = datetime(2026, 1, 5, 6, tzinfo=UTC)
 WEEK = timedelta(days=7)
@@ -25,6 +28,7 @@ URL = "https://example.com/prices/"
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
 LINES = ("Email support", "Shared boards", "Version history")
 BROKEN = "<html><body><h1>Just a moment...</h1></body></html>"
+FORBIDDEN = "robots.txt forbids this page"
 HOSTILE = """Replies in <2 h & <b> tags ]]> <img src=x onerror=alert(1)></script>"'="""
 
 
@@ -125,7 +129,12 @@ class Story:
                 if captured:
                     source = replace(source, id=source.id + BACKFILL)
                     url = f"https://web.archive.org/web/{captured:%Y%m%d%H%M%S}/{url}"
-                media = "text/csv" if kind in ("offers", "records") else "text/html; charset=utf-8"
+                if body == FORBIDDEN:
+                    task = Task(source, by_url[url].settings, rules_version(options), "")
+                    recorder.add(Visit(task, Failure(url, body, "opted_out")))
+                    continue
+                listing = kind in ("offers", "records") and not body.startswith("<")
+                media = "text/csv" if listing else "text/html; charset=utf-8"
                 recorder.add_page(source, Page(body.encode(), url, media), options, captured)
         return self
 

@@ -1,5 +1,6 @@
 """The site in real Chromium, served under its sub-path."""
 
+import re
 from importlib.resources import files
 
 import pytest
@@ -88,12 +89,47 @@ def test_an_unknown_address_gets_the_404_page(browser, home):
         ("from=2026-03-23&to=2026-03-30", 2),
         ("vendor=shop", 7),
         ("type=plan_removed&category=shops", 0),
+        ("Severity=Critical&vendor=ACME&category=Hosting", 1),
+        ("vendor=zolw+cloud&status=retracted", 1),
     ],
 )
 def test_filters_come_from_the_url(page, query, number):
     page.goto(f"./?{query}")
     expect(page.locator("#match-count")).to_contain_text(f"{number} matching change")
     expect(page.locator(".change:visible")).to_have_count(number)
+
+
+def test_a_filter_that_names_nothing_is_said_and_can_be_removed(page):
+    page.goto("./?category=nope&vendor=nobody&from=yesterday")
+    expect(page.locator("#match-count")).to_contain_text("0 matching changes")
+    for word in ("“yesterday” is not a date", "no category “nope”", "no vendor “nobody”"):
+        expect(page.locator("#match-count")).to_contain_text(word)
+    page.get_by_label("Category").select_option("")
+    page.get_by_label("Vendor", exact=True).fill("shop")
+    page.keyboard.press("Enter")
+    expect(page.locator("#match-count")).to_have_text("7 matching changes of Shop.")
+    page.get_by_text("Clear the filters").click()
+    expect(page.locator("#unfiltered")).to_be_visible()
+
+
+def test_a_cleared_date_is_shared_with_the_address(page):
+    page.goto("archive/2026-04/")
+    page.get_by_text("Filter by").click()
+    page.get_by_label("To", exact=True).fill("")
+    expect(page.locator("#match-count")).to_contain_text("from 1 Apr 2026.")
+    shown = page.inner_text("#matches")
+    page.reload()
+    expect(page.locator("#match-count")).to_contain_text("from 1 Apr 2026.")
+    assert (page.inner_text("#matches"), "May 2026" in shown) == (shown, True)
+
+
+def test_each_count_of_the_trends_leads_to_just_those_changes(page):
+    page.goto("trends/")
+    links = dict(page.eval_on_selector_all("main a", "links => links.map(link => [link.href, link.text])"))
+    assert len(links) > 12
+    for url, number in list(links.items())[::3]:
+        page.goto(url)
+        expect(page.locator("#match-count")).to_contain_text(re.compile(f"^{number.split()[-1]} matching"))
 
 
 def test_filters_go_into_the_url_and_their_links_work(page, home):

@@ -78,7 +78,7 @@ def test_an_amount_is_not_the_beginning_of_another(page):
 def test_a_terms_change_is_found_by_the_words_that_came_or_went(page):
     for word, side in (("arbitration", "After"), ("sell", "Before")):
         assert len(searched(page, word)) == 1
-        expect(page.locator("#results .soft")).to_contain_text(f"{side}, in “Your data”")
+        expect(page.locator("#results .soft")).to_contain_text(f"{side} · Your data")
         expect(page.locator("#results mark")).to_contain_text(word)
     page.locator("#results a").click()
     expect(page.locator("h1")).to_contain_text("Terms of Service")

@@ -98,5 +98,4 @@ def types_with(traits: Trait) -> frozenset[ChangeType]:
 
 
 PRICE_MOVES = types_with(Trait.MOVE)
-PRICE_RISES = PRICE_MOVES & types_with(Trait.WORSE)
 MOVES = PRICE_MOVES | (types_with(Trait.RATE) & types_with(Trait.WORSE | Trait.BETTER))  # of prices and of rates

@@ -70,16 +70,20 @@ def undercuts(news: News, rule: AlertRule) -> Iterator[Alert]:
 
     for gap in price_gaps(news.archive, news.settings, news.now):
         rival, product = gap.rival, gap.product
-        if not (rival and gap.rival_cost and gap.rival_cost < gap.own_cost):
+        if not (rival and gap.position == "undercut"):
             continue
         named = rule.subject is None or fold(rule.subject) in (fold(product.name), fold(gap.own.name))
         if not (named and news.covers(rule, rival.source)):
             continue
         shop, currency = rival.source.vendor_name, rival.offer.currency
-        theirs, ours = format_amount(gap.rival_cost, currency), format_amount(gap.own_cost, currency)
-        shipping = ", with shipping" if gap.with_shipping else ""
-        text = f"{shop} undercuts you on {product.name}: {theirs} against your {ours}{shipping}"
+        theirs, ours = (format_amount(gap.cost(one), currency) for one in (rival, gap.own))
+        charged = gap.own.offer.shipping is not None or rival.offer.shipping is not None
+        shipping = ", with shipping" if gap.with_shipping else ", before shipping" * charged
+        wait = rival.wait and f" on {rival.wait}"
+        text = f"{shop} undercuts you on {product.name}: {theirs}{wait} against your {ours}{shipping}"
+        # A move that is too small to report is no reason to say it again.
+        reported = (format_amount(gap.cost(one) - one.drift, currency) for one in (rival, gap.own))
         cause = news.latest_prices.get((rival.source.id, rival.key), [None])[-1]
-        id = f"{cause.id if cause else 'undercut'}-{digest([gap.own.id, rival.id, theirs, ours])[:16]}"
+        id = f"{cause.id if cause else 'undercut'}-{digest([gap.own.id, rival.id, *reported])[:16]}"
         url, topic = news.link(f"products/{product.id}/"), digest([rule.name, gap.own.id])[:16]
         yield Alert(id, "threshold", news.today, text, shop, url, cause, topic)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from datetime import datetime
 from decimal import Decimal
+from typing import Literal
 
 from tracker.archive.identity import Watched, identify
 from tracker.archive.store import Archive
@@ -11,6 +12,9 @@ from tracker.config.settings import Settings
 from tracker.model.money import percent_change
 from tracker.model.value import Value
 from tracker.products.offers import ShopOffer, current_offers, offer_sources
+
+# behind: it asks no more than the rival, and still ranks after it, for its stock or its unknown shipping.
+Position = Literal["undercut", "behind", "best", "no_rival", "not_on_sale"]
 
 
 class Product(Value, frozen=True, gc=False):
@@ -33,31 +37,42 @@ class Product(Value, frozen=True, gc=False):
     @property
     def lowest(self) -> Decimal | None:
         """Return the lowest price at which it can be bought now, before shipping."""
-        prices = (one.offer.price for one in self.offers if one.buyable and one.offer.currency == self.currency)
-        return min(filter(None, prices), default=None)
+        return min(filter(None, (one.offer.price for one in on_sale(self.offers, self.currency))), default=None)
 
 
 class PriceGap(Value, frozen=True):
-    """One product of the operator's shop against its cheapest rival, in the currency of `own`.
+    """One product of the operator's shop against a rival's, in the currency of `own`.
 
-    The costs include shipping only where every offer compared states it, since unknown shipping is not free.
+    The costs include shipping only where both state it, since unknown shipping is not free.
     """
 
     product: Product
     own: ShopOffer
-    own_cost: Decimal
-    rival: ShopOffer | None = None  # None where no rival has it on sale in that currency
-    rival_cost: Decimal | None = None
-    with_shipping: bool = False
+    rival: ShopOffer | None  # None where no rival has it on sale in that currency
+
+    @property
+    def with_shipping(self) -> bool:
+        return self.rival is not None and None not in (self.own.total, self.rival.total)
+
+    def cost(self, one: ShopOffer) -> Decimal:
+        return (one.total if self.with_shipping else one.offer.price) or Decimal()
 
     @property
     def gap(self) -> Decimal | None:
         """Return how much more the operator asks. Above zero, the rival undercuts."""
-        return None if self.rival_cost is None else self.own_cost - self.rival_cost
+        return self.cost(self.own) - self.cost(self.rival) if self.rival and self.own.buyable else None
 
     @property
     def percent(self) -> Decimal | None:
-        return None if self.rival_cost is None else percent_change(self.rival_cost, self.own_cost)
+        return percent_change(self.cost(self.rival), self.cost(self.own)) if self.rival and self.own.buyable else None
+
+    @property
+    def position(self) -> Position:
+        if not (self.own.buyable and self.rival):
+            return "no_rival" if self.own.buyable else "not_on_sale"
+        if (self.gap or 0) > 0:
+            return "undercut"
+        return "best" if rank(self.own, None) <= rank(self.rival, None) else "behind"
 
 
 def load_products(archive: Archive, now: datetime) -> tuple[list[Product], dict[str, str]]:
@@ -85,11 +100,17 @@ def assemble(id: str, offers: list[ShopOffer], members: dict[str, str], name: st
     return Product(id, name, currency, tuple(sorted(offers, key=lambda one: rank(one, currency))), members)
 
 
-def rank(one: ShopOffer, currency: str | None) -> tuple[bool, bool, str, bool, bool, Decimal]:
-    """Sort what can be bought first, then by currency, and within that known totals before unknown shipping."""
+def rank(one: ShopOffer, currency: str | None) -> tuple[bool, bool, str, bool, bool, bool, Decimal]:
+    """Sort what can be bought first; then by currency, what is in stock, and known totals before unknown shipping."""
     offer = one.offer
-    cost = one.total or offer.price or Decimal()
-    return not one.buyable, offer.currency != currency, offer.currency or "", not offer.price, one.total is None, cost
+    kind = not one.buyable, offer.currency != currency, offer.currency or "", bool(one.wait)
+    return *kind, not offer.price, one.total is None, one.total or offer.price or Decimal()
+
+
+def on_sale(ranked: Iterable[ShopOffer], currency: str | None) -> list[ShopOffer]:
+    """Return the offers that compete. One that a buyer must wait for does so only where none is in stock."""
+    offers = [one for one in ranked if one.buyable and one.offer.currency == currency]
+    return [one for one in offers if not one.wait] or offers
 
 
 def price_gaps(archive: Archive, settings: Settings, now: datetime) -> list[PriceGap]:
@@ -109,16 +130,11 @@ def compare_with_rivals(products: Iterable[Product], mine: Collection[str]) -> l
 
 
 def price_gap(product: Product, mine: Collection[str]) -> PriceGap | None:
-    own = next((one for one in product.offers if one.shop in mine and one.offer.price), None)
+    """The rival is the first on the product's page that undercuts, or else the first."""
+    own = next((one for one in product.offers if one.shop in mine), None)
     if own is None:
         return None
-    currency = own.offer.currency
-    rivals = [one for one in product.offers if one.shop not in mine and one.buyable]
-    rivals = [one for one in rivals if currency and one.offer.currency == currency]
-    shipped = bool(rivals) and all(one.total is not None for one in (own, *rivals))
-
-    def cost(one: ShopOffer) -> Decimal:
-        return (one.total if shipped else one.offer.price) or Decimal()
-
-    rival = min(rivals, key=cost, default=None)
-    return PriceGap(product, own, cost(own), rival, cost(rival) if rival else None, shipped)
+    currency = own.offer.currency or (None if own.buyable else product.currency)
+    rivals = on_sale((one for one in product.offers if one.shop not in mine), currency) if currency else []
+    gaps = [PriceGap(product, own, rival) for rival in rivals] or [PriceGap(product, own, None)]
+    return next((gap for gap in gaps if gap.position == "undercut"), gaps[0])

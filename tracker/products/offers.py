@@ -3,6 +3,8 @@
 from datetime import datetime
 from decimal import Decimal
 
+from msgspec.structs import replace
+
 from tracker.archive.store import Archive
 from tracker.model.items import MAIN_OFFER, VARIANT, Items, Offer
 from tracker.model.kinds import KINDS
@@ -17,6 +19,7 @@ class ShopOffer(Value, frozen=True, gc=False):
     offer: Offer
     read: datetime  # when the shop last showed this price
     stale: bool
+    drift: Decimal = Decimal()  # by how much its price has moved since it was reported, which is too little to be news
 
     @property
     def id(self) -> str:
@@ -39,7 +42,12 @@ class ShopOffer(Value, frozen=True, gc=False):
     @property
     def buyable(self) -> bool:
         offer = self.offer
-        return not (self.stale or offer.nominal or offer.price is None or offer.availability == "out_of_stock")
+        return not (self.stale or offer.price is None or offer.availability == "out_of_stock")
+
+    @property
+    def wait(self) -> str:
+        """Say why a buyer would have to wait for it, if they would."""
+        return {"preorder": "pre-order", "backorder": "back order"}.get(self.offer.availability or "", "")
 
     @property
     def total(self) -> Decimal | None:
@@ -64,7 +72,10 @@ def offer_sources(state: State) -> list[SourceState]:
 
 
 def current_offers(archive: Archive, now: datetime) -> list[ShopOffer]:
-    """Return every reported offer, also those of shops that are no longer watched."""
+    """Return every reported offer, also those of shops that are no longer watched.
+
+    Each has the price that was read, unless that is in doubt, or a placeholder for something sold out.
+    """
     found = []
     for known in offer_sources(archive.state()):
         source, memory = known.source, known.memory
@@ -74,10 +85,25 @@ def current_offers(archive: Archive, now: datetime) -> list[ShopOffer]:
         earlier = {one.fact.item: one.seen.time for one in held}
         closed = known.retired or (known.latest is not None and known.latest.outcome in ("gone", "opted_out"))
         oldest = now - source.stale_after
+        small = {one.fact.item for one in memory.held.values() if one.why == "small"}
+        latest = archive.snapshot(source, memory.last.snapshot).items if small else {}
         for key, offer in sorted(without_repeats(archive.reported(source.id).items).items()):
             read = earlier.get(key, memory.last.time)
-            found.append(ShopOffer(source, key, offer, read, closed or read < oldest))
+            found.append(
+                as_read(
+                    ShopOffer(source, key, offer, read, closed or read < oldest),
+                    latest.get(key) if key in small else None,
+                )
+            )
     return found
+
+
+def as_read(one: ShopOffer, moved: Offer | None) -> ShopOffer:
+    if one.offer.nominal:
+        return replace(one, offer=replace(one.offer, price=None))
+    if moved and moved.price and one.offer.price:
+        return replace(one, offer=replace(one.offer, price=moved.price), drift=moved.price - one.offer.price)
+    return one
 
 
 def without_repeats(offers: Items) -> Items:

@@ -20,6 +20,7 @@ MOST_TICKS = 4  # on either axis; as many as fit a phone
 LEAST_RANGE = Decimal("0.3")  # of the highest price, so that a small move looks small
 LEAST_GAP_WIDTH = 0.4
 LABEL_WIDTH = 15
+REASON_WIDTH = 45
 MONTH_STRIDES = (1, 2, 3, 6, 12, 24, 60, 120, 600)
 DAY_STRIDES = (1, 2, 4, 7, 14, 21)
 
@@ -43,6 +44,7 @@ class Chart(Value, frozen=True):
     gaps: list[tuple[float, float]]  # left edge and width
     x_ticks: list[tuple[float, str]]
     y_ticks: list[tuple[float, str]]
+    breaks: list[Mark]  # where the amounts stop being comparable, labelled with the reason
 
     def shows(self, standing: Standing) -> bool:
         return any(standing in line.paths for line in self.lines)
@@ -62,7 +64,11 @@ class Scale(Value, frozen=True):
 
 
 def step_chart(
-    series: Sequence[Series], period: Period, currency: str | None, gaps: Sequence[Period] = ()
+    series: Sequence[Series],
+    period: Period,
+    currency: str | None,
+    gaps: Sequence[Period] = (),
+    breaks: Sequence[tuple[datetime, str]] = (),
 ) -> Chart | None:
     """Lay out series of one currency over a period. Return None where there is nothing to draw."""
     start, end = min(period[0], period[1] - timedelta(days=1)), period[1]
@@ -81,6 +87,7 @@ def step_chart(
         ],
         x_ticks=[(scale.x(time), label) for time, label in round_dates(start, end)],
         y_ticks=[(scale.y(level), figure(level, currency)) for level in levels],
+        breaks=uncrowded([Mark(scale.x(time), 0, why, "settled", why) for time, why in sorted(breaks)], REASON_WIDTH),
     )
 
 
@@ -97,16 +104,16 @@ def draw(label: str, steps: Sequence[Span[Decimal]], scale: Scale, currency: str
             amount = figure(step.value, currency)
             text = f"{amount}, first seen {step.first.day} {step.first:%b %Y}"
             marks.append(Mark(x, y, text, step.standing, amount if step.standing != "unsettled" else ""))
-    return Curve(label, dict(paths), uncrowded(marks))
+    return Curve(label, dict(paths), uncrowded(marks, LABEL_WIDTH))
 
 
-def uncrowded(marks: list[Mark]) -> list[Mark]:
+def uncrowded(marks: list[Mark], width: int) -> list[Mark]:
     """Keep the latest label, and each earlier one that has room before the next."""
     kept, edge = [], float("inf")
     for mark in reversed(marks):
-        fits = bool(mark.label) and edge - mark.x >= LABEL_WIDTH
+        fits = bool(mark.label) and edge - mark.x >= width
         kept.append(mark if fits else replace(mark, label=""))
-        edge = min(mark.x, 100 - LABEL_WIDTH) if fits else edge
+        edge = min(mark.x, 100 - width) if fits else edge
     return kept[::-1]
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from tracker.archive.patches import patched
-from tracker.model.changes import Corrected, Sighting
+from tracker.model.changes import Corrected, Noted, Sighting
 from tracker.model.runs import BACKFILL, Observation, Run, Source
 from tracker.model.state import Held, Memory
 from tracker.model.value import Value
@@ -26,6 +26,14 @@ class Shown(Value, frozen=True):
     held: tuple[Held, ...]
 
 
+class Note(Value, frozen=True):
+    """A page came in another currency or context, or that became its usual one. Neither is a change of price."""
+
+    time: datetime
+    source: Source
+    text: str
+
+
 class Coverage(Value, frozen=True):
     spans: list[Span[Shown]]  # oldest first
     gaps: list[Period]  # the last may reach to the end of the archive
@@ -33,6 +41,12 @@ class Coverage(Value, frozen=True):
     @property
     def period(self) -> Period:
         return self.spans[0].first, max([self.spans[-1].last, *(end for _, end in self.gaps[-1:])])
+
+
+def condition(seen: Observation) -> str:
+    if seen.outcome == "read":
+        return "elsewhere" if seen.reason else "read"  # in another context, such as the page for another region
+    return "opted_out" if seen.outcome == "opted_out" else "failing"
 
 
 class RunIndex:
@@ -43,6 +57,9 @@ class RunIndex:
         self.fetches: dict[tuple[str, datetime], int] = {}  # (source, time) → how many agreed, where several did
         self.first_checked: dict[str, datetime] = {}  # by the source's id, as are the rest
         self.last_read: dict[str, datetime] = {}
+        self.since: dict[str, datetime] = {}  # when its checks began to end as the latest did
+        self.notes: dict[str, list[Note]] = defaultdict(list)  # by vendor
+        self._away: dict[str, dict[datetime, datetime]] = defaultdict(dict)  # periods in which it was not compared
         self._sources: dict[str, Source] = {}
         self._memories: dict[str, Memory] = defaultdict(Memory)
         self._latest: dict[str, Observation] = {}
@@ -65,13 +82,21 @@ class RunIndex:
                 known = self._corrections[event.source]
                 known |= {old: event.after for old, new in known.items() if new == event.before}
                 known[event.before] = event.after
+            elif isinstance(event, Noted) and event.code != "rates_moved" and not event.source.endswith(BACKFILL):
+                source = self._sources[event.source]
+                self.notes[source.vendor].append(Note(run.time, source, event.text))
 
     def _add_observation(self, seen: Observation, *, is_last: bool) -> None:
-        id = seen.source
+        id, before = seen.source, self._latest.get(seen.source)
+        if before is None or condition(before) != condition(seen):
+            self.since[id] = seen.time
+        away = self._away[id]
+        if id in self.last_read and (condition(seen) == "elsewhere" or self.last_read[id] in away):
+            away[self.last_read[id]] = seen.time
         self.first_checked.setdefault(id, seen.time)
         if seen.fetches > 1:
             self.fetches[id, seen.time] = seen.fetches
-        if seen.outcome == "read" and seen.sighting and not seen.reason:  # with one, it is in another context
+        if seen.sighting and condition(seen) == "read":
             self._add_reading(seen, Shown(seen.sighting, tuple(self._memories[id].held.values()) if is_last else ()))
             self.last_read[id] = seen.time
         self._latest[id] = seen
@@ -79,7 +104,7 @@ class RunIndex:
     def _add_reading(self, seen: Observation, shown: Shown) -> None:
         """A reading lengthens the last span if it is the same, and no visit between them failed or was missed."""
         source, spans, before = self._sources[seen.source], self._spans[seen.source], self._latest.get(seen.source)
-        unbroken = spans and before and before.outcome == "read" and seen.time - before.time <= source.stale_after
+        unbroken = spans and before and condition(before) == "read" and seen.time - before.time <= source.stale_after
         if unbroken and (first := spans[-1].value.sighting).snapshot == shown.sighting.snapshot:
             spans[-1] = replace(spans[-1], last=seen.time, value=Shown(first, shown.held))
         else:
@@ -89,7 +114,9 @@ class RunIndex:
         """Join a source's captures and its live readings. `live_gaps` are those that its health reports."""
         captures, live = list(self._corrected(source.id + BACKFILL)), list(self._corrected(source.id))
         gaps = [(a.last, b.first) for a, b in pairwise(captures + live[:1]) if b.first - a.last > CAPTURE_GAP]
-        gaps += [gap for gap in live_gaps if live and gap[0] >= live[0].first]
+        away = self._away[source.id].items()
+        unread = (gap for gap in live_gaps if not any(start <= gap[0] < end for start, end in away))
+        gaps += sorted(gap for gap in (*unread, *away) if live and gap[0] >= live[0].first)
         ends = {end for _, end in gaps}
         return Coverage([replace(span, joined=span.first not in ends) for span in captures + live], gaps)
 

@@ -1,6 +1,5 @@
 """What one build publishes: the archive and the settings, arranged by vendor."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache, cached_property, lru_cache, partial
@@ -17,8 +16,8 @@ from tracker.detect.given import Past
 from tracker.health.model import Health
 from tracker.health.report import assess
 from tracker.model.changes import Change
-from tracker.model.items import Items, Offer
-from tracker.model.kinds import KINDS, KindName
+from tracker.model.items import Items
+from tracker.model.kinds import KindName
 from tracker.model.lists import group
 from tracker.model.news import gravity
 from tracker.model.runs import BACKFILL, Source
@@ -26,6 +25,8 @@ from tracker.model.snapshot import Section, Snapshot
 from tracker.model.state import SourceState
 from tracker.model.text import fold, slug
 from tracker.model.value import Value
+from tracker.products.compare import Product, load_products
+from tracker.products.offers import ShopOffer
 from tracker.publish.coverage import Coverage, RunIndex
 from tracker.publish.history import History, Lineage
 from tracker.publish.spans import Period
@@ -149,13 +150,17 @@ class Edition:
     def plans(self) -> dict[str, Items]:
         return {id: shown.items for id, shown in self.prices.items() if shown.items}
 
-    def offers(self, vendor: Vendor) -> Iterator[tuple[Source, str, Offer]]:
-        """Yield a shop's reported offers, each with its source and key."""
-        for source in (state.source for state in vendor.sources if KINDS[state.source.kind].products):
-            yield from ((source, key, offer) for key, offer in self.reported(source).items())
+    @cached_property
+    def products(self) -> tuple[list[Product], dict[str, str]]:
+        """Return the shops' products, and where each id that went out of use now leads."""
+        return load_products(self.archive, self.time) if self.time else ([], {})
 
-    def reported(self, source: Source) -> Items:
-        return self.archive.reported(source.id).items if self.last_read(source) else {}
+    @cached_property
+    def offers(self) -> dict[str, list[tuple[Product, ShopOffer]]]:
+        """Return each vendor's offers, as the products' pages show them."""
+        return group(
+            ((product, one) for product in self.products[0] for one in product.offers), lambda pair: pair[1].shop
+        )
 
     def last_read(self, source: Source) -> datetime | None:
         """A page that is refused, or came for another region, is no reading, though its prices are watched."""

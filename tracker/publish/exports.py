@@ -7,18 +7,23 @@ many it is, so that neither a partial crawl nor a file cut short can pass for th
 from collections.abc import Callable, Iterator
 
 from tracker.model.items import Plan
+from tracker.model.kinds import KINDS
 from tracker.model.news import sentence
 from tracker.model.rates import Rate, is_watched, unit_price
 from tracker.model.runs import BACKFILL
+from tracker.model.snapshot import Section
+from tracker.model.text import shorten
 from tracker.model.value import Value
+from tracker.products.offers import offer_id
 from tracker.publish.edition import Edition
 from tracker.publish.history import Lineage
 from tracker.publish.plans import ordered_prices
 from tracker.publish.site import Site
 from tracker.publish.tables import Row, Sheet
-from tracker.publish.wording import as_price, as_rate, shown
+from tracker.publish.wording import as_price, as_rate, clauses, shown
 
 COMMON = ("row", "rows", "as_of", "complete", "vendor", "vendor_name", "category", "source")
+LONGEST_CELL = 32_000  # characters; Excel breaks a row at a longer one
 PRICE = ("amount", "currency", "per", "billed", "role")
 RATE = ("name", "kind", "plan", "amount", "currency", "unit", "billed")
 OFFER = ("title", "variant", "price", "list_price", "shipping", "currency", "availability", "seller", "sku", "gtin")
@@ -30,7 +35,15 @@ class Table(Value, frozen=True):
     rows: Callable[[Edition], Iterator[tuple[str, Row]]]  # each with the id of its source
 
 
+def lineage_ids(edition: Edition, section: Section) -> dict[str, str]:
+    """Return the id of the plan, or the rate, that each change concerns."""
+    lineages = edition.lineages(*edition.vendors.values(), section=section)
+    return {change.id: lineage.id for lineage in lineages for change in lineage.changes}
+
+
 def change_rows(edition: Edition) -> Iterator[tuple[str, Row]]:
+    plan_ids, rate_ids = lineage_ids(edition, "items"), lineage_ids(edition, "rates")
+    product_ids = {offer: product.id for product in edition.products[0] for offer in product.members}
     for change in reversed(edition.changes):
         old, new = (as_price(side) or as_rate(side) for side in (change.old, change.new))
         text = sentence(edition.vendors[change.vendor].name, change)
@@ -39,7 +52,11 @@ def change_rows(edition: Edition) -> Iterator[tuple[str, Row]]:
         amounts = old and old.amount, new and new.amount, priced and priced.currency
         values = shown(change.old), shown(change.new), *amounts, change.percent
         when = change.before.time, change.first_seen, change.backfilled
-        yield change.source, (*what, *values, *when, change.after.url, change.before.snapshot, change.after.snapshot)
+        proof = change.after.url, change.before.snapshot, change.after.snapshot, f"changes/{change.id}/"
+        offer = offer_id(change.source.removesuffix(BACKFILL), change.item) if KINDS[change.kind].products else None
+        ids = plan_ids.get(change.id), rate_ids.get(change.id), offer, product_ids.get(offer or "")
+        texts = (shorten(" ¶ ".join(clauses(change, side)), LONGEST_CELL) or None for side in ("removed", "added"))
+        yield change.source, (*what, *values, *when, *proof, *ids, *texts)
 
 
 def price_cells(plan: Plan) -> list[Row]:
@@ -87,10 +104,10 @@ def rate_history_rows(edition: Edition) -> Iterator[tuple[str, Row]]:
 
 
 def offer_rows(edition: Edition) -> Iterator[tuple[str, Row]]:
-    for vendor in edition.vendors.values():
-        for source, key, offer in edition.offers(vendor):
-            cells = (getattr(offer, name) for name in OFFER)
-            yield source.id, (key, *cells, offer.url or source.url, edition.last_read(source))
+    for vendor in edition.vendors:
+        for product, one in sorted(edition.offers[vendor], key=lambda pair: pair[1].id):
+            cells = (getattr(one.offer, name) for name in OFFER)
+            yield one.source.id, (one.key, *cells, one.url or one.source.url, one.read, one.stale, one.id, product.id)
 
 
 PLAN = ("plan_id", "plan", "group", "tier", "pricing", "per_seat", *PRICE)
@@ -101,6 +118,7 @@ CHANGE = (
     "id", "type", "severity", "status", "confidence", "subject", "sentence",
     "old", "new", "old_amount", "new_amount", "currency", "percent",
     "last_seen_before", "first_seen", "backfilled", "url", "snapshot_before", "snapshot_after",
+    "page", "plan_id", "rate_id", "offer_id", "product_id", "text_before", "text_after",
 )  # fmt: skip
 TABLES = {
     "changes": Table("Every change, of every status", CHANGE, change_rows),
@@ -109,7 +127,9 @@ TABLES = {
     "tiers": Table("Today's volume tiers of plans", TIER, tier_rows),
     "rates": Table("Today's add-ons and usage rates", (*RATES, "last_read"), rate_rows),
     "rate-history": Table("Each rate's price history", (*RATES, *PERIOD), rate_history_rows),
-    "offers": Table("Today's offers at shops", ("key", *OFFER, "url", "last_read"), offer_rows),
+    "offers": Table(
+        "Today's offers at shops", ("key", *OFFER, "url", "last_read", "stale", "offer_id", "product_id"), offer_rows
+    ),
 }
 
 

@@ -12,7 +12,6 @@ from itertools import chain, pairwise
 
 from msgspec import Raw
 
-from tracker.model.change_types import Trait, types_with
 from tracker.model.changes import Change
 from tracker.model.items import Plan
 from tracker.model.money import format_price
@@ -23,7 +22,7 @@ from tracker.publish.edition import Edition
 from tracker.publish.history import Lineage
 from tracker.publish.products.directory import Directory
 from tracker.publish.site import Site
-from tracker.publish.wording import STATUS_LABELS, day, label, shown
+from tracker.publish.wording import STATUS_LABELS, clauses, day, label, shown
 
 PART_SIZE = 30_000  # bytes
 # These split text as match.js splits a query, and a test holds the two together.
@@ -127,16 +126,12 @@ def product_entry(directory: Directory, product: Product) -> Entry:
 
 def change_lines(change: Change, title: str) -> list[str]:
     """Return each side of a change, where it has words that the sentence lacks."""
-    sides = [("Before", shown(change.old)), ("After", shown(change.new))]
-    if change.type in types_with(Trait.REDLINE):
-        sides = [
-            (f"{when}, in “{edit['heading']}”" if edit["heading"] else when, text)
-            for edit in change.detail or ()
-            for when, other in (("After", "removed"), ("Before", "added"))
-            if (text := "".join(part for mark, part in edit["redline"] if mark != other))
-        ]
+    after, before = clauses(change, "added"), clauses(change, "removed")
+    if not (after or before):
+        after, before = [shown(change.new)], [shown(change.old)]
     told = set(words(title))
-    return [f"{when}: {text}" for when, text in sides if not told.issuperset(words(text))]
+    sides = (("After", after), ("Before", before))
+    return [f"{when} · {text}" for when, texts in sides for text in texts if not told.issuperset(words(text))]
 
 
 @lru_cache(8192)  # features and dates recur

@@ -8,7 +8,10 @@ from tracker.model.changes import Change
 from tracker.model.lists import group
 from tracker.model.news import Group, as_items, gravity, groups_among
 from tracker.model.value import Value
+from tracker.publish.coverage import Note
 from tracker.publish.wording import utc
+
+MOST_NOTES = 10  # a page can go back and forth between two regions for years
 
 
 class Story(Value, frozen=True):
@@ -22,6 +25,7 @@ class Story(Value, frozen=True):
 class Day(Value, frozen=True):
     date: date
     stories: list[Story]
+    notes: tuple[Note, ...] = ()
 
 
 def day_of(change: Change) -> date:
@@ -54,3 +58,12 @@ def by_day(
             if most and shown >= most:
                 return days
     return days
+
+
+def with_notes(days: list[Day], notes: Iterable[Note]) -> list[Day]:
+    """Add the latest notes to the days. What several pages of a shop did on one day is said once."""
+    distinct = {(utc(note.time).date(), note.text): note for note in notes}
+    noted = group(sorted(distinct, reverse=True)[:MOST_NOTES], lambda key: key[0])
+    stories = {day.date: day.stories for day in days}
+    dates = sorted(stories.keys() | noted.keys(), reverse=True)
+    return [Day(day, stories.get(day, []), tuple(distinct[key] for key in noted[day])) for day in dates]

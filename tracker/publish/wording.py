@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
@@ -120,6 +120,15 @@ def shown(value: Any) -> str:
     return "" if value is None else value if isinstance(value, str) else json.dumps(value)
 
 
+def clauses(change: Change, side: Literal["removed", "added"]) -> list[str]:
+    """Return the edited clauses of a document, each after its heading, with the words of one side."""
+    edits = change.detail or () if has_trait(change, "REDLINE") else ()
+    texts = (
+        (edit["heading"], "".join(text for mark, text in edit["redline"] if mark in ("same", side))) for edit in edits
+    )
+    return [tidy(f"{heading}: {text}" if heading else text) for heading, text in texts if text]
+
+
 def web_url(url: str | None) -> str:
     """Return a URL that is safe to link to, or nothing. Escaping alone would let `javascript:` through."""
     return url if url and url.lower().startswith(("http://", "https://")) else ""
@@ -164,6 +173,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "as_items": as_items,
     "as_price": as_price,
     "as_rate": as_rate,
+    "as_sentence": lambda text: full_stop(text[:1].upper() + text[1:]),
     "card_lines": card_lines,
     "contact_url": contact_url,
     "corrections": corrections,

@@ -25,6 +25,7 @@ LITTLE_NEWS = 8
 MOVERS = 5
 MOVERS_WITHIN = timedelta(days=365)
 PAGE_SIZE = 300
+FACETS = ("vendor", "kind", "type", "severity", "status")
 
 
 class Month(Value, frozen=True):
@@ -94,10 +95,11 @@ def chart_of(edition: Edition, change: Change) -> Chart | None:
     source = edition.sources[change.source].source
     history = edition.history(source, "rates" if change.section else "items")
     own = (lineage for lineage in history.lineages if change in lineage.charted)
-    return next((one.chart for lineage in own for one in charts_of(lineage, edition.coverage(source))), None)
+    charts = (one for lineage in own for one in charts_of(lineage, edition.coverage(source)))
+    return next((one.chart for one in charts if one.currency == change.new["currency"]), None)
 
 
 def contents(path: str, changes: Sequence[Change]) -> dict[str, object]:
     """Say what a page holds, so that filters.js fetches only those that can match."""
-    facets = {name: sorted({getattr(change, name) for change in changes}) for name in ("vendor", "type", "severity")}
+    facets = {name: sorted({getattr(change, name) for change in changes}) for name in FACETS}
     return {"path": path, "from": day_of(changes[-1]), "to": day_of(changes[0]), **facets}

@@ -4,6 +4,8 @@ from heapq import nsmallest
 from itertools import chain
 from typing import Any
 
+from markupsafe import Markup
+
 from tracker.model.change_types import MOVES
 from tracker.model.rates import Rate
 from tracker.model.text import fold
@@ -12,7 +14,7 @@ from tracker.publish.history import Lineage
 from tracker.publish.pages import changes, documents
 from tracker.publish.price_charts import charts_of
 from tracker.publish.site import Site
-from tracker.publish.timeline import by_day
+from tracker.publish.timeline import Day, by_day, day_of, with_notes
 
 TIMELINE_CHANGES = 60
 TIMELINE_CHANGES_EACH = 20  # of one day
@@ -30,18 +32,20 @@ def write_vendor(site: Site, vendor: Vendor) -> None:
     edition = site.edition
     priced = [source for source in vendor.watching("plans") if edition.coverage(source).spans]
     versions = {source: found for source in vendor.watching("terms") if (found := documents.versions(edition, source))}
-    offers = list(edition.offers(vendor))
+    offers = edition.offers[vendor.id]
     plans = {source: drawn(site, edition.history(source, "items").lineages) for source in priced}
     rates = {source: drawn(site, moved_rates(edition.history(source, "rates").lineages)) for source in priced}
+    days = by_day(vendor.changes, edition.groups, each=TIMELINE_CHANGES_EACH, most=TIMELINE_CHANGES)
     site.page(
         vendor.path,
         "vendors/vendor.html",
         vendor=vendor,
         charts={source: plans[source] + rates[source][:RATE_CHARTS] for source in priced},
         checking=edition.being_checked(vendor),
-        days=by_day(vendor.changes, edition.groups, each=TIMELINE_CHANGES_EACH, most=TIMELINE_CHANGES),
+        days=with_notes(days, edition.runs.notes[vendor.id]),
+        cut_short=is_cut_short(days, vendor),
         documents=versions,
-        offers=nsmallest(OFFERS_SHOWN, offers, key=lambda entry: fold(entry[2].title)),
+        offers=nsmallest(OFFERS_SHOWN, offers, key=lambda entry: fold(entry[1].name)),
         offer_count=len(offers),
     )
     if priced:
@@ -51,6 +55,10 @@ def write_vendor(site: Site, vendor: Vendor) -> None:
     changes.write_changes(site, vendor, [version for found in versions.values() for version in found], chart_of)
 
 
+def is_cut_short(days: list[Day], vendor: Vendor) -> bool:
+    return bool(days) and (days[-1].date > day_of(vendor.changes[-1]) or any(day.stories[0].left_out for day in days))
+
+
 def moved_rates(rates: list[Lineage[Rate]]) -> list[Lineage[Rate]]:
     """Return the rates that need a chart, the one with the latest change first. Most of a large table never move."""
     moved = (rate for rate in rates if any(change.type in MOVES for change in rate.changes))
@@ -58,5 +66,6 @@ def moved_rates(rates: list[Lineage[Rate]]) -> list[Lineage[Rate]]:
 
 
 def drawn(site: Site, lineages: list[Lineage[Any]]) -> list[tuple[Lineage[Any], str]]:
-    charts = (one for lineage in lineages for one in charts_of(lineage, site.edition.coverage(lineage.source)))
-    return [(one.lineage, site.fragment("vendors/chart.html", one=one)) for one in charts]
+    """Return each one's chart, or its charts where it has had several currencies."""
+    found = ((lineage, charts_of(lineage, site.edition.coverage(lineage.source))) for lineage in lineages)
+    return [(lineage, Markup(site.render("vendors/chart.html", charts=charts))) for lineage, charts in found if charts]

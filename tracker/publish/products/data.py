@@ -22,6 +22,7 @@ AS_READ = ("price", "shipping", "list_price", "currency", "availability", "selle
 GAP_COLUMNS = (
     "product", "name", "sku", "currency", "own_price", "own_shipping", "own_on_sale", "rival", "rival_price",
     "rival_shipping", "gap", "gap_percent", "shipping_included", "own_url", "rival_url", "own_read", "rival_read",
+    "position", "own_availability", "rival_availability",
 )  # fmt: skip
 
 
@@ -90,7 +91,7 @@ def search_row(directory: Directory, product: Product, category: str) -> list[ob
         lowest,
         product.currency,
         format_amount(lowest, product.currency) if lowest else "",
-        f"{product.shops} shops" if product.shops > 1 else directory.shop_name(best),
+        directory.where(product),
         link.url if link else directory.path(product),
         int(bool(link and link.sponsored)),
     ]
@@ -105,6 +106,7 @@ def write_gaps(site: Site, directory: Directory, gaps: list[PriceGap]) -> None:
             *(own.offer.price, own.offer.shipping, own.buyable, *theirs),
             *(one.gap, one.percent, one.with_shipping),
             *(own.url, rival and rival.url, own.read, rival and rival.read),
+            *(one.position, own.offer.availability, rival and rival.offer.availability),
         )
 
     site.output.write("products/mine/prices.csv", Sheet(GAP_COLUMNS, list(map(row, gaps))).file("csv"))

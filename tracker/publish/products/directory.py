@@ -8,7 +8,7 @@ from urllib.parse import quote, urlsplit
 from tracker.model.lists import group
 from tracker.model.text import fold, slug
 from tracker.model.value import Value
-from tracker.products.compare import Product, load_products, own_shops
+from tracker.products.compare import Product, own_shops
 from tracker.products.offers import ShopOffer, offer_id
 from tracker.publish.edition import Edition
 from tracker.publish.wording import web_url
@@ -36,7 +36,7 @@ class ProductList(Value, frozen=True):
 class Directory:
     def __init__(self, edition: Edition) -> None:
         self.edition = edition
-        self.products, self.merged = load_products(edition.archive, edition.time) if edition.time else ([], {})
+        self.products, self.merged = edition.products
         self.mine = own_shops(edition.listed)
         self.affiliates = {w.source.vendor: w.vendor.affiliate for w in edition.listed if w.vendor.affiliate}
         # Products in several shops get pages first. The rest go by id, so that the same ones keep their pages.
@@ -53,6 +53,12 @@ class Directory:
 
     def shop_name(self, offer: ShopOffer) -> str:
         return self.edition.vendors[offer.shop].name
+
+    def where(self, product: Product) -> str:
+        """Say where it is sold, and whether its lowest price means a wait."""
+        best = product.offers[0]
+        shops = f"{product.shops} shops" if product.shops > 1 else self.shop_name(best)
+        return f"{shops} · on {best.wait}" if best.buyable and best.wait else shops
 
     def link(self, offer: ShopOffer) -> Link | None:
         if not (url := web_url(offer.url)):

@@ -105,11 +105,12 @@ class ShopPages:
         began = max(replaced, default=self.pages[0].first)
         since = [(number, offer) for number, offer in edits if self.pages[number].first >= began]
         latest = next(offer for _, offer in reversed(edits) if offer)
-        prices = self.prices(since, unconfirmed(changes))
+        prices = self.prices(since, changes)
         return OfferHistory(self.source, latest, prices, [change for change in changes if change.first_seen >= began])
 
-    def prices(self, edits: Edits, unconfirmed: set[tuple[datetime, Decimal]]) -> Prices:
+    def prices(self, edits: Edits, changes: list[Change]) -> Prices:
         prices: Prices = defaultdict(list)
+        unsure = unconfirmed(changes)
         currency_before: tuple[str | None, ...] = ()  # empty where the offer could not be bought
         doubted = None  # a price that is unsettled for as long as it lasts
         for (start, offer), (end, _) in pairwise([*edits, (len(self.pages), None)]):
@@ -117,10 +118,11 @@ class ShopPages:
                 currency_before, doubted = (), None
                 continue
             if doubted != offer.price:
-                doubted = offer.price if (self.pages[start].first, offer.price) in unconfirmed else None
+                doubted = offer.price if (self.pages[start].first, offer.price) in unsure else None
+            tested = price_under_test(changes, self.pages[end - 1].last)
             for first, last in self.unbroken(start, end):
                 span = self.pages[first].of(offer.price, joined=offer.currency in currency_before)
-                standing = "unsettled" if doubted else span.standing
+                standing = "unsettled" if offer.price in (doubted, tested) else span.standing
                 extend(prices[offer.currency], replace(span, last=self.pages[last].last, standing=standing))
                 currency_before = (offer.currency,)
         return dict(prices)
@@ -143,6 +145,13 @@ def unconfirmed(changes: Iterable[Change]) -> set[tuple[datetime, Decimal]]:
     """Return the first sight and the new price of each move that is not confirmed."""
     moves = (change for change in changes if change.type in PRICE_MOVES and change.status != "confirmed")
     return {(change.first_seen, price.amount) for change in moves if (price := as_price(change.new))}
+
+
+def price_under_test(changes: Iterable[Change], time: datetime) -> Decimal | None:
+    """The second price of a test is no fact until a move is confirmed."""
+    told = (c for c in changes if c.type in PRICE_MOVES | TESTS and c.status == "confirmed" and c.first_seen <= time)
+    last = max(told, key=lambda change: (change.first_seen, change.type not in TESTS), default=None)
+    return price.amount if last and last.type in TESTS and (price := as_price(last.new)) else None
 
 
 def daily(periods: Sequence[OfferPeriod]) -> list[Days]:
