@@ -243,3 +243,20 @@ def test_only_the_page_or_the_operator_ends_a_review(desk, monkeypatch):
     assert Archive(Path("data")).reported("acme/pricing").items["pro"].amounts == {40}
     desk.crawl(40)
     assert id not in held()
+
+
+def test_a_close_call_is_published_and_listed_until_its_severity_is_settled(market):
+    page = "<h1>Terms of Service</h1><p>You agree to these terms. We share your personal data with {}.</p>".format
+    market.watch("terms")
+    market.crawl(page("Alder"), page("Birch"), page("Birch"))
+    [change] = market.changes()
+    assert (change["status"], change["severity"], held()) == ("confirmed", "critical", [])
+    assert change["detail"][0]["close_call"]
+    site = published(market)
+    assert "<b>A close call.</b>" in site
+    assert "now says “<bdi>We share your personal data with Birch.</bdi>”" in site
+    decide(market, "review", "amend", change["id"], "--note", "We have asked them.")
+    assert all(text in tracker("review").stdout for text in ("Nothing is held.", "close call", change["id"], "Birch"))
+    decide(market, "review", "amend", change["id"], "--severity", "critical")
+    assert change["id"] not in tracker("review").stdout
+    assert "<b>A close call.</b>" not in published(market)

@@ -58,6 +58,8 @@ CRITICAL = [
     ("Fees are {|non-}refundable.", "fees", "non"),
     ("We may close your account {with|without} notice.", "termination", "without"),
     ("You grant us a royalty-free, {revocable|irrevocable} licence to your content.", "content rights", "irrevocable"),
+    ("No{,|} refunds are given within 30 days.", "fees", "No"),
+    ("No{| –} personal data is shared with advertisers.", "data sharing", "No"),
     # May and shall
     ("Disputes {may|shall} be settled by arbitration.", "disputes", "shall"),
     ("We {will|may} notify you before we change these terms.", "unilateral changes", "may"),
@@ -65,7 +67,9 @@ CRITICAL = [
     ("### What you may {|not }share of our data\n\nAsk, and we answer.", "data sharing", "not"),
     # A number or a period
     ("Fees:\n\n* {9.99|19.99} USD for each seat", "fees", "19.99 USD"),
-    ("We will answer you within {one|three} weeks.", "permitted use", "three weeks"),
+    ("We answer a deletion request within {one|three} weeks.", "privacy rights", "three weeks"),
+    ("{|Late fee: 5 USD}", "fees", "5 USD"),
+    ("{|Minimum age: 18}", "permitted use", "age 18"),
     ("We keep your logs for {30|90} days.", "data retention", "90 days"),
     ("We keep your logs for six {months|years}.", "data retention", "six years"),
     ("Our total liability will not exceed {$1,000|$100}.", "liability", "$ 100"),
@@ -83,7 +87,7 @@ CRITICAL = [
     ("We share your data with Alder{|, Birch} and Cedar.", "data sharing", "Birch"),
     ("We share payment data with providers such as {Alder|Birch}.", "data sharing", "Birch"),
     ("These terms are governed by the laws of {California|Texas}.", "disputes", "Texas"),
-    ("These terms are governed by the laws of New {York|Jersey}.", "disputes", "Jersey"),
+    ("These terms are governed by the laws of New {York|Jersey}.", "disputes", "New Jersey"),
     ("These terms are governed by {Irish|English} law.", "disputes", "English"),
     ("Your data is stored in {Germany|Singapore}.", "data transfers", "Singapore"),
     ("We collect your name{|, voice} and address.", "data collection", "voice"),
@@ -95,13 +99,28 @@ CRITICAL = [
     ("You can opt {in to|out of} the sharing of your data.", "data sharing", "opt out"),
     ("We {share|sell} your data for the purposes above.", "data sharing", "sell"),
     ("You {can|cannot} withdraw your consent.", "privacy rights", "cannot"),
-    ("Your data is stored in the EU{| and the United States}.", "data transfers", "United"),
+    ("Your data is stored in the EU{| and the United States}.", "data transfers", "United States"),
     ("You cannot use the app in Cuba{|, Belarus} or Iran.", "permitted use", "Belarus"),
     ("We collect your name{|, phone number} and age.", "data collection", "phone"),
     ("{Either party|We} may terminate this agreement.", "termination", "Either party"),
     ("### Data we sell\n\n| Kind | Sold |\n| --- | --- |\n| Location | {✗|✓} |", "data sharing", "no"),
     ("We collect data through providers such as {Alder|Birch}.", "data collection", "Birch"),
     ("Alder{|, Birch} and Cedar are our subprocessors.", "data sharing", "Birch"),
+    (
+        "We share your data with {Alder|Birch}. {Alder|Birch} stores your files. {Alder|Birch} receives your email.",
+        "data sharing",
+        "Birch",
+    ),
+    ("We share your data with:\n\n* {Alder|Birch}\n* Cedar", "data sharing", "Birch"),
+    ("### Subprocessors\n\nAlder Cloud\n\n{|Birch Mail}", "data sharing", "Birch"),
+    ("### Service providers\n\n{|Birch – text messages – Norway}", "data sharing", "Birch"),
+    ("{You own|Acme owns} the output.", "content rights", "Acme"),
+    # The sentence names the topic, and a stray word or the heading does not
+    ("You must not post {paid|paid or affiliate} advertising.", "permitted use", "affiliate"),
+    ("You must not buy {search ads|any ads, such as search ads or banners}.", "permitted use", "banners"),
+    ("{|We reserve the right to reclaim a user name that misleads.}", "permitted use", "user name"),
+    ("{|Birch Analytics helps us to display and review usage information.}", "data collection", "review"),
+    ("### Fees\n\n{|You may not share your account details.}", "permitted use", "You may not"),
     # Several words of meaning
     ("We use your data to {answer tickets|score buyers, rank campaigns and study habits}.", "data collection", "score"),
     ("We keep your data{| for as long as it is lawful for us to be doing so}.", "data retention", "lawful"),
@@ -115,7 +134,7 @@ CRITICAL = [
     ("Os pagamentos {|não }são reembolsáveis.", "fees", "não"),
     # A clause, an item or a row
     ("{|No refunds}", "fees", "refunds"),
-    ("{|Unused credits lapse at the close of each billing cycle.}", "fees", "credits"),
+    ("{|Unused credits lapse at the close of each billing cycle.}", "fees", "Unused credits"),
     ("{|You waive any right to a trial by jury.}", "disputes", "jury"),
     ("{We will delete your files when you close your account.|}", "data retention", "delete"),
     ("{|We may amend these terms at any time.}", "unilateral changes", "amend"),
@@ -196,6 +215,16 @@ def test_an_edit_that_changes_a_promise_is_critical(edit, topic, word):
         "{|A cookie is a small file that a site leaves on your device.}",
         "Pour exercer vos droits, écrivez à {dpo|droits}@acme.example.",
         "### {Refunds|Refunds and credits}\n\nAsk, and we answer.",
+        "If you upgrade, {we will charge you|you will be charged} the difference.",
+        "{|Notices of arbitration must be sent to 12 Elm Street, Dover.}",
+        "The controller of your personal data is Acme GmbH{|, Ulmenweg 8, 10117 Berlin, Germany}.",
+        "We share your data with Alder{| (5 Elm Street, San Remo, CA 94103, USA)} to take payment.",
+        "{|This policy is adapted from Alder's terms and is used under a free licence.}",
+        "{|Icons by Alder, licensed under a free licence.}",
+        "{|This policy explains how we collect, use and share your personal data.}",
+        "You must not send spam{|, such as chain letters or bulk adverts}.",
+        "You must not harass others. {|For example, do not send them threats.}",
+        "We do not allow:\n\n* extortion\n\n{|Examples: blackmail, ransom notes, threats to publish}",
     ],
 )
 def test_a_change_of_wording_is_minor(edit):
@@ -252,48 +281,70 @@ def test_a_change_of_wording_is_minor(edit):
         "{12|15} out of {20|24} found this helpful",
         "Reference {6f1800d0-30a2-41cb-8c4a-b6e431a6240e|e053ffa4-5d48-4b1d-ae23-d538169b4362}",
         "{|We do not sell your personal data.}",  # it says so already
+        "Our guide is at acme.example/{help/start|docs/begin}.",
+        "You can opt out at {http://www.alder.example/choices|optout.birch.example}.",
+        "We may close your account under {7.2|8.2} if you do not pay.",
+        "Subject to {11.1 and 11.3|12.1 and 12.3}, we are liable as {§ 4 and Annex B|§ 5 and Annex C} say.",
+        "### {Refnds|Refunds}\n\nAsk, and we answer.",
+        "{Chat with Ada, who is online.|We are away until morning.}",
+        "{3|12} people are viewing this page.",
+        "Última atualização: 3 de {setembro|outubro} de 2027",
+        "Senast uppdaterad {3 maj|8 oktober} 2027",
+        "No{,| –} we do not sell your name{|[1]}.",
     ],
 )
 def test_noise_is_no_change(edit):
     assert diff(*both(edit)) == Comparison()
 
 
-MISJUDGED = {  # the edit, and its right severity
-    "a printed address": ("Our guide is at acme.example/{help/start|docs/begin}.", None),
-    "a clause's number": ("We may close your account under {7.2|8.2} if you do not pay.", None),
-    "a typo in a heading": ("### {Refnds|Refunds}\n\nAsk, and we answer.", None),
-    "a widget's text": ("{Chat with Ada, who is online.|We are away until morning.}", None),
-    "a Portuguese date": ("Última atualização: 3 de {setembro|outubro} de 2027", None),
-    "a postal address": ("{|Notices of arbitration must be sent to 12 Elm Street, Dover.}", "minor"),
-    "an attribution": ("{|This policy is adapted from Alder's terms and is used under a free licence.}", "minor"),
-    "an example under a ban": ("You must not send spam{|, such as chain letters or bulk adverts}.", "minor"),
-    "a comma that negates": ("No{,|} refunds are given within 30 days.", "critical"),
-    "another recipient throughout": (
-        "We share your data with {Alder|Birch}. {Alder|Birch} stores your files. {Alder|Birch} receives your email.",
-        "critical",
-    ),
-    "a bare name among subprocessors": ("### Subprocessors\n\nAlder Cloud\n\n{|Birch Mail}", "critical"),
-    "a fee without a verb": ("{|Late fee: 5 USD}", "critical"),
-}
-
-
-@pytest.mark.xfail(strict=True, raises=AssertionError, reason="a known misjudgement")
-@pytest.mark.parametrize(("edit", "severity"), MISJUDGED.values(), ids=MISJUDGED)
-def test_known_mistakes_of_severity(edit, severity):
-    assert [finding.severity for finding in diff(*both(edit)).findings] == ([severity] if severity else [])
-
-
-@pytest.mark.xfail(strict=True, raises=AssertionError, reason="a stray word or the heading names the topic")
 @pytest.mark.parametrize(
-    ("edit", "wrong"),
+    "edit",
     [
-        ("You must not post {paid|paid or affiliate} advertising.", "fees"),
-        ("{|We reserve the right to reclaim a user name that misleads.}", "unilateral changes"),
-        ("{|Birch Analytics helps us to display and review usage information.}", "content rights"),
+        "We keep files of under {1.5|2.5} million words.",
+        "We share your data with {alder.example|birch.example}.",
+        "We do not offer live chat{| or refunds}.",
+        "{|Your profile is visible to search engines.}",
+        "{|We record your chat with our staff.}",
+        "You must not send spam (such as chain letters){| or run benchmarks}.",
+        "{|We ignore Do Not Track signals, and we sell your data; for more information see our guide.}",
     ],
 )
-def test_a_topic_is_named_only_where_the_sentence_bears_it_out(edit, wrong):
-    assert wrong not in change(edit).summary
+def test_what_only_looks_harmless_is_reported(edit):
+    first = change(edit).detail[0]
+    assert first.severity == "critical" or first.close_call
+
+
+@pytest.mark.parametrize(
+    ("edit", "severity", "close"),
+    [
+        ("We {do not |}sell your data.", "critical", False),
+        ("We use your data to {answer tickets|score buyers, rank campaigns and study habits}.", "critical", True),
+        ("We share your data with {Alder|Birch}.", "critical", True),
+        ("We keep your data while your account is {active|open}.", "minor", True),
+        ("You must not send spam{|, such as chain letters or bulk adverts}.", "minor", True),
+        ("We are not {laible|liable} for lost profits.", "minor", False),
+        ("We share your data with {Alder|Birch}.\n\nFees are {|non-}refundable.", "critical", False),
+        ("Our mascot is a {heron|stork}.\n\nWe keep your data while you are {active|present}.", "minor", True),
+    ],
+)
+def test_the_first_clause_says_whether_a_change_is_a_close_call(edit, severity, close):
+    finding = change(edit)
+    assert (finding.severity, finding.detail[0].close_call) == (severity, close)
+
+
+def test_a_promise_with_no_topic_is_critical_and_names_none():
+    finding = change("### Refunds\n\nWe will answer you within {one|three} weeks.")
+    assert (finding.severity, finding.detail[0].topic) == ("critical", None)
+    assert finding.summary == "changed what it allows or requires in its Terms of Service"
+
+
+def test_the_deciding_sentence_is_quoted_or_its_deciding_phrase():
+    (edit,) = change("Our mascot is a {heron|stork}. We {do not|may} rent out your data.").detail
+    assert (edit.old_quote, edit.new_quote) == ("We do not rent out your data.", "We may rent out your data.")
+    (edit,) = change("{Now|Today} " + "and then " * 40 + "we keep logs for {30|90} days" + " or so" * 40 + ".").detail
+    assert re.fullmatch(r"… [a-z ]{50,100} for 90 days [a-z ]{40,100} …", edit.new_quote)
+    (edit,) = change("We share your data with:\n\n* carriers\n{|* insurers}").detail
+    assert (edit.old_quote, edit.new_quote) == ("", "We share your data with: … insurers")
 
 
 @given(st.permutations(list(SECTIONS.items())), st.integers(20, 90))

@@ -106,5 +106,6 @@ def report(path: Path, finding: Finding, as_json: bool, *, named: bool) -> None:
     if held:
         say(f"held for review: {finding.review}", indent=1)
     for edit in finding.detail if finding.type in types_with(Trait.REDLINE) else ():
-        say(f"{edit.severity}, {edit.topic or 'wording'}: {edit.heading}", indent=1)
+        severity = f"{edit.severity} by a close call" if edit.close_call else edit.severity
+        say(f"{severity}, {edit.topic or ('no topic' if edit.words else 'wording')}: {edit.heading}", indent=1)
         say(plain_redline(edit.redline), indent=2)

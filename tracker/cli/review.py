@@ -6,12 +6,13 @@ import click
 
 from tracker.archive.desk import decide
 from tracker.archive.quotes import Quotes
+from tracker.archive.store import Archive
 from tracker.cli.console import emit, json_option, now, say
 from tracker.cli.folder import existing_archive
 from tracker.model.changes import Action, Change, Decision
 from tracker.model.errors import UsageError
 from tracker.model.findings import SEVERITIES
-from tracker.model.news import sentence
+from tracker.model.news import plain_redline, sentence
 from tracker.model.text import count, tidy
 
 ids_argument = click.argument("ids", nargs=-1, required=True, metavar="ID...")
@@ -35,21 +36,28 @@ def command(context: click.Context, as_json: bool) -> None:
     if context.invoked_subcommand:
         return
     archive = existing_archive()
-    held = [change for change in archive.changes() if change.review]
+    changes = list(archive.changes())
+    held = [change for change in changes if change.review]
+    if as_json:
+        for change in held:
+            emit(change)
+        return
     quotes = Quotes(archive, held)
     for change in held:
-        if as_json:
-            emit(change)
-        else:
-            show(change, archive.state().sources[change.source].source.vendor_name, quotes)
-    if not as_json:
-        advice = " Decide with `tracker review approve ID` or `tracker review reject ID --reason TEXT`."
-        say(f"{count(len(held), 'change')} held.{advice}" if held else "Nothing is held.")
+        show(archive, change, f"held: {change.review}", *quotes.for_review(change))
+    advice = " Decide with `tracker review approve ID` or `tracker review reject ID --reason TEXT`."
+    say(f"{count(len(held), 'change')} held.{advice}" if held else "Nothing is held.")
+    if close := [change for change in changes if change.close_call]:
+        say(f"\nPublished, with a close call between critical and minor: {count(len(close), 'change')}.\n")
+        for change in close:
+            show(archive, change, *(plain_redline(edit["redline"]) for edit in change.detail if edit.get("close_call")))
+        say("Settle one with `tracker review amend ID --severity critical`, or `minor`.")
 
 
-def show(change: Change, vendor: str, quotes: Quotes) -> None:
+def show(archive: Archive, change: Change, *lines: str) -> None:
+    vendor = archive.state().sources[change.source].source.vendor_name
     say(f"{change.id}  {change.first_seen:%Y-%m-%d}  {change.severity}: {sentence(vendor, change)}")
-    for line in (f"held: {change.review}", *quotes.for_review(change), f"page: {change.after.url}"):
+    for line in (*lines, f"page: {change.after.url}"):
         say(line, indent=1)
     say()
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
-from tracker.model.change_types import ChangeType
+from tracker.model.change_types import ChangeType, Trait, types_with
 from tracker.model.findings import Finding, NoteCode, Severity
 from tracker.model.kinds import KindName
 from tracker.model.quotes import Quote
@@ -116,6 +116,13 @@ class Change(Value, frozen=True, omit_defaults=False):
     def standing(self) -> str:
         """Return its status as the operator is told it."""
         return "held" if self.review else self.status
+
+    @property
+    def close_call(self) -> bool:
+        """Say whether it is published with a severity that the rules doubt, and that nobody has settled."""
+        doubted = self.type in types_with(Trait.REDLINE) and self.detail and self.detail[0].get("close_call")
+        settled = any(made.decision.severity or made.decision.action == "approve" for made in self.decisions or ())
+        return bool(doubted) and self.status == "confirmed" and not settled
 
     @property
     def was_held(self) -> bool:

@@ -129,3 +129,6 @@ class ClauseEdit(Value, frozen=True):
     topic: str | None  # as readers see it: "Liability, warranty and indemnity"
     words: tuple[str, ...]  # those that decided the severity
     redline: tuple[tuple[Literal["same", "removed", "added"], str], ...]  # texts carry their own spaces
+    old_quote: str = ""  # the deciding sentence, or its deciding phrase, as it stood
+    new_quote: str = ""  # and as it stands
+    close_call: bool = False  # between critical and minor

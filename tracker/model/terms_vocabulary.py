@@ -14,19 +14,18 @@ class Topic(Value, frozen=True):
     short: str  # its name within a sentence, and its key in the blocks below
     name: str  # its name as a heading
     points: int = 3  # where a sentence speaks of several topics, the one with most points names it
-    names: bool = False  # whether it matters who or where: a court, a country, a recipient
 
 
 # The gravest come first, and win a tie.
 TOPICS = (
     Topic("AI training", "AI training", points=6),
-    Topic("disputes", "Arbitration, class waiver and governing law", points=4, names=True),
+    Topic("disputes", "Arbitration, class waiver and governing law", points=4),
     Topic("liability", "Liability, warranty and indemnity"),
-    SHARING := Topic("data sharing", "Sale and sharing of data", points=4, names=True),
+    SHARING := Topic("data sharing", "Sale and sharing of data", points=4),
     Topic("content rights", "Licence to users' content", points=4),
     Topic("data retention", "Retention of data"),
-    TRANSFERS := Topic("data transfers", "Transfer of data", names=True),
-    COLLECTION := Topic("data collection", "Collection and use of data", points=2),
+    TRANSFERS := Topic("data transfers", "Transfer of data"),
+    Topic("data collection", "Collection and use of data", points=2),
     Topic("privacy rights", "Rights over one's data"),
     Topic("fees", "Fees, renewal and refunds"),
     Topic("termination", "Termination and suspension"),
@@ -42,14 +41,13 @@ class Language(Value, frozen=True, kw_only=True):
     objects: dict[str, str] = {}  # by topic; those under "any" serve every topic  # noqa: RUF012
     roles: dict[str, str] = {}  # by the part that they play in a sentence; English has every role  # noqa: RUF012
     stop_words: str = ""  # words with no meaning of their own
-    synonyms: tuple[str, ...] = ()  # within a list, one word for another changes nothing
+    synonyms: str = ""  # within a phrase, one word for another changes nothing
     numbers: dict[str, int] = {}  # noqa: RUF012
 
     # For finding the document on its page: regular expressions.
     title: str = ""  # a whole word of a document's title
     legal: str = ""  # the start of a word that is common in legal text, and rare in the site around it
     buttons: str = ""  # on a cookie banner
-    months: str = ""  # their first three letters
 
     # For dropping "Last updated on 3 May": words, with spaces between them.
     dating: str = ""  # such a sentence has one of these
@@ -61,25 +59,22 @@ DATA = """data, information, personal, cookie, identifier, ip address, location,
     usage, recording, voice, photo, image, contacts, metadata, behavior, behaviour, details, device, call, chat,
     document, selfie, passport, transcript, statistics, interaction"""
 CONTENT = """content, submission, feedback, material, photo, video, input, output, prompt, upload, post, idea,
-    suggestion, likeness, work, code, review, data, information, conversation, file, contribution"""
+    suggestion, likeness, your work, your code, your data, customer data, conversation, file, contribution"""
 
 ENGLISH = Language(
     topics={
         "AI training": "model training, training data, fine tune, machine learning, train our, train ai, ai training",
         "disputes": """arbitration, arbitrator, class action, class wide, collective action, representative action,
-            jury, governing law, laws of, jurisdiction, venue, court, small claims, dispute, lawsuit, sue, litigation,
-            mediation, tribunal, injunctive, statute of limitations, cause of action, legal action, attorneys fees,
-            waive, waiver, barred, claims are filed, file a claim, filing a claim, bring a claim, bellwether, batch,
-            forum, ombudsman""",
-        "liability": """liability, liable, warranty, warrant, indemnify, indemnity, indemnification, hold harmless,
-            damages, disclaim, disclaimer, as is basis, own risk, sole risk, merchantability, negligence, consequential,
-            guarantee, responsible, responsibility, force majeure, remedy, loss, service credit, uptime, compensation,
-            reimburse, defend, not control, not endorse, service level, at your risk, your expense, you release""",
-        "data sharing": """subprocessor, sub processor, data broker, advertising partner, law enforcement, data sharing,
-            processed by""",
-        "content rights": """royalty free, sublicense, sublicensable, sublicence, sub licensable, moral rights,
-            derivative works, you grant, you hereby grant, intellectual property, ownership, title and interest, you
-            own, we own, publicity""",
+            jury, governing law, laws of, exclusive jurisdiction, venue, courts of, courts in, in court, small claims,
+            dispute, lawsuit, sue, litigation, mediation, tribunal, injunctive, statute of limitations, cause of action,
+            legal action, attorneys fees, filing fees, barred, file a claim, bring a claim, bellwether, ombudsman""",
+        "liability": """liability, liable, warranty, we warrant, you warrant, not warrant, indemnify, indemnity,
+            indemnification, hold harmless, damages, disclaim, disclaimer, as is basis, own risk, sole risk,
+            merchantability, negligence, consequential, guarantee, responsible, responsibility, force majeure, remedy,
+            service credit, uptime, not endorse, service level, at your risk, your expense, you release""",
+        "data sharing": "subprocessor, sub processor, data broker, advertising partner, data sharing",
+        "content rights": """royalty free, sublicense, sublicensable, sublicence, sub licensable, moral rights, you
+            grant, you hereby grant, title and interest, you own, we own, name and logo""",
         "data retention": "retention",
         "data transfers": """standard contractual clauses, privacy shield, privacy framework, adequacy, cross border,
             international transfer, binding corporate rules""",
@@ -89,67 +84,79 @@ ENGLISH = Language(
             personal information, date of birth, ip address, browsing history, search history, purchase history,
             geolocation, health data, genetic, ethnic, selfie, facial, keystroke, are recorded, be recorded, transcribe,
             government id, identity verification, verify your identity, credit check""",
-        "privacy rights": """opt out, opt in, withdraw consent, withdraw your consent, your consent, right to object,
-            portability, rectification, do not track, global privacy control, supervisory authority, data breach, your
-            rights, consumer request, appeal, deletion request, access request, rights request, authorized agent""",
-        "fees": """fee, refund, refundable, nonrefundable, renew, renewal, price, pricing, charge, payment, pay, paid,
-            billing, billed, invoice, tax, subscription, free trial, money back, chargeback, credits, commission,
-            surcharge, payout, cost, late interest, bear interest, discount, deposit, penalty, prorated, overage, plan
-            includes""",
-        "termination": """terminate, suspend, suspension, cancel, cancellation, discontinue, deactivate, ban, forfeit,
-            inactive, inactivity, right of withdrawal, revoke, expire""",
-        "unilateral changes": "sole discretion, our discretion, reserve the right, continued use, take effect",
-        "permitted use": """prohibit, forbidden, may not, must not, shall not, will not, cannot, agree not, not
-            permitted, not allowed, you must, you agree, you shall, customer shall, customer must, you represent, you
-            consent, you authorize, bound by, binding, years old, years of age, age of, minimum age, eligible, reverse
-            engineer, scrape, resell, acceptable use, license, licence, sanctions, export control, confidential, audit,
-            entitled, obligation, right to, restriction, without notice, prior notice, advance notice""",
+        "privacy rights": """withdraw consent, withdraw your consent, right to object, portability, rectification, do
+            not track, global privacy control, supervisory authority, data breach, privacy rights, consumer request,
+            deletion request, access request, rights request, authorized agent""",
+        "fees": """fee, refund, refundable, nonrefundable, renew, renewal, price, pricing, charge, payment, pay, paid
+            plan, amount paid, billing, billed, invoice, tax, vat, free trial, money back, chargeback, surcharge,
+            payout, late interest, bear interest, prorated, overage, plan includes, unused credits""",
+        "termination": """terminate, suspend, suspension, cancel, cancellation, discontinue, deactivate, forfeit,
+            inactive, inactivity, right of withdrawal""",
+        "unilateral changes": "continued use, changes take effect",
+        "permitted use": """you must, you agree to, you shall, customer shall, customer must, you represent, bound by,
+            years old, years of age, age of, minimum age, eligible, reverse engineer, scrape, resell, acceptable use,
+            grant you, sanctions, export control, user name, username, personal use, commercial use""",
     },
     acts={
-        "AI training": """train, artificial intelligence, ai, language model, llm, generative, our models, neural
-            network, algorithm""",
-        "disputes": "governed by, construed",
+        "AI training": "train, improve our models, improve the models, improve ai, develop ai",
+        "disputes": "governed by, construed, waive, waiver, court, jurisdiction, forum",
+        "liability": "loss, compensation, reimburse, defend",
         "data sharing": """share, sharing, sell, sold, sale, rent, disclose, disclosure, third party, recipient,
             partner, affiliate, service provider, advertiser, make available, made available, visible, processor,
-            vendor, exchange""",
-        "content rights": """license, licence, grant, assign, reproduce, publish, distribute, display, exploit, adapt,
-            belong, property""",
+            vendor, exchange, sent to, passed to, processed by, law enforcement""",
+        "content rights": """license, licence, grant, assign, reproduce, exploit, adapt, belong, property, ownership,
+            owns the, derivative works""",
         "data retention": """retain, keep, kept, store, storage, delete, deletion, erase, erasure, archive, preserve,
-            anonymize, backup, destroy, purge, remain""",
-        "data transfers": "transfer, hosted, outside, servers, other countries, merger, acquisition",
+            anonymize, backup, destroy, purge""",
+        "data transfers": "transfer, hosted, outside the, servers in, other countries, merger, acquisition",
         "data collection": """collect, gather, obtain, receive, process, use, track, monitor, scan, analyze, analyse,
             analytics, infer, combine, access, advertising, ads, marketing, personalize, measure, capture, review,
-            encrypt, security, controller""",
-        "privacy rights": "right to, consent, object, unsubscribe",
-        "termination": "close, disable, remove, block, restrict, limit, refuse, throttle, end",
+            encrypt, security, controller, record, read your, buy""",
+        "privacy rights": "have the right, your rights, consent, object, unsubscribe, opt out, opt in, export",
+        "fees": "paid, subscription, credits, commission, cost, discount, deposit, penalty",
+        "termination": """close, disable, remove, block, restrict, may limit, to limit, refuse, throttle, end, ban,
+            revoke, expire""",
         "unilateral changes": "modify, amend, change, revise, update, assign",
     },
     objects={
-        "AI training": f"{CONTENT}, model, improve, develop",
-        "disputes": "law",
+        "AI training": f"{CONTENT}, data, information, model, ai",
+        "disputes": "law, claim, right, submit, proceeding",
+        "liability": "claim, profit, any, against",
         "data sharing": DATA,
         "content rights": CONTENT,
-        "data retention": f"{DATA}, account",
+        "data retention": f"{DATA}, account, backup",
         "data transfers": DATA,
         "data collection": DATA,
-        "privacy rights": DATA,
+        "privacy rights": f"{DATA}, marketing, advertising, ads",
+        "fees": "$, €, £, %, usd, eur, plan, amount, purchase, month, year, due, expire",
         "termination": "account, access, service, content, agreement, contract",
         "unilateral changes": "terms, agreement, policy, notice, notify",
     },
     roles={
         "negation": """not, no, never, neither, nor, none, cannot, cant, unable, dont, doesnt, wont, isnt, arent,
             without, non""",
-        "permission": "may, can, might, could, cannot, cant, entitled to, reserve the right, permitted to, allowed to",
-        "duty": "shall, will, wont, must, required to, obliged to, obligated to, agree to, undertake, have to, need to",
+        "permission": """should, may, can, might, could, cannot, cant, entitled to, reserve the right, permitted to,
+            free to""",
+        "duty": """shall, will, wont, must, required to, obliged to, obligated to, agree to, undertake, have to, need
+            to, only one""",
+        "ban": """prohibit, forbidden, must not, you may not, you shall not, you will not, you cannot use, you cant,
+            users may not, customer may not, customer shall not, customer will not, agree not, not permitted, not allow,
+            not permit, not tolerate""",
+        "exemplifier": "example, for example, for instance, e g, such as, including",
+        # In a signpost, what follows one of these is only what there is to read about.
+        "subject": "see the section, how we, what we, why we, how your, describes, explains, table below",
+        # A heading with one of these may stand over bare names.
+        "recipients": "subprocessor, processor, provider, vendor, supplier, recipient, partner, third parties",
         # Words that widen or narrow a promise.
-        "scope": """all, only, solely, sole, exclusive, exclusively, unless, except, irrevocable, revocable, perpetual,
-            worldwide, transferable, unlimited, indefinite, indefinitely, permanent, permanently, temporary,
+        "scope": """yes, all, only, solely, sole, exclusive, exclusively, unless, except, irrevocable, revocable,
+            perpetual, worldwide, transferable, unlimited, indefinite, indefinitely, permanent, permanently, temporary,
             immediately, automatic, automatically, free, paid, at any time, any reason, any purpose, commercial,
             consent, permission, notice, optional, mandatory, by default, anonymous, anonymized, aggregated, de
             identified, pseudonymized, sensitive, precise, public, publicly, gross, reasonable, material, greater,
             lesser, minimum, maximum, at least, up to, before, after, written, either party, both parties, each party,
             mutual, suspect, try to, attempt to, endeavor, endeavour, efforts, exclude, end of, in advance, in full,
-            partial, retroactive, we believe, we deem, we determine, fair use, end to end, per person, per user""",
+            partial, retroactive, we believe, we deem, we determine, fair use, end to end, per person, per user, on by
+            default, off by default""",
         "party": """third party, affiliate, partner, advertiser, subsidiary, government, authorities, law enforcement,
             vendor, service provider, contractor, subcontractor, licensor, licensee, successor, broker, employer,
             insurer, researcher, parent company, other users, supplier, sponsor, household, our group, group companies,
@@ -162,27 +169,29 @@ ENGLISH = Language(
         "operative": """we, you agree, you acknowledge, you grant, you consent, you are responsible, you have the right,
             hereby, is prohibited, are prohibited, governed, subject to, apply, applies, collects, liable, responsible,
             right to, is used, are used, is stored, are stored, retained, shared, processed, collected, refundable,
-            constitutes, includes, uses, final, due, payable, expires, renews, charged, deemed, excluded, be deleted""",
-        # A sentence with one of these tells where to read on, whom to ask or what to click.
+            constitutes, includes, final, due, payable, expires, renews, charged, deemed, excluded, be deleted""",
+        # A sentence with one of these tells where to read on, whom to ask, what to click or whom to credit.
         "signpost": """contact us, please contact, may contact our, can contact, questions, more information, further
             information, learn more, more details, more about, read more, find out, please see, please visit, please
             refer, please read, please review, click, tap, select, navigate, go to, reach us, reach out, email us, write
             to, can be found, is available at, available here, can be reached, attn, table of contents, thank you,
             welcome, describes, explains, we encourage, we recommend, we have updated, we updated, weve updated,
             previous version, can find, we care, we value, we respect, seriously, important to us, committed to, refer
-            to, to know more, get in touch, let us know, call us, contacted at, contact details, sent to, addressed to,
-            following links, following pages, instructions, also available in, for convenience, trademarks of, our
-            mission, been updated, we invite, in settings, account settings, tab of, portal, open a ticket, signing in
-            to, logging in to, logging into, by visiting, by going, by emailing, by contacting, by calling, you can
-            view, easier to read""",
+            to, to know more, get in touch, let us know, call us, contacted at, contact details, addressed to, following
+            links, following pages, instructions, also available in, for convenience, trademarks of, our mission, been
+            updated, we invite, in settings, account settings, tab of, portal, open a ticket, signing in to, logging in
+            to, logging into, by visiting, by going, by emailing, by contacting, by calling, you can view, easier to
+            read, adapted from, courtesy of, was created with, was generated, borrowed from, terms are based on, policy
+            is based on, icons by, photo by, thanks for, thanks to, see the section, see our, policy sets out, table
+            below, we clarified, company number""",
         "definition": """means, refers to, is a company, is defined, not defined, have the meaning, is a small, are
             small""",
         "former": "formerly, previously known, now known, now called, renamed, fka, dba, doing business as, trading as",
         # Phrases that can come and go with no change of meaning.
         "filler": """not limited to, without limitation, without limiting, no later than, not later than, not only, from
             time to time, occasionally, periodically, avoidance of doubt, for clarity, among other things, as the case
-            may be, as appropriate, keep in mind, be aware, first of all""",
-        "statute": "act, code, regulation, gdpr",
+            may be, as appropriate, keep in mind, be aware, first of all, prohibited by law, prohibited by applicable,
+            where prohibited""",
         # Words of a topic that are too common to make an edit critical by themselves.
         "everyday": "use, access, keep, measure, review, process, security, end, change, update, display, property",
         "addressee": "you, your, we, customer, user",
@@ -192,14 +201,15 @@ ENGLISH = Language(
             published, current as of, copyright""",
         # The vendor claims a right, so the sentence is no mere signpost.
         "claim": """we may, we reserve, we share, we sell, we collect, we use, we retain, we keep, we store, we process,
-            we disclose, we also collect, we receive, you agree, you consent, you grant, you waive""",
+            we disclose, we also collect, app uses, site uses, we receive, you agree, you consent, you grant, you
+            waive""",
         # A number after one of these is a limit or a deadline.
         "bound": """under, over, least, than, exceed, up to, by, before, until, after, maximum of, minimum of, limited
             to""",
         # A name after one of these is a law, a court, a country or a recipient.
         "naming": """laws of, law of, governed by, courts of, courts in, state of, county of, located in, held in, place
             in, administered by, rules of, hosted by, such as, including, shared with, data with, information with, data
-            to, information to, we use, provider, processor, processed by, powered by""",
+            to, information to, we use, provider, processor, processed by, powered by, stored with, stored by""",
         # A name after one of these is where data is kept.
         "placing": """transferred to, transfer data to, stored in, processed in, servers in, servers located in, hosted
             in""",
@@ -226,59 +236,16 @@ ENGLISH = Language(
         above, below, following, section, clause, n, applicable, relevant, order, s, than, more, well, both, either,
         company, inc, llc, ltd, limited, described, set, forth, see, page, link, http, he, she, his, her, him, itself,
         therefore, thus, accordingly, generally, currently, simply, just, instance, case, event, means, way, regarding,
-        concerning, relating, related, respect, accordance, pursuant, whether, because, while, various, specific, note,
-        together, collectively, hereinafter, called, known, corporation, gmbh, rd""",
-    synonyms=(
-        "shall, will, must",
-        "may, can, might, could",
-        "data, information, details",
-        "license, licence",
-        "use, utilize, usage",
-        "share, disclose",
-        "retain, keep, store",
-        "delete, erase, remove",
-        "collect, gather, obtain",
-        "change, modify, amend, revise, update, alter",
-        "terminate, end",
-        "fee, charge",
-        "buy, purchase",
-        "permit, allow",
-        "before, prior",
-        "website, site, service, platform, product, app, application",
-        "terms, agreement",
-        "policy, notice, statement",
-        "user, customer, member, subscriber, client, you",
-        "notify, tell",
-        "help, assist",
-        "provide, give, offer, supply",
-        "vendor, provider, supplier",
-        "only, solely, exclusively",
-        "begin, start, commence",
-        "ads, advertising, advertisement",
-        "need, require, necessary",
-        "ask, request",
-        "choose, select, elect",
-        "analyze, analyse",
-        "behavior, behaviour",
-        "not, dont, doesnt, isnt, arent",
-        "cannot, cant, unable",
-        "right, entitled",
-        "violate, breach",
-        "prohibit, forbid",
-        "liable, responsible",
-        "guarantee, warrant",
-        "price, pricing",
-        "bill, invoice",
-        "show, display",
-        "get, receive",
-        "believe, think",
-        "explain, describe",
-        "improve, enhance",
-        "protect, safeguard, secure",
-        "confirm, verify",
-        "stop, cease, discontinue",
-        "immediately, promptly",
-    ),
+        concerning, relating, related, respect, accordance, pursuant, whether, although, did, because, while, various,
+        specific, note, together, collectively, hereinafter, called, known, corporation, gmbh, rd""",
+    synonyms="""shall will must, any all every, may can might could, data information details, license licence, use
+        utilize usage, share disclose, retain keep store, delete erase remove, collect gather obtain, change modify
+        amend revise update alter, terminate end, fee charge, permit allow, before prior, website site service platform
+        product app application, terms agreement, policy notice statement, user customer member subscriber client you,
+        provide give offer supply, vendor provider supplier, only solely exclusively, ads advertising advertisement,
+        analyze analyse, behavior behaviour, not dont doesnt isnt arent, cannot cant unable, right entitled, prohibit
+        forbid, liable responsible, guarantee warrant, price pricing, bill invoice, show display, get receive, improve
+        enhance, protect safeguard secure, stop cease discontinue, immediately promptly""",
     numbers={
         "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10,
         "eleven": 11, "twelve": 12, "thirteen": 13, "fourteen": 14, "fifteen": 15, "sixteen": 16, "eighteen": 18,
@@ -292,7 +259,6 @@ ENGLISH = Language(
     r"|(we|you) (may|must|collect|share|sell|retain)|court|waive|indemn|you (grant|consent)|cookies|third.part",
     buttons=r"(i )?(accept|reject|allow|decline|deny|agree)( (all|optional|non-essential))?( cookies)?|got it|ok(ay)?"
     r"|i understand|(only )?necessary( only)?|customi[sz]e|(manage|cookies?) (settings|preferences|cookies)",
-    months="jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec",
     dating="""updated update revised revision modified amended reviewed changed edited effective effect force published
         posted publication publishing dated date version valid issued released applicable""",
     dating_filler="""a an the this these our of on in as at from since and for to is are was were has have been will be
@@ -343,7 +309,6 @@ GERMAN = Language(
     title=r"agb|\w*bedingungen|datenschutz\w*",
     legal="personenbezogen|haft|vertrag|kündig",
     buttons="alle akzeptieren|ablehnen",
-    months="mär|mai|okt|dez",
     dating="stand aktualisiert aktualisierung gültig",
     dating_filler="zuletzt letzte am ab",
 )
@@ -389,7 +354,6 @@ FRENCH = Language(
     title="confidentialité",
     legal="données|responsab|contrat|résili",
     buttons="tout (accepter|refuser)",
-    months="fév|avr|mai|jui|aoû|déc",
     dating="jour vigueur",
     dating_filler="dernière mise à le en",
 )
@@ -434,9 +398,8 @@ SPANISH = Language(
     title="términos|condiciones|privacidad",
     legal="datos|derecho",
     buttons="aceptar|rechazar",
-    months="ene|abr|ago|dic",
-    dating="actualización actualizado",
-    dating_filler="última el de",
+    dating="actualización actualizado vigor",
+    dating_filler="última fecha entrada el de",
 )
 
 PORTUGUESE = Language(
@@ -479,9 +442,8 @@ PORTUGUESE = Language(
     title="termos|privacidade",
     legal="dados|direito",
     buttons="aceitar",
-    months="abr|mai|ago|dez",
-    dating="atualização",
-    dating_filler="última de",
+    dating="atualização atualizado atualizada vigência",
+    dating_filler="última data de em",
 )
 
 LANGUAGES = {
@@ -490,9 +452,10 @@ LANGUAGES = {
     "fr": FRENCH,
     "es": SPANISH,
     "pt": PORTUGUESE,
-    "it": Language(dating="aggiornamento"),
-    "nl": Language(dating="bijgewerkt"),
-    "ja": Language(dating="最終更新日"),
+    "others": Language(
+        dating="aggiornamento aggiornato bijgewerkt uppdaterad opdateret oppdatert päivitetty aktualizacja 最終更新日",
+        dating_filler="ultimo il laatst op senast sidst sist viimeksi ostatnia",
+    ),
 }
 
 

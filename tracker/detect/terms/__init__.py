@@ -6,10 +6,12 @@ from dataclasses import replace
 
 from tracker.detect.terms.align import Passage, align, relisted
 from tracker.detect.terms.differences import differences
-from tracker.detect.terms.redline import redline
-from tracker.detect.terms.sentences import Sentence, sentences_of
-from tracker.detect.terms.severity import MOST_WORDS, Judgement, judge, judge_move
-from tracker.detect.terms.words import MASKED, key_of
+from tracker.detect.terms.lexicon import phrases_of
+from tracker.detect.terms.meaning import Names
+from tracker.detect.terms.redline import quotes, redline
+from tracker.detect.terms.sentences import Known, Sentence, sentences_of
+from tracker.detect.terms.severity import Judgement, judge
+from tracker.detect.terms.words import MASKED, key_of, words_of
 from tracker.model.findings import ClauseEdit, Comparison, Fact, Finding
 from tracker.model.items import Document, Items
 from tracker.model.kinds import KINDS, Policy
@@ -21,6 +23,7 @@ Edit = tuple[Passage, Judgement]
 
 LEAST_KEPT = 0.5  # of the text; with less, the page is more likely broken than rewritten
 MOST_CLAUSES = 200  # listed in one change
+MOST_WORDS = 8  # listed as having decided the severity
 NAMED_TOPICS = 3  # in the summary
 COMMON_TITLE = re.compile(r"\b(terms (of|and|&) \w+|(privacy|cookies?) (policy|notice|statement))$", re.I)
 
@@ -51,16 +54,17 @@ def _doubt(before: Document, after: Document) -> str | None:
 
 
 def _edits(before: Document, after: Document) -> list[Edit]:
-    known: dict[str, tuple[list[str], str]] = {}
+    known: Known = {}
     old, new = sentences_of(before, known), sentences_of(after, known)
-    passages = align(old, new)
-    edits = list(zip(passages, judge(passages), strict=True))
-    edits += [(Passage([_with_lead(a)], [_with_lead(b)]), judge_move(a, b)) for a, b in relisted(old, new)]
-    return [(passage, judged) for passage, judged in edits if judged]
+    # An item that went to another list matters if one list allows what the other denies.
+    moved = (pair for pair in relisted(old, new) if sum("negation" in phrases_of(item.lead) for item in pair) == 1)
+    passages = align(old, new) + [Passage([_with_lead(a)], [_with_lead(b)]) for a, b in moved]
+    judgements = judge(passages, Names(f"{before.title} {after.title}", old))
+    return [(passage, judged) for passage, judged in zip(passages, judgements, strict=True) if judged]
 
 
 def _with_lead(item: Sentence) -> Sentence:
-    return replace(item, text=f"{item.lead} {item.text}", words=item.lead.split() + item.words, lead="")
+    return replace(item, text=f"{item.lead} {item.text}", words=words_of(item.lead) + item.words, lead="")
 
 
 def _finding(before: Document, after: Document, edits: list[Edit]) -> Finding:
@@ -86,8 +90,10 @@ def _finding(before: Document, after: Document, edits: list[Edit]) -> Finding:
     )
 
 
-def _gravity(judged: Judgement) -> tuple[bool, int]:
-    return judged.severity != "critical", TOPICS.index(judged.topic) if judged.topic else len(TOPICS)
+def _gravity(judged: Judgement) -> tuple[bool, bool, int]:
+    """Close calls come between the sure ones, so a change is a close call if its first clause is."""
+    minor = judged.severity != "critical"
+    return minor, judged.close != minor, TOPICS.index(judged.topic) if judged.topic else len(TOPICS)
 
 
 def _wording(passage: Passage) -> tuple[str, str]:
@@ -108,7 +114,8 @@ def _summary(title: str, judgements: list[Judgement], clauses: int) -> str:
     critical = {judged.topic for judged in judgements if judged.severity == "critical"}
     topics = [topic.short for topic in TOPICS if topic in critical]
     if not topics:
-        return f"changed the wording of {count(clauses, 'clause')} in its {name}"
+        what = "what it allows or requires" if critical else f"the wording of {count(clauses, 'clause')}"
+        return f"changed {what} in its {name}"
     if len(topics) > NAMED_TOPICS + 1:
         topics[NAMED_TOPICS:] = [count(len(topics) - NAMED_TOPICS, "more topic")]
     return f"changed its {name}: {' and '.join(filter(None, (', '.join(topics[:-1]), topics[-1])))}"
@@ -117,12 +124,15 @@ def _summary(title: str, judgements: list[Judgement], clauses: int) -> str:
 def _clause_edit(edits: list[Edit]) -> ClauseEdit:
     """Return the edits of one paragraph as one."""
     passages = [passage for passage, _ in edits]
-    judgements = sorted((judged for _, judged in edits), key=_gravity)
+    deciding, judged = min(edits, key=lambda edit: _gravity(edit[1]))
+    words = {word.casefold(): word for _, other in edits for word in judged.words + other.words}
     return ClauseEdit(
         passages[0].first.heading,
         "removed" if not passages[0].new else "changed" if any(passage.old for passage in passages) else "added",
-        judgements[0].severity,
-        judgements[0].topic.name if judgements[0].topic else None,
-        tuple(dict.fromkeys(word for judged in judgements for word in judged.words))[:MOST_WORDS],
+        judged.severity,
+        judged.topic.name if judged.topic else None,
+        tuple(words.values())[:MOST_WORDS],
         redline(passages),
+        *(quotes(deciding, judged.words) if judged.words or judged.close else ("", "")),
+        close_call=judged.close,
     )

@@ -2,15 +2,18 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Container
 from functools import lru_cache
 
-from tracker.detect.terms.words import stem
-from tracker.model.terms_vocabulary import ENGLISH, LANGUAGES, TOPICS, Topic
+from tracker.detect.terms.words import stem, words_of
+from tracker.model.terms_vocabulary import ENGLISH, GENERAL, LANGUAGES, TOPICS, Topic
 
 Tag = str | tuple[str, Topic]  # a role; or "topics", "acts" or "objects" with a topic
 Phrase = tuple[int, int]  # where it starts and ends among the words
 Phrases = dict[Tag, list[Phrase]]
 Topics = dict[Topic, list[Phrase]]
+
+REACH = 12  # words between an act and its object
 
 
 def _lists() -> dict[Tag, str]:
@@ -51,12 +54,16 @@ def _index() -> dict[tuple[str, ...], list[Tag]]:
 
 TAGS = _index()
 STOP_WORDS = frozenset(word for block in LANGUAGES.values() for (word,) in _roots(block.stop_words))
-SAME_AS = {word: row[0][0] for block in LANGUAGES.values() for row in map(_roots, block.synonyms) for (word,) in row}
+SAME_AS = {word: row[0] for block in LANGUAGES.values() for row in _roots(block.synonyms) for word in row}
 DIGITS = {word: str(number) for block in LANGUAGES.values() for word, number in block.numbers.items()}
 
 
 def is_stop_word(word: str) -> bool:
     return root(word) in STOP_WORDS
+
+
+def is_known(word: str) -> bool:
+    return (root(word),) in TAGS or root(word) in SAME_AS or is_stop_word(word)
 
 
 @lru_cache(maxsize=100_000)
@@ -74,15 +81,34 @@ def phrases_in(words: list[str]) -> Phrases:
             for tag in tags:
                 found[tag].append((start, end))
             end += 1
-    return dict(found)
+    if fillers := {index for filler in found.get("filler", ()) for index in range(*filler)}:  # these bind nobody
+        found.update({role: [p for p in found[role] if p[0] not in fillers] for role in ("negation", "ban")})
+    return {tag: places for tag, places in found.items() if places}
 
 
-def topics_in(phrases: Phrases, around: Phrases) -> Topics:
-    """Return each topic that is spoken of, with its phrases. The words `around` may supply what is acted upon."""
-    found: Topics = {}
+@lru_cache(maxsize=1000)
+def phrases_of(text: str) -> Phrases:
+    return phrases_in(words_of(text))
+
+
+@lru_cache(maxsize=1000)
+def topics_of(text: str) -> Topics:
+    return topics_in(phrases_of(text), {}, (), ban="ban" in phrases_of(text))
+
+
+def topics_in(phrases: Phrases, lead: Phrases, headed: Container[Topic], *, ban: bool) -> Topics:
+    """Return each topic that is spoken of, with its phrases.
+
+    An act needs its object close by or in the lead, or its topic in the heading. What users are banned from is no act.
+    """
+    found: Topics = {GENERAL: list(phrases.get("ban", ()))} if ban else {}
     for tag, places in phrases.items():
-        if isinstance(tag, tuple):
-            part, topic = tag
-            if part == "topics" or (part == "acts" and (("objects", topic) in phrases or ("objects", topic) in around)):
-                found.setdefault(topic, []).extend(places)
+        if isinstance(tag, str) or tag[0] == "objects" or (tag[0] == "acts" and ban):
+            continue
+        part, topic = tag
+        if part == "acts" and topic not in headed and ("objects", topic) not in lead:
+            objects = phrases.get(("objects", topic), ())
+            places = [act for act in places if any(0 < abs(act[0] - start) <= REACH for start, _ in objects)]
+        if places:
+            found.setdefault(topic, []).extend(places)
     return found

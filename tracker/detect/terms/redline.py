@@ -8,12 +8,15 @@ from typing import Literal
 from rapidfuzz.distance import Indel
 
 from tracker.detect.terms.align import Passage
+from tracker.detect.terms.differences import differences
+from tracker.detect.terms.sentences import Sentence
 
 Kind = Literal["same", "removed", "added"]
 Run = tuple[Kind, str]
 
 CONTEXT = 14  # words kept on each side of an edit
 LONGEST_RUN = 400  # words of one removal or addition
+LONGEST_QUOTE = 40  # words
 TOKEN = re.compile(r"(?:[$€£]?\w+(?:['’.,@/-]\w+)*%?|\S) ?")
 QUOTES = str.maketrans("“”‘’", "\"\"''")
 
@@ -33,6 +36,22 @@ def redline(passages: list[Passage]) -> tuple[Run, ...]:
         (kind, _trim(kind, text, first=place == 0, last=place == len(joined) - 1))
         for place, (kind, text) in enumerate(joined)
     )
+
+
+def quotes(passage: Passage, words: tuple[str, ...]) -> tuple[str, str]:
+    """Return both versions; of a long one, the phrase where they differ by one of the words."""
+    deciding = set(" ".join(words).split())
+    at = min(differences(passage), key=lambda one: deciding.isdisjoint(one.taken + one.put), default=None)
+    return _quote(passage.old, at.old_start if at else 0), _quote(passage.new, at.new_start if at else 0)
+
+
+def _quote(sentences: list[Sentence], place: int) -> str:
+    pieces = " ".join(sentence.text for sentence in sentences).split()
+    middle = place * len(pieces) // max(1, sum(len(sentence.words) for sentence in sentences))  # pieces are not words
+    start = max(0, min(middle - LONGEST_QUOTE // 2, len(pieces) - LONGEST_QUOTE))
+    lead = f"{sentences[0].lead} " if sentences and sentences[0].lead.endswith(":") else ""
+    before, after = "… " if start or lead else "", " …" if pieces[start + LONGEST_QUOTE :] else ""
+    return lead + before + " ".join(pieces[start : start + LONGEST_QUOTE]) + after
 
 
 def _diff(old: str, new: str) -> Iterator[Run]:

@@ -24,6 +24,8 @@ INTRODUCES = re.compile(r"[^.!?]$|\b(following|follows|below|these|includes?)\b"
 LONGEST_SENTENCE = 3000  # characters; text without full stops is cut, which keeps every word diff small
 LONGEST_LEAD = 400  # characters
 LONGEST_ITEM = 200  # characters of an item that has no bullet
+Piece = tuple[str, list[str], str, bool]  # a sentence's text, words and key, and whether it is a heading
+Known = dict[tuple[str, bool], list[Piece]]
 
 
 @dataclass(slots=True, eq=False)
@@ -36,27 +38,35 @@ class Sentence:
     heading: str
     lead: str  # for an item of a list, the words that introduce the list
     listed: bool
+    before: str  # the sentence before it, with its lead
     is_heading: bool = False
     repeated: bool = False  # the other version has these words too, only fewer times
 
 
-def sentences_of(document: Document, known: dict[str, tuple[list[str], str]]) -> list[Sentence]:
-    """`known` holds each text's words and key, so that what both versions have is read once."""
+def sentences_of(document: Document, known: Known) -> list[Sentence]:
+    """`known` holds each paragraph's sentences, so that what both versions have is read once."""
     sentences: list[Sentence] = []
+    before = ""
     for paragraph, (whole, heading, lead, listed, is_heading) in enumerate(_paragraphs(document)):
-        texts = list(_split(whole))
-        for text in texts:
-            if text not in known:
-                words = words_of(re.sub(r"^\d{1,2} ", "", text) if is_heading else text)
-                known[text] = words, key_of(words)
-            words, key = known[text]
-            if words:
-                heads = is_heading or (text is texts[0] and len(texts) > 1 and bool(RUN_IN.fullmatch(text)))
-                sentences.append(Sentence(text, words, key, len(sentences), paragraph, heading, lead, listed, heads))
+        if (pieces := known.get((whole, is_heading))) is None:
+            pieces = known[whole, is_heading] = list(_pieces(whole, is_heading=is_heading))
+        for text, words, key, heads in pieces:
+            sentences.append(
+                Sentence(text, words, key, len(sentences), paragraph, heading, lead, listed, before, heads)
+            )
+            before = f"{lead} {text}" if lead else text
     headings = {sentence.key for sentence in sentences if sentence.is_heading}
     for sentence in sentences:  # the same words elsewhere are an entry in a table of contents
         sentence.is_heading = sentence.key in headings
     return sentences
+
+
+def _pieces(paragraph: str, *, is_heading: bool) -> Iterator[Piece]:
+    texts = list(_split(paragraph))
+    for text in texts:
+        if words := words_of(re.sub(r"^\d{1,2} ", "", text) if is_heading else text):
+            runs_in = text is texts[0] and len(texts) > 1 and bool(RUN_IN.fullmatch(text))
+            yield text, words, key_of(words), is_heading or runs_in
 
 
 def _paragraphs(document: Document) -> Iterator[tuple[str, str, str, bool, bool]]:

@@ -1,35 +1,47 @@
-"""Text → the words that count in a comparison. Punctuation, quotes, numbering and cross-references do not."""
+"""Text → the words that count in a comparison. Punctuation, quotes, links, numbering and cross-references do not."""
 
 import re
 import unicodedata
 from functools import lru_cache
 
 MASKED = "\ufffd"  # stands for what cannot be read: a hidden mail address, or bytes in the wrong encoding
+LINK = "URL"  # stands for a web address that is written out
 SIGNS = {"&": " and ", "'": "", "’": "", "‘": "", "ʼ": "", "™": "", "®": ""}
-MISDECODED = re.compile("â€.?|Â|ï¿½")  # UTF-8 punctuation, read as Windows-1252
+MISDECODED = re.compile("â€.?|Â|ï¿½|(?<=[a-z.,]{4})[¹²³⁴-⁹]+")  # UTF-8 read as Windows-1252, and a footnote's mark
 HIDDEN_ADDRESS = re.compile(r"\[email\sprotected\]")
 ELISION = re.compile(r"\b([ldnsjLDNSJ]|[qQ]u)['’](?=\w)")  # French: "l'arbitrage" is two words
 TICKS = str.maketrans(dict.fromkeys("✓✔✅☑", " yes ") | dict.fromkeys("✗✘❌✖", " no "))
+NO_UNIT = r"(?! ?%| (?:USD|EUR|GBP|CHF|[MGT]B|per|percent|times|(?:euro|dollar|hour|day|week|month|year)s?)\b)"
 NUMBERING = re.compile(
-    r"^(?>(?:[•\s]|\d{1,3}(?:\.\d{1,3})*[.)](?!\d)|\d{1,2}(?:\.\d{1,2})+(?= [\"“(A-Za-z])"
-    r"(?! (?:USD|EUR|GBP|CHF|[MGT]B|per|percent|euros?|dollars?|times|(?:hour|day|week|month|year)s?)\b)"
-    r"|(?:[A-Za-z]|[IVXivx]{2,5})[.)](?=\s))+)"
+    r"^(?>(?:[•\s]|\d{1,3}(?:\.\d{1,3})*(?:\.[a-z](?= )|[.)](?!\d))|(?:[A-Za-z]|[IVXivx]{2,5})[.)](?=\s)"
+    rf"|(?:\d{{1,2}}|[A-Z])(?:\.\d{{1,2}})+(?= [\"“(A-Za-z]){NO_UNIT})+)"
 )
-ENUMERATOR = re.compile(r"\((?:[A-Za-z]|[ivx]{2,5})\)|(?<![a-z] )\(\d{1,2}\)|(?<=(?:and| or) )\(\d\)")
+ENUMERATOR = re.compile(
+    r"\((?:[A-Za-z]|[ivxIVX]{2,5})\)|\[\d\d?\]|(?<![a-z] )\(\d\d?\)|(?<=and | or |.{2}[:;] )\(?\d\)"
+)
 PLACE = r"(?:\d{1,2}(?>(?:\.\d{1,2})*)(?:\.?[A-Za-z])?|(?:[IVX]{1,4}|[A-Z])(?>(?:\.\d{1,2})*))\b(?>(?:\(\w{1,4}\))*)"
+PARTS = "section|clause|paragraph|part|article|schedule|appendix|exhibit|annex|attachment|chapter|point|ziffer"
+BARE_PLACE = r"\d\d?(?:\.\d\d?)++(?:[,.;:()]|$| (?:above|below|and|or|if|of|will|shall|may|is|applies|we|you)\b)"
+# "Section 7", "§ 7" or "under 7.2", and any more places that are listed after it. Those of a statute stay.
 REFERENCE = re.compile(
-    rf"\b((?i:sections?|clauses?|paragraphs?|parts?|articles?|schedules?|appendix|exhibits?)) {PLACE}"
-    rf"(?>(?:(?: \([^()]{{1,60}}\))?(?:,? and |,? or |, | through | to | ?[-–—] ?){PLACE}"
-    r"(?! (?:day|week|month|year)))*)"
+    rf"(\b(?i:(?:sub-?)?(?:{PARTS})s?) |(?<![A-Z]\. )§ ?|\b(?i:under|in|see|per|subject to) (?={BARE_PLACE}))"
+    rf"{PLACE}{NO_UNIT}(?>(?:(?: \([^()]{{1,60}}\))?(?:,? and |,? or |, | through | to | ?[-–—] ?){PLACE}{NO_UNIT})*)"
     r"(?! (?:of the )?(?:UK |EU )?(?:GDPR|[A-Z]\w+ (?:Act|Code)))"
 )
-MAYBE_REFERENCE = re.compile(r" (?:\d|[A-Z]\b|[IVX]+\b)")
+MAYBE_REFERENCE = re.compile(r"§| (?:\d|[A-Z]\b|[IVX]+\b)")
 THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3}\b)")
-DOMAIN = re.compile(r"\.(?:com|org|net|ai|io|app|dev|cloud)\b")
+DOMAIN = re.compile(r"\.(?:com|org|net|gov|edu|eu|uk|de|fr|co|ai|io|app|dev|cloud|example)\b")
+# A domain alone may name a company, unless the reader is sent there.
+WEB_ADDRESS = re.compile(
+    r"(?:https?://|\bwww\.|(?<![\w@.-])[\w.-]{2,80}\.[a-z]{2,8}/(?=\w))[!-;=?-{]*[A-Za-z\d/]"
+    rf"|(?:(?<=\bat )|(?<=\bsee )|(?<=[Vv]isit )|(?<=site \())[a-z\d.-]{{2,80}}{DOMAIN.pattern}(?![\w.]*@)"
+)
+# In "No, refunds are given" the comma takes the denial away.
+ANSWER = re.compile(r"^(No|NO|Não)(?:(?:[,;:.!]| ?[–—]| -) ?(?=[^\W\d])| (?=(?i:we|you|it|they)\b))")
 WORD = re.compile(
     r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"  # a mail address
     r"|\d+(?:[.,]\d+)*"
-    rf"|[^\W\d_]+(?:\.[a-z]{{2,}}(?:/[\w/.%#-]*\w)|{DOMAIN.pattern}|{MASKED}+[^\W\d_]*)?"
+    rf"|[^\W\d_]+(?:{DOMAIN.pattern}|{MASKED}+[^\W\d_]*)?"
     rf"|[$€£¥₹%<>≤≥]|{MASKED}+[^\W\d_]*"
 )
 PLAIN_WORD = re.compile(r"[^\W\d_]+|\d+(?:[.,]\d+)*|[$€£¥₹%<>≤≥]")  # the same, where there is no address
@@ -40,6 +52,7 @@ BETWEEN_NUMBERS = re.compile(r" (?=\d)(?<=\d )")
 IRREGULAR = {
     "used": "use", "uses": "use", "using": "use", "sued": "sue", "sues": "sue", "sold": "sell", "kept": "keep",
     "ad": "ads", "cant": "cannot", "cancelled": "cancel", "cancellation": "cancel", "cancelling": "cancel",
+    "sans": "sans", "clicks": "clicks",  # neither "San" nor "click"
 }  # fmt: skip
 
 
@@ -50,9 +63,10 @@ def words_of(text: str) -> list[str]:
         text = re.sub(r" ?[\[(]at[\])] ?", "@", text)
     if "protected]" in text:
         text = HIDDEN_ADDRESS.sub(f" {MASKED} ", text)
-    if "www." in text or "://" in text:
-        text = re.sub(r"https?://(www\.)?|www\.", "", text)
-    return (WORD if "@" in text or "/" in text or MASKED in text or DOMAIN.search(text) else PLAIN_WORD).findall(text)
+    if addressed := "/" in text or "www." in text or DOMAIN.search(text):
+        text = WEB_ADDRESS.sub(f" {LINK} ", text)
+    words = (WORD if addressed or "@" in text or MASKED in text else PLAIN_WORD).findall(text)
+    return [f"{words[0]},", *words[1:]] if ANSWER.match(text) else words
 
 
 def _plain_signs(text: str) -> str:
@@ -69,7 +83,7 @@ def _without_references(text: str) -> str:
     """Drop what changes when clauses are renumbered: the numbers in "Section 7.1", and "(a)"."""
     if MAYBE_REFERENCE.search(text):
         text = REFERENCE.sub(_unnumbered, text)
-    return ENUMERATOR.sub(" ", text) if "(" in text else text
+    return ENUMERATOR.sub(" ", text) if ")" in text or "[" in text else text
 
 
 def _unnumbered(match: re.Match[str]) -> str:

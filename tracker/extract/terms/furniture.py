@@ -11,6 +11,7 @@ HEX = re.compile("[0-9a-f]{12}")
 MENU_LINKS = 5  # so many links with no text between them are a menu
 OUTSKIRTS = 600  # characters of prose beyond a menu that may still be the site's own
 LONGEST_CONTROL = 240
+LONGEST_WIDGET = 100
 LONGEST_PITCH = 500
 LONGEST_SLOGAN = 45
 
@@ -41,7 +42,11 @@ def _is_control(block: Block) -> bool:
         return True  # a list of languages to choose from
     if len(block.text) > LONGEST_CONTROL or (block.item and not block.linked and len(block.text) < 12):
         return False  # "Search" may be one of a list of services
-    return bool(phrases.CONTROLS.fullmatch(block.text.strip(" .:!…›»→↑"))) and not phrases.BINDING.search(block.text)
+    brief = len(block.text) <= LONGEST_WIDGET and not block.item
+    widget = brief and phrases.WIDGET.search(block.text) and not phrases.LEGAL.search(block.text)
+    return bool(widget or phrases.CONTROLS.fullmatch(block.text.strip(" .:!…›»→↑"))) and not phrases.BINDING.search(
+        block.text
+    )
 
 
 def _is_sale(text: str) -> bool:
@@ -104,8 +109,10 @@ def _without_banners(blocks: list[Block]) -> list[Block]:
         if len(block.text) < 80 and not block.item and phrases.BUTTONS.fullmatch(block.text):
             above = next((i for i in range(index, max(-1, index - 4), -1) if _is_prose(blocks[i])), index)
             if phrases.COOKIES.search(blocks[above].text):
-                caption = blocks[above - 1].text
-                captioned = above > 0 and len(caption) < 30 and not phrases.CONTACT.search(caption)
+                caption = blocks[above - 1]
+                captioned = (
+                    above > 0 and len(caption.text) < 30 and not (caption.item or phrases.CONTACT.search(caption.text))
+                )
                 dropped.update(range(above - captioned, index + 1))
     return [block for index, block in enumerate(blocks) if index not in dropped]
 
@@ -149,11 +156,7 @@ def _opening(blocks: list[Block], first: int) -> list[Block]:
     if titles:
         title = next((i for i in titles if blocks[i].heading), titles[0])
         return [blocks[i] for i in range(title, first) if i == title or blocks[i].heading or _says_something(blocks, i)]
-    return list(takewhile(_introduces, reversed(blocks[:first])))[::-1]
-
-
-def _introduces(block: Block) -> bool:
-    return block.heading or _is_statement(block)
+    return list(takewhile(lambda block: block.heading or _is_statement(block), reversed(blocks[:first])))[::-1]
 
 
 def _end(blocks: list[Block], last: int) -> int:

@@ -145,8 +145,6 @@ def _simplify(part: HtmlElement) -> None:
         element.attrib.clear()
         if tag == "a" and target:
             element.set("href", "#" if target.startswith("#") else "/")
-        elif tag == "pre":
-            tag = _unfold(element)
         elif tag in ("p", "div", "li") and element.tail is None:
             element.tail = " "  # within a table's cell, blocks are set side by side
         element.tag = tag if tag in KEPT and (tag != "a" or target) else "span"
@@ -157,14 +155,3 @@ def _simplify(part: HtmlElement) -> None:
 def _is_layout(table: HtmlElement) -> bool:
     long_cells = (len(cell.text_content()) > LONGEST_CELL for cell in table.iter("td"))
     return table.find(".//table") is not None or any(long_cells)
-
-
-def _unfold(pre: HtmlElement) -> str:
-    """Turn preformatted text into paragraphs, and return the tag that holds them."""
-    paragraphs = re.split(r"\n[ \t\r]*\n", pre.text_content())
-    pre.text = None
-    for child in pre:
-        child.clear()
-    for text in paragraphs:
-        etree.SubElement(pre, "p").text = re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f]", " ", text)
-    return "div"

@@ -37,7 +37,8 @@ CLOSERS = _any(
 # Blocks that belong to the site, wherever they stand. They are matched whole, less their closing punctuation.
 CONTROLS = _any(
     CLOSERS.pattern,
-    r"skip (to|navigation)\b.{0,30}|(go |back |return |scroll )(back )?to (the )?top.{0,20}|(table of )?contents",
+    r"skip (to|navigation)\b.{0,30}|(go |back |return |scroll )(back )?to (the )?top.{0,20}",
+    r"(\d\. )?(table of )?contents",
     r"(on|in) this (page|article)|jump to( \w+)?|(select|choose|change)( a| your)? (language|region|country)",
     r"((print|share|download|copy|save|edit)( (this|as|the|a))?( (page|article|link|pdf))? ?)+",
     r"(open |close |toggle |main )?(menu|navigation)|(log|sign) ?(in|up)|search|close|loading|advertisement",
@@ -51,6 +52,12 @@ CONTROLS = _any(
     r"(request|ray|trace|session|correlation|build) id\b.{0,80}",
     r"(page )?(generated|rendered|served) (at|on|in|by) .{0,60}",
     r"this (site|page|form) is protected by (re|h)captcha.{0,120}",
+)
+# What gives a widget away, anywhere in a short block that has no legal word.
+WIDGET = _any(
+    r"^(chat with|share on|listen to this|status:|oops|(subscribe|sign up) .*newsletter|\w+ (is|are) (o\w+line|away))",
+    r"back online|typically repl|how can we (help|improve)|(page|article) helpful|\d out of 5|leave a comment below",
+    r"cart is empty|\d items? in your|reload th|enter to search|click to expand|reading time|are viewing|video tag",
 )
 # What a site says around a document. The document may say the same, so these count only at its two ends.
 PITCHES = _any(

@@ -3,12 +3,13 @@
 import re
 
 from tracker.extract.terms.blocks import Block
-from tracker.model.terms_vocabulary import LANGUAGES, in_all_languages
+from tracker.model.terms_vocabulary import LANGUAGES
 
-MONTH = rf"(?:{in_all_languages('months')})[^\W\d]{{0,6}}\.?"
+MONTH = r"[^\W\d]{3,12}\.?"  # any word between a day and a year, in any language
 DAY = r"\d{1,2}(?:st|nd|rd|th|er|\.)?"
 DATE = (
-    rf"(?:(?:[a-z]{{3,6}}day,? )?(?:the )?(?:{DAY} (?:day of |of |de )?)?{MONTH},? ?(?:{DAY} ?,? ?|de )?\d{{4}}"
+    rf"(?:(?:[a-z]{{3,6}}day,? )?(?:the )?(?:{DAY} (?:day of |of |de )?{MONTH},? (?:de )?|{MONTH},? ?{DAY} ?,? ?"
+    r"|(?:jan|fe[bv]|m[aä]r|a[pbv]r|ma[iy]|ju[nli]|aug|sep|o[ck]t|nov|de[cz])[^\W\d]{0,6}\.?,? ?)\d{4}"
     rf"|\d\d?-{MONTH}-\d{{2,4}}"
     r"|\d{1,4}[./-]\d{1,2}[./-]\d{2,4}|\d{1,2}[./]\d{4}|\d{4}年\d{1,2}月\d{1,2}日"
     r"|(?:\d+|an?|over an?) (?:minute|hour|day|week|month|year)s? ago|yesterday|today|this week)"
@@ -37,17 +38,14 @@ def without_stamps(blocks: list[Block]) -> list[Block]:
     kept: list[Block] = []
     labelled, opening = False, True
     for index, block in enumerate(blocks):
-        opening = opening and not _starts_body(block.text)
+        introduces = block.text.endswith(":") and not LABEL.fullmatch(block.text)
+        opening = opening and len(block.text) < LONGEST_OPENING and not introduces
         at_edge = opening or (index >= len(blocks) - LAST_BLOCKS and not blocks[index - 1].text.endswith(":"))
         bare_date = (labelled or (at_edge and not block.item)) and HAS_DATE.fullmatch(block.text.strip("(). "))
         labelled = bool(LABEL.fullmatch(block.text))
         if not (bare_date or labelled or (at_edge and _is_byline(block.text))) and (text := _cut(block.text)):
             kept.append(block._replace(text=text))
     return kept
-
-
-def _starts_body(text: str) -> bool:
-    return len(text) >= LONGEST_OPENING or (text.endswith(":") and not LABEL.fullmatch(text))
 
 
 def _is_byline(text: str) -> bool:
