@@ -60,6 +60,7 @@ CRITICAL = [
     ("You grant us a royalty-free, {revocable|irrevocable} licence to your content.", "content rights", "irrevocable"),
     ("No{,|} refunds are given within 30 days.", "fees", "No"),
     ("No{| –} personal data is shared with advertisers.", "data sharing", "No"),
+    ("Refunds: no{,|} fees are returned.", "fees", "no"),
     # May and shall
     ("Disputes {may|shall} be settled by arbitration.", "disputes", "shall"),
     ("We {will|may} notify you before we change these terms.", "unilateral changes", "may"),
@@ -106,14 +107,12 @@ CRITICAL = [
     ("### Data we sell\n\n| Kind | Sold |\n| --- | --- |\n| Location | {✗|✓} |", "data sharing", "no"),
     ("We collect data through providers such as {Alder|Birch}.", "data collection", "Birch"),
     ("Alder{|, Birch} and Cedar are our subprocessors.", "data sharing", "Birch"),
-    (
-        "We share your data with {Alder|Birch}. {Alder|Birch} stores your files. {Alder|Birch} receives your email.",
-        "data sharing",
-        "Birch",
-    ),
     ("We share your data with:\n\n* {Alder|Birch}\n* Cedar", "data sharing", "Birch"),
     ("### Subprocessors\n\nAlder Cloud\n\n{|Birch Mail}", "data sharing", "Birch"),
     ("### Service providers\n\n{|Birch – text messages – Norway}", "data sharing", "Birch"),
+    ("{Alder|Birch} processes your email address for us.", "data collection", "Birch"),
+    ("### Cancelling\n\n{|Notice period: three months}", "termination", "three months"),
+    ("{|Under the Data Protection Act 2018 you have the right to see your data.}", "privacy rights", "have the right"),
     ("{You own|Acme owns} the output.", "content rights", "Acme"),
     # The sentence names the topic, and a stray word or the heading does not
     ("You must not post {paid|paid or affiliate} advertising.", "permitted use", "affiliate"),
@@ -220,6 +219,8 @@ def test_an_edit_that_changes_a_promise_is_critical(edit, topic, word):
         "The controller of your personal data is Acme GmbH{|, Ulmenweg 8, 10117 Berlin, Germany}.",
         "We share your data with Alder{| (5 Elm Street, San Remo, CA 94103, USA)} to take payment.",
         "{|This policy is adapted from Alder's terms and is used under a free licence.}",
+        "{Sometimes|Typically} we share your data with carriers.",
+        "Never break the law with it{|, such as by money laundering or tax evasion}.",
         "{|Icons by Alder, licensed under a free licence.}",
         "{|This policy explains how we collect, use and share your personal data.}",
         "You must not send spam{|, such as chain letters or bulk adverts}.",
@@ -289,6 +290,8 @@ def test_a_change_of_wording_is_minor(edit):
         "{Chat with Ada, who is online.|We are away until morning.}",
         "{3|12} people are viewing this page.",
         "Última atualização: 3 de {setembro|outubro} de 2027",
+        "Última atualização: {setembro|outubro} de 2027",
+        "If you breach {4.3|4.4}, the limits in {8.1|9.1} do not apply.",
         "Senast uppdaterad {3 maj|8 oktober} 2027",
         "No{,| –} we do not sell your name{|[1]}.",
     ],
@@ -330,6 +333,13 @@ def test_what_only_looks_harmless_is_reported(edit):
 def test_the_first_clause_says_whether_a_change_is_a_close_call(edit, severity, close):
     finding = change(edit)
     assert (finding.severity, finding.detail[0].close_call) == (severity, close)
+
+
+def test_a_recipient_that_is_replaced_throughout_is_critical():
+    finding = change(
+        "We share your data with {Alder|Birch}. {Alder|Birch} stores your files. {Alder|Birch} receives your email."
+    )
+    assert (finding.severity, finding.detail[0].topic) == ("critical", "Sale and sharing of data")
 
 
 def test_a_promise_with_no_topic_is_critical_and_names_none():

@@ -140,13 +140,14 @@ ENGLISH = Language(
         "duty": """shall, will, wont, must, required to, obliged to, obligated to, agree to, undertake, have to, need
             to, only one""",
         "ban": """prohibit, forbidden, must not, you may not, you shall not, you will not, you cannot use, you cant,
-            users may not, customer may not, customer shall not, customer will not, agree not, not permitted, not allow,
-            not permit, not tolerate""",
-        "exemplifier": "example, for example, for instance, e g, such as, including",
+            users may not, affiliates may not, members may not, partners may not, customer may not, customer shall not,
+            customer will not, agree not, not permitted, not allow, not permit, not tolerate""",
+        "exemplifier": "example, for example, for instance, e g, such as, including, like",
         # In a signpost, what follows one of these is only what there is to read about.
         "subject": "see the section, how we, what we, why we, how your, describes, explains, table below",
         # A heading with one of these may stand over bare names.
-        "recipients": "subprocessor, processor, provider, vendor, supplier, recipient, partner, third parties",
+        "recipients": """subprocessor, processor, provider, vendor, supplier, recipient, partner, third parties, who we
+            share""",
         # Words that widen or narrow a promise.
         "scope": """yes, all, only, solely, sole, exclusive, exclusively, unless, except, irrevocable, revocable,
             perpetual, worldwide, transferable, unlimited, indefinite, indefinitely, permanent, permanently, temporary,
@@ -236,8 +237,8 @@ ENGLISH = Language(
         above, below, following, section, clause, n, applicable, relevant, order, s, than, more, well, both, either,
         company, inc, llc, ltd, limited, described, set, forth, see, page, link, http, he, she, his, her, him, itself,
         therefore, thus, accordingly, generally, currently, simply, just, instance, case, event, means, way, regarding,
-        concerning, relating, related, respect, accordance, pursuant, whether, although, did, because, while, various,
-        specific, note, together, collectively, hereinafter, called, known, corporation, gmbh, rd""",
+        concerning, relating, related, respect, accordance, pursuant, whether, although, did, located, because, while,
+        various, specific, note, together, collectively, hereinafter, called, known, corporation, gmbh, rd""",
     synonyms="""shall will must, any all every, may can might could, data information details, license licence, use
         utilize usage, share disclose, retain keep store, delete erase remove, collect gather obtain, change modify
         amend revise update alter, terminate end, fee charge, permit allow, before prior, website site service platform
@@ -443,7 +444,7 @@ PORTUGUESE = Language(
     legal="dados|direito",
     buttons="aceitar",
     dating="atualização atualizado atualizada vigência",
-    dating_filler="última data de em",
+    dating_filler="última data de em partir",
 )
 
 LANGUAGES = {
@@ -454,7 +455,7 @@ LANGUAGES = {
     "pt": PORTUGUESE,
     "others": Language(
         dating="aggiornamento aggiornato bijgewerkt uppdaterad opdateret oppdatert päivitetty aktualizacja 最終更新日",
-        dating_filler="ultimo il laatst op senast sidst sist viimeksi ostatnia",
+        dating_filler="ultimo il laatst op senast sidst sist viimeksi ostatnia r",
     ),
 }
 

@@ -59,7 +59,7 @@ def _edits(before: Document, after: Document) -> list[Edit]:
     # An item that went to another list matters if one list allows what the other denies.
     moved = (pair for pair in relisted(old, new) if sum("negation" in phrases_of(item.lead) for item in pair) == 1)
     passages = align(old, new) + [Passage([_with_lead(a)], [_with_lead(b)]) for a, b in moved]
-    judgements = judge(passages, Names(f"{before.title} {after.title}", old))
+    judgements = judge(passages, Names(f"{before.title} {after.title}", old if passages else []))
     return [(passage, judged) for passage, judged in zip(passages, judgements, strict=True) if judged]
 
 

@@ -75,12 +75,13 @@ def sense(word: str) -> str:
 def phrases_in(words: list[str]) -> Phrases:
     roots = tuple(map(root, words))
     found: Phrases = defaultdict(list)
-    for start in range(len(roots)):
+    for start, tags in enumerate(map(TAGS.get, zip(roots))):
         end = start + 1
-        while end <= len(roots) and (tags := TAGS.get(roots[start:end])) is not None:
+        while tags is not None:
             for tag in tags:
                 found[tag].append((start, end))
             end += 1
+            tags = TAGS.get(roots[start:end]) if end <= len(roots) else None
     if fillers := {index for filler in found.get("filler", ()) for index in range(*filler)}:  # these bind nobody
         found.update({role: [p for p in found[role] if p[0] not in fillers] for role in ("negation", "ban")})
     return {tag: places for tag, places in found.items() if places}

@@ -103,8 +103,6 @@ def strangers(old: Statement, new: Statement, names: Names) -> list[str]:
     """Return each law, court or recipient that came or went. A new name for the vendor or a product is none."""
     found = []
     for side, other in ((old, new), (new, old)):
-        anywhere = SHARING in (*side.topics, *side.implied_topics)
-        named = side.near("naming", "placing", after=4)
         for index in (index for index in side.fresh(other) if names.is_name(side.words[index])):
             if side.role("former") or (names.is_own(side.words[index]) and side is old):
                 return []
@@ -112,9 +110,17 @@ def strangers(old: Statement, new: Statement, names: Names) -> list[str]:
             extends = (
                 before in other.words and names.is_name(before) and _is_one_name([before, side.words[index]], side)
             )
-            if (anywhere or index in named) and not extends:
+            if _is_named_as_party(side, index) and not extends:
                 found.append(side.words[index])
     return found
+
+
+def _is_named_as_party(side: Statement, index: int) -> bool:
+    sharing, of_data = SHARING in (*side.topics, *side.implied_topics), ("objects", SHARING) in side.phrases
+    if index == 0:  # any first word has a capital, but only a subject stands right before its verb
+        return (sharing and side.is_fragment) or (of_data and any(start == 1 for start, _ in side.topic_phrases))
+    handed = of_data and side.words[index - 1] in ("to", "with", "by")
+    return sharing or handed or index in side.near("naming", "placing", after=4)
 
 
 def substance(old: Statement, new: Statement) -> tuple[list[str], bool]:

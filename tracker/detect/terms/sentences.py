@@ -25,7 +25,7 @@ LONGEST_SENTENCE = 3000  # characters; text without full stops is cut, which kee
 LONGEST_LEAD = 400  # characters
 LONGEST_ITEM = 200  # characters of an item that has no bullet
 Piece = tuple[str, list[str], str, bool]  # a sentence's text, words and key, and whether it is a heading
-Known = dict[tuple[str, bool], list[Piece]]
+Known = dict[str, list[Piece]]
 
 
 @dataclass(slots=True, eq=False)
@@ -47,9 +47,7 @@ def sentences_of(document: Document, known: Known) -> list[Sentence]:
     """`known` holds each paragraph's sentences, so that what both versions have is read once."""
     sentences: list[Sentence] = []
     before = ""
-    for paragraph, (whole, heading, lead, listed, is_heading) in enumerate(_paragraphs(document)):
-        if (pieces := known.get((whole, is_heading))) is None:
-            pieces = known[whole, is_heading] = list(_pieces(whole, is_heading=is_heading))
+    for paragraph, (pieces, heading, lead, listed) in enumerate(_paragraphs(document, known)):
         for text, words, key, heads in pieces:
             sentences.append(
                 Sentence(text, words, key, len(sentences), paragraph, heading, lead, listed, before, heads)
@@ -69,17 +67,18 @@ def _pieces(paragraph: str, *, is_heading: bool) -> Iterator[Piece]:
             yield text, words, key_of(words), is_heading or runs_in
 
 
-def _paragraphs(document: Document) -> Iterator[tuple[str, str, str, bool, bool]]:
-    """Yield each text with its heading and its lead, whether it is listed, and whether it is itself a heading."""
+def _paragraphs(document: Document, known: Known) -> Iterator[tuple[list[Piece], str, str, bool]]:
+    """Yield each paragraph with its heading and its lead, and whether it is listed."""
     for heading, clauses in groupby(document.clauses, lambda clause: clause.heading):
-        yield heading, heading, "", False, True
+        yield list(_pieces(heading, is_heading=True)), heading, "", False
         lead, introduced = "", False
         for whole in (clause.text for clause in clauses):
             listed = bool(LISTED.match(whole)) or (introduced and len(whole) < LONGEST_ITEM and not whole.endswith(":"))
             text = whole.removeprefix("• ")
-            yield text, heading, lead if listed else "", listed, False
+            pieces = known[text] = known.get(text) or list(_pieces(text, is_heading=False))
+            yield pieces, heading, lead if listed else "", listed
             if not listed:
-                last = SENTENCE_END.split(text[-LONGEST_LEAD:])[-1]
+                last = pieces[-1][0][-LONGEST_LEAD:] if pieces else ""
                 lead, introduced = last if INTRODUCES.search(last) else "", text.endswith(":")
             elif " | " in text and " | " not in lead:  # a table's first row leads the others
                 lead = f"{lead} {text[:LONGEST_LEAD]}"

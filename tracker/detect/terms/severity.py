@@ -69,7 +69,7 @@ def _recipients(said: Statement, names: Names) -> list[str]:
     listing = said.role("recipients") or "recipients" in phrases_of(said.first.heading)
     if not (listing and said.is_fragment) or said.points_the_way:
         return []
-    return [word for word in said.words[:1] if names.is_name(word) and not names.is_own(word)]
+    return [word for word in said.words[:2] if names.is_name(word) and not names.is_own(word)]
 
 
 def _judge_promise(said: Statement, topic: Topic, binding: list[str]) -> Judgement:
@@ -130,7 +130,7 @@ def _judge_meaning(old: Statement, new: Statement, topic: Topic | None, names: N
     """Apply the sure tests, and then count words. Addresses, and examples under a ban, change no promise."""
     binds = topic or old.role(*BINDING, "claim") + new.role(*BINDING, "claim")
     words = [*meaning.quantities(old, new), *meaning.negations(old, new)]
-    if not (binds or topics_of(f"{new.first.heading} {new.first.before}")):
+    if not (binds or topics_of(new.first.heading) or topics_of(new.first.before)):
         return Judgement("minor")
     if old.points_the_way and new.points_the_way:
         return _judgement(topic, words if topic else (), close=bool(words))

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from tracker.detect.terms.lexicon import Phrase, is_stop_word, phrases_in, phrases_of, sense, topics_in, topics_of
 from tracker.detect.terms.sentences import Sentence
-from tracker.detect.terms.words import LINK, MASKED, key_of, words_of
+from tracker.detect.terms.words import LINK, MASKED, words_of
 from tracker.model.terms_vocabulary import GENERAL, SHARING, Topic
 
 BINDING = ("negation", "permission", "duty")
@@ -15,6 +15,8 @@ LONGEST_LABEL = 6  # words of a caption or a button
 LONGEST_ADDRESS = 10  # words on each side of its street or postcode
 STATEMENT = 8  # words; a sentence so long says something, and is more than a name
 MENU_PATH = re.compile(r"\w [>→›] [A-Z]")  # "Settings > Account"
+FORBIDS = re.compile(r"^[\W\d]*(Do not|Don.t|Never) ")
+POSTCODE = re.compile(r"(?:, (?:[A-Z]\w+[ -]){0,3}|\b[A-Z]{2}[ -])(?!(?:19|20)\d\d\b)(\d{4,5})\b")
 CONDITION = re.compile(r"If [^,]*,")
 
 
@@ -28,9 +30,8 @@ class Statement:
         self.phrases = phrases_in(self.words)
         self.lead = phrases_of(self.first.lead)  # an item completes the sentence that introduces its list
         self.edited: set[int] = set()
-        self.is_ban = (
-            "ban" in self.phrases or "ban" in self.lead or key_of(self.words[:2]).startswith(("donot", "dont"))
-        )
+        headed = self.first.listed and "ban" in phrases_of(self.first.heading)
+        self.is_ban = headed or "ban" in self.phrases or "ban" in self.lead or bool(FORBIDS.search(self.text))
         self.topics = topics_in(self.phrases, self.lead, topics_of(self.first.heading), ban=self.is_ban)
         self.topic_phrases = [phrase for phrases in self.topics.values() for phrase in phrases]
 
@@ -105,7 +106,7 @@ class Statement:
         words, measured = self.words, {i for _, phrase in self.measures for i in range(*phrase)}
         digits = {i for i, word in enumerate(words) if word.isdigit()} - measured
         streets = [start for start, _ in self.role("address") if not digits.isdisjoint(range(start - 5, start + 6))]
-        codes = [i for i in digits if len(words[i]) > 4 or (len(words[i]) == 4 and words[i - 1][0].isupper())]
+        codes = [words.index(code) for code in POSTCODE.findall(self.text) if code in words]
 
         def belongs(index: int) -> bool:
             return 0 <= index < len(words) and (not words[index].islower() or len(words[index]) <= 3)
@@ -122,15 +123,15 @@ class Statement:
             return set(range(len(self.words)))
         found: set[int] = set()
         for start, end in self.role("exemplifier"):
-            opens = start == 0 and self._follows_a_ban()
-            widens = other and start in self.edited and " ".join(self.senses[end : end + 2]) in " ".join(other.senses)
-            if (opens or (self.is_ban and start)) and not widens:
+            under_ban = self.is_ban if start else self._follows_a_ban()
+            named = " ".join(self.senses[end : end + 2])
+            if under_ban and not (other and start in self.edited and named in " ".join(other.senses)):
                 rest = re.split("[);]", self.text.partition(self.words[start])[2])[0] if start else self.text
                 found.update(range(start, start + len(words_of(rest)) + 1))
         return found
 
     def _follows_a_ban(self) -> bool:
-        return "ban" in phrases_of(f"{self.first.heading} {self.first.before} {self.first.lead}")
+        return any("ban" in phrases_of(text) for text in (self.first.heading, self.first.before, self.first.lead))
 
     @cached_property
     def points_the_way(self) -> bool:
@@ -156,4 +157,4 @@ class Statement:
         """Say whether this is a caption, a button or a question. With a digit, or in another script, it may be more."""
         short = len(self.words) <= LONGEST_LABEL and self.first.key.isascii() and self.first.key.isalpha()
         bare = short and not self.text.endswith((".", ";")) and not (self.topics and self.role(*BINDING, "claim"))
-        return not self.first.listed and (bare or self.text.endswith("?"))
+        return not self.first.listed and ((bare and not self.measures) or self.text.endswith("?"))

@@ -21,23 +21,25 @@ ENUMERATOR = re.compile(
 )
 PLACE = r"(?:\d{1,2}(?>(?:\.\d{1,2})*)(?:\.?[A-Za-z])?|(?:[IVX]{1,4}|[A-Z])(?>(?:\.\d{1,2})*))\b(?>(?:\(\w{1,4}\))*)"
 PARTS = "section|clause|paragraph|part|article|schedule|appendix|exhibit|annex|attachment|chapter|point|ziffer"
-BARE_PLACE = r"\d\d?(?:\.\d\d?)++(?:[,.;:()]|$| (?:above|below|and|or|if|of|will|shall|may|is|applies|we|you)\b)"
-# "Section 7", "§ 7" or "under 7.2", and any more places that are listed after it. Those of a statute stay.
+# "Under 7.2, we…" cites a clause too, unless the word before makes an amount of it.
+CITING = r"(?:[Ss]ubject to|Under|See|(?!(?:by|of|is|be|at|to|than|least|over|version|pay|costs?) )[a-z]+)"
+BARE_PLACE = r"\d\d?(?:\.(?:\d|1\d))++(?:[,.;:()]|$| (?:above|below|and|or|if|of|will|shall|may|is|do|does|we|you)\b)"
+# "Section 7" or "§ 7", and any more places that are listed after it. Those of a statute stay.
 REFERENCE = re.compile(
-    rf"(\b(?i:(?:sub-?)?(?:{PARTS})s?) |(?<![A-Z]\. )§ ?|\b(?i:under|in|see|per|subject to) (?={BARE_PLACE}))"
+    rf"(\b(?i:(?:sub-?)?(?:{PARTS})s?|sec\.) |(?<![A-Z]\. )§ ?|\b{CITING} (?={BARE_PLACE}))"
     rf"{PLACE}{NO_UNIT}(?>(?:(?: \([^()]{{1,60}}\))?(?:,? and |,? or |, | through | to | ?[-–—] ?){PLACE}{NO_UNIT})*)"
     r"(?! (?:of the )?(?:UK |EU )?(?:GDPR|[A-Z]\w+ (?:Act|Code)))"
 )
 MAYBE_REFERENCE = re.compile(r"§| (?:\d|[A-Z]\b|[IVX]+\b)")
 THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3}\b)")
-DOMAIN = re.compile(r"\.(?:com|org|net|gov|edu|eu|uk|de|fr|co|ai|io|app|dev|cloud|example)\b")
+DOMAIN = re.compile(r"\.(?:com|org|net|gov|edu|info|eu|uk|de|fr|co|ai|io|app|dev|cloud|example)\b")
 # A domain alone may name a company, unless the reader is sent there.
 WEB_ADDRESS = re.compile(
     r"(?:https?://|\bwww\.|(?<![\w@.-])[\w.-]{2,80}\.[a-z]{2,8}/(?=\w))[!-;=?-{]*[A-Za-z\d/]"
-    rf"|(?:(?<=\bat )|(?<=\bsee )|(?<=[Vv]isit )|(?<=site \())[a-z\d.-]{{2,80}}{DOMAIN.pattern}(?![\w.]*@)"
+    rf"|(?:(?<=\bat )|(?<=\bsee )|(?<=[Vv]isit )|(?<=go to )|(?<=site \())[a-z\d.-]{{2,80}}{DOMAIN.pattern}(?![\w.]*@)"
 )
 # In "No, refunds are given" the comma takes the denial away.
-ANSWER = re.compile(r"^(No|NO|Não)(?:(?:[,;:.!]| ?[–—]| -) ?(?=[^\W\d])| (?=(?i:we|you|it|they)\b))")
+ANSWER = re.compile(r"(?:^|(?<=: ))(?:no|não)(?:(?:[,;.!]| ?[–—]| -) ?(?=[^\W\d])| (?=(?:we|you|it|they)\b))", re.I)
 WORD = re.compile(
     r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"  # a mail address
     r"|\d+(?:[.,]\d+)*"
@@ -58,15 +60,16 @@ IRREGULAR = {
 
 def words_of(text: str) -> list[str]:
     """Return the words as written, in order. Here and below, a test before a pattern only saves time."""
-    text = THOUSANDS.sub("", _without_references(_plain_signs(NUMBERING.sub("", text))))
+    text = THOUSANDS.sub("", _without_references(_plain_signs(NUMBERING.sub("", text, count=1))))
     if "at]" in text or "at)" in text:
         text = re.sub(r" ?[\[(]at[\])] ?", "@", text)
     if "protected]" in text:
         text = HIDDEN_ADDRESS.sub(f" {MASKED} ", text)
     if addressed := "/" in text or "www." in text or DOMAIN.search(text):
         text = WEB_ADDRESS.sub(f" {LINK} ", text)
-    words = (WORD if addressed or "@" in text or MASKED in text else PLAIN_WORD).findall(text)
-    return [f"{words[0]},", *words[1:]] if ANSWER.match(text) else words
+    if ": " in text or text.startswith(("N", "n")):
+        text = ANSWER.sub("nay ", text)
+    return (WORD if addressed or "@" in text or MASKED in text else PLAIN_WORD).findall(text)
 
 
 def _plain_signs(text: str) -> str:
@@ -83,7 +86,7 @@ def _without_references(text: str) -> str:
     """Drop what changes when clauses are renumbered: the numbers in "Section 7.1", and "(a)"."""
     if MAYBE_REFERENCE.search(text):
         text = REFERENCE.sub(_unnumbered, text)
-    return ENUMERATOR.sub(" ", text) if ")" in text or "[" in text else text
+    return ENUMERATOR.sub(" ", text) if ")" in text or "]" in text else text
 
 
 def _unnumbered(match: re.Match[str]) -> str:

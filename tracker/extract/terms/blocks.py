@@ -37,7 +37,9 @@ MARGIN = re.compile(r"[\s>]*+((?>(?:[-*+]\s++|[•◦▪●■·‣\uf0b7]\s*+)*
 HASHES = re.compile(r"#{1,6}(?:\s+|$)")
 UNDERLINE = re.compile(r"=+|-{2,}")
 RULE = re.compile(r"[-*_=|:\s]*+|(```|~~~)\w*")
-NUMBERING = re.compile(r"(?:\d{1,3}(?:\.\d{1,3})*[.)]|\d{1,3}(?:\.\d{1,3})+(?= +[A-Z])|\(?[a-z]\)|\([ivx\d]{1,4}\))\s")
+NUMBERING = re.compile(
+    r"(?:\d{1,3}(?:\.\d{1,3})*[.)]|\d{1,3}(?:\.\d{1,3})+(?= +[A-Z])|\(?[a-z][.)]|\([ivx\d]{1,4}\))\s"
+)
 ORDINAL = re.compile(r"(\d{1,2})\. ")  # not "1\. ", which is how converters write a numbered heading
 BOLD = re.compile(r"(?:[\d.]+ )?(\*\*|__)[^*]+\1")
 LONGEST_HEADING = 90

@@ -58,6 +58,7 @@ WIDGET = _any(
     r"^(chat with|share on|listen to this|status:|oops|(subscribe|sign up) .*newsletter|\w+ (is|are) (o\w+line|away))",
     r"back online|typically repl|how can we (help|improve)|(page|article) helpful|\d out of 5|leave a comment below",
     r"cart is empty|\d items? in your|reload th|enter to search|click to expand|reading time|are viewing|video tag",
+    r"^(need help\?|(hi|hello|hey)( there)?!)|[+−-]\d+\.\d\d%$",
 )
 # What a site says around a document. The document may say the same, so these count only at its two ends.
 PITCHES = _any(

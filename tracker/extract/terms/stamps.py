@@ -6,10 +6,11 @@ from tracker.extract.terms.blocks import Block
 from tracker.model.terms_vocabulary import LANGUAGES
 
 MONTH = r"[^\W\d]{3,12}\.?"  # any word between a day and a year, in any language
+NAMED_MONTH = "(?:jan|ene|f[eé][bv]|m[aä]r|a[pbv]r|ma[iy]|ju[nli]|a[ug][go]|se[pt]|o[cku]t|nov|d[eéi][cz])"
 DAY = r"\d{1,2}(?:st|nd|rd|th|er|\.)?"
 DATE = (
     rf"(?:(?:[a-z]{{3,6}}day,? )?(?:the )?(?:{DAY} (?:day of |of |de )?{MONTH},? (?:de )?|{MONTH},? ?{DAY} ?,? ?"
-    r"|(?:jan|fe[bv]|m[aä]r|a[pbv]r|ma[iy]|ju[nli]|aug|sep|o[ck]t|nov|de[cz])[^\W\d]{0,6}\.?,? ?)\d{4}"
+    rf"|{NAMED_MONTH}\w{{0,7}}\.?,? (?:de )?)\d{{4}}"
     rf"|\d\d?-{MONTH}-\d{{2,4}}"
     r"|\d{1,4}[./-]\d{1,2}[./-]\d{2,4}|\d{1,2}[./]\d{4}|\d{4}年\d{1,2}月\d{1,2}日"
     r"|(?:\d+|an?|over an?) (?:minute|hour|day|week|month|year)s? ago|yesterday|today|this week)"
