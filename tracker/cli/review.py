@@ -12,7 +12,8 @@ from tracker.cli.folder import existing_archive
 from tracker.model.changes import Action, Change, Decision
 from tracker.model.errors import UsageError
 from tracker.model.findings import SEVERITIES
-from tracker.model.news import plain_redline, sentence
+from tracker.model.news import sentence
+from tracker.model.quotes import plain_redline
 from tracker.model.text import count, tidy
 
 ids_argument = click.argument("ids", nargs=-1, required=True, metavar="ID...")
