@@ -7,7 +7,7 @@ from contextlib import chdir
 import pytest
 
 from tests.command import tracker
-from tests.publish.story import BROKEN, FORBIDDEN, Story, card, plans, pricing, terms, vendor, words
+from tests.publish.story import BROKEN, FORBIDDEN, Story, card, catalogue, plans, pricing, terms, vendor, words
 
 SIDES = "${} per user / month, or ${} per user / month billed annually"
 
@@ -158,3 +158,29 @@ def test_a_change_of_an_offer_joins_its_product(showcase):
     offers = {(row["offer_id"], row["product_id"]) for row in table(showcase, "offers")}
     cuts = {(row["offer_id"], row["product_id"]) for row in table(showcase, "changes") if row["vendor"] == "shop"}
     assert (len(cuts), cuts < offers) == (7, True)
+
+
+def test_an_offers_tested_price_is_unsettled_until_it_holds(folder):
+    story = Story(folder, vendor("shop", kinds=("offers",)))
+    story.configure(every="1d")
+
+    def record(*prices):
+        story.shows(*(catalogue(price) for price in prices), name="shop/offers").build()
+        return story.json(f"api/v1/products/{table(story, 'offers')[0]['product_id']}.json")
+
+    tested = record(*[100, 90] * 4)
+    assert {(one["price"], one["standing"]) for one in tested["history"]} == {("100", "settled"), ("90", "unsettled")}
+    assert tested["lowest_seen"]["price"] == "100"
+    assert "Price under test" in words(story, tested["product"]["page"], ".offers .tag")
+    assert record(*[90] * 8)["lowest_seen"]["price"] == "90"
+
+
+def test_a_page_that_begins_to_include_tax_is_no_rise_but_a_small_move_is_a_step(story):
+    def page(pro, team, note):
+        return plans(pro, team).replace("</h1>", f"</h1><p>Prices {note} 20% VAT.</p>")
+
+    story.shows(page(10, 30, "exclude"), *[page(12, 36, "include")] * 3, page("$12.25", 36, "include")).build()
+    assert words(story, "vendors/acme/", ".turns li")[:2] == [
+        "2 Feb 2026 $12 → $12.25 a month +2.1%",
+        "26 Jan 2026 Not compared: $10 a month per seat → $12 a month per seat",
+    ]

@@ -113,16 +113,19 @@ class ShopPages:
         unsure = unconfirmed(changes)
         currency_before: tuple[str | None, ...] = ()  # empty where the offer could not be bought
         doubted = None  # a price that is unsettled for as long as it lasts
+        settled = None  # the latest that was not; a return to it needs no confirmation
         for (start, offer), (end, _) in pairwise([*edits, (len(self.pages), None)]):
             if not offer or not offer.price or offer.availability == "out_of_stock":
                 currency_before, doubted = (), None
                 continue
-            if doubted != offer.price:
+            if offer.price not in (doubted, settled):
                 doubted = offer.price if (self.pages[start].first, offer.price) in unsure else None
             tested = price_under_test(changes, self.pages[end - 1].last)
+            sure = offer.price not in (doubted, tested)
+            settled, doubted = (offer.price, None) if sure else (settled, doubted)
             for first, last in self.unbroken(start, end):
                 span = self.pages[first].of(offer.price, joined=offer.currency in currency_before)
-                standing = "unsettled" if offer.price in (doubted, tested) else span.standing
+                standing = span.standing if sure else "unsettled"
                 extend(prices[offer.currency], replace(span, last=self.pages[last].last, standing=standing))
                 currency_before = (offer.currency,)
         return dict(prices)
