@@ -16,6 +16,7 @@ import tempfile
 import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from random import Random
 from statistics import median
 from threading import Thread
 
@@ -27,6 +28,8 @@ CHANGES_EACH = 20
 PLANS = ("Starter", "Pro", "Team", "Business")
 FEATURES = ("Email support", "Shared boards", "Version history", "Custom domains", "Daily backups", "Usage reports")
 EXTRAS = ("Audit log", "Single sign-on", "Data residency", "Sandbox", "Webhooks")
+WORDS = ("the", "and", "with", "your", "you", "can", "data", "work", "export", "invite", "project", "account", "share")
+QUESTIONS, REWRITTEN = 26, 2  # so that a page has as much text as the median real one: 3.8 kB
 SYLLABLES = ("ba", "cor", "den", "fi", "gal", "hu", "jen", "kor", "lum", "mo")
 QUERIES = ("raised", "pro", "audit log", "Bacorden", "Bacordne", "team month", "$44", "Asana")
 REPOSITORY = "https://github.com/example/prices"
@@ -46,7 +49,16 @@ def page(number: int, changes: int) -> bytes:
         lines = (f"{5 * (rank + 1)} projects", *FEATURES, *(() if rank else EXTRAS[:steps]))
         items = "".join(f"<li>{line}</li>" for line in lines)
         cards.append(f"<div><h3>{plan}</h3><p>${price} per user / month</p><ul>{items}</ul><a href=/go>Buy</a></div>")
-    return f"<html lang=en><body><main><h1>Pricing</h1><div>{''.join(cards)}</div></main>".encode()
+    menu = "".join(f"<a href=/{n}>{prose(f'{number} menu {n}', 2)}</a>" for n in range(25))
+    # Each month, some of the text is rewritten too.
+    seeds = (f"{number} {n} {changes if n < REWRITTEN else 0}" for n in range(QUESTIONS))
+    questions = "".join(f"<div><h3>{prose(f'{seed}?', 5)}?</h3><p>{prose(seed, 14)}.</p></div>" for seed in seeds)
+    main = f"<h1>Pricing</h1><div>{''.join(cards)}</div><section><h2>Questions</h2>{questions}</section>"
+    return f"<html lang=en><body><nav>{menu}</nav><main>{main}</main>".encode()
+
+
+def prose(seed: str, words: int) -> str:
+    return " ".join(Random(seed).choices(WORDS, k=words)).capitalize()
 
 
 def make_archive(folder: Path, vendors: int) -> None:

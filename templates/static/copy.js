@@ -1,3 +1,6 @@
+// Where the site does not know its own address, a citation gets it from the browser.
+for (const link of document.querySelectorAll("a[data-address]")) link.textContent = link.href;
+
 // A button with data-copy copies the text of the element that it names, or else this page's address.
 for (const button of document.querySelectorAll("[data-copy]")) {
   const label = button.textContent;

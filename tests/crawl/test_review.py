@@ -53,7 +53,10 @@ def test_a_held_change_waits_for_ever_and_is_no_claim(desk):
     assert desk.web.hits("/pricing") == 1 + 4 + 3  # waiting costs the vendor no further fetches
     assert "raised Pro" not in published(desk)
     assert f"`{change['id'][:10]}: approve`" in Path("health.jsonl").read_text("utf-8")
-    assert all(text in tracker("review").stdout for text in ("held: `review: all`", "before: ", "$40", "$45"))
+    assert all(
+        text in tracker("review").stdout
+        for text in ("held: `review: all`", "before: Pro | [-$40-]", "after: Pro | {+$45+}")
+    )
     desk.check()
 
 

@@ -31,8 +31,7 @@ PLANS = {
     "a repackaging hides no rise": (
         [FREE, plan("Plus", "15", "5 projects", tier="pro"), TOP],
         [
-            "major plan_repackaged: replaced Pro ($12 a month) with Plus ($15 a month): "
-            "2 features removed, 1 limit cut",
+            "major plan_repackaged: replaced Pro with Plus: 2 features removed, 1 limit cut",
             RISE,
         ],
     ),

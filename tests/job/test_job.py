@@ -76,6 +76,7 @@ def test_a_held_change_is_approved_by_pasting_a_line_from_the_summary(github, we
     web.pages["/acme"] = pricing(25)
     job = github.run(DAYS[1])
     assert github.log()[0] == "Acme: a difference is held for review"
+    assert re.search(r"(?m)^- after: Pro .*\{\+.?\$25\+}", job.summary)
     (folder := github.clone()).joinpath("review.yaml").write_text(re.search(r"(?m)^\w+: approve$", job.summary)[0])
     github.push(folder)
     job = github.run("2027-03-02T07:00:00Z")  # nothing is due

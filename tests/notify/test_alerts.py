@@ -73,6 +73,12 @@ def test_rules_choose(market, rule, number):
     assert len(sent(market, 40, changed, changed)) == number
 
 
+def test_an_alert_quotes_the_changed_lines(market):
+    rules(market, {})
+    [alert] = sent(market, 40, 45, 45)
+    assert alert["change"]["quote"] == ["before: Pro | [-$40-] per month", "after: Pro | {+$45+} per month"]
+
+
 def test_a_flash_sale_is_sent_to_nobody(market):
     rules(market, {}, {"below": 35})
     assert sent(market, 40, 31, 40, 40) == []

@@ -16,3 +16,9 @@ def test_a_digest_always_fits_and_starts_with_the_news(texts, limit, escape):
     digest = body(alerts, limit, "https://example.com/", escape)
     assert size(digest) <= limit
     assert digest.startswith("News")
+
+
+def test_quotes_are_sent_where_there_is_room_and_crowd_out_no_news():
+    alerts = [Alert(str(n), "change", NOW, f"News {n}", quote=("after: " + "words " * 20,)) for n in range(3)]
+    assert body(alerts, 2000, None, defuse).count("after: words") == 3
+    assert body(alerts, 200, None, defuse) == "News 0\n\nNews 1\n\nNews 2"

@@ -20,8 +20,11 @@ def one_of_each_page(story):
     document = next(story.site.glob("vendors/acme/documents/*")).relative_to(story.site)
     fixed = "archive/ archive/2026-02/ vendors/ vendors/acme/ vendors/bolt/ vendors/shop/ vendors/acme/history/ "
     fixed += "vendors/crew/ vendors/meter/ vendors/meter/history/ "
+    fixed += "vendors/acme/pages/pricing-2026/ "
     fixed += "compare/ compare/models/ trends/ feeds/ data/ status/ methodology/ bot/ 404.html"
-    return ["./", *fixed.split(), f"{document}/", *(f"changes/{story.change(*which).id}/" for which in changes)]
+    changes = [f"changes/{story.change(*which).id}/" for which in changes]
+    stored = re.search(r'vendors/bolt/pages/[^"]*', story.read(changes[2]))[0]
+    return ["./", *fixed.split(), f"{document}/", *changes, stored]
 
 
 @pytest.mark.parametrize(("viewport", "scheme"), [(PHONE, "dark"), (DESKTOP, "light")])
@@ -67,8 +70,9 @@ def test_it_reads_without_javascript(browser, home):
         tab.goto(home)
         expect(tab.locator("#filters")).to_be_hidden()
         tab.get_by_text("raised Pro from $12 to $15").click()
+        tab.get_by_text("Its price over time").click()
         expect(tab.locator(".plot")).to_be_visible()
-        tab.locator(".kicker a").click()
+        tab.locator(".kicker a").first.click()
         tab.get_by_text("The prices on any past date").click()
         tab.get_by_text("5 Jan 2026 to 19 Jan 2026").first.click()
         expect(tab.locator(".era[open]").last).to_contain_text("$12")

@@ -108,13 +108,17 @@ def test_it_refuses_to_build_over_the_archive(story, out):
     assert "a folder of its own" in tracker("build", "--out", out, status=2).output
 
 
-def test_evidence_is_copied_and_matches_the_hash_on_the_page(showcase):
+def test_evidence_is_copied_and_matches_the_hash_in_its_name(showcase):
     change = showcase.change("plan_removed")
     page = html.fromstring(showcase.read(f"changes/{change.id}/"))
     files = [showcase.site / link.removeprefix("../../") for link in page.xpath("//a[@download]/@href")]
     hashes = [sha256(gzip.decompress(file.read_bytes())).hexdigest() for file in files if file.suffix == ".gz"]
     assert hashes == [change.before.evidence, change.after.evidence]
-    assert {*hashes, change.before.snapshot, change.after.snapshot} <= set(page.xpath("//code/text()"))
+    assert all(link.text.startswith("Download") for link in page.xpath("//a[@download]"))
+    stored = page.xpath("//a[.='Open the stored page']/@href")[0].removeprefix("../../").partition("#")[0]
+    links = html.fromstring(showcase.read(stored)).xpath("//a[@download]/@href")
+    files = [file for link in links if (file := showcase.site / stored / link).is_file()]
+    assert {*hashes, change.before.snapshot, change.after.snapshot} <= {file.stem for file in files}
 
 
 def test_evidence_is_linked_in_the_repository_where_there_is_one(folder):
@@ -193,6 +197,6 @@ def test_evidence_stored_as_differences_can_be_checked_from_the_site(folder, mon
     assert list(folder.glob("data/runs/**/*.json.gz"))
     archive, copy = Archive(folder / "data"), Archive(folder / "site/data")
     change = next(change for change in archive.changes() if change.type == "record_changed")
-    assert "The rows that differ" in (folder / f"site/changes/{change.id}/index.html").read_text("utf-8")
+    assert "the rows that differ" in (folder / f"site/changes/{change.id}/index.html").read_text("utf-8")
     assert copy.evidence("stock", change.after.evidence) == archive.evidence("stock", change.after.evidence)
     assert copy.snapshot(archive.state().sources[change.source].source, change.after.snapshot).items["7"]["price"] == 2

@@ -5,7 +5,7 @@ import pytest
 from lxml import etree, html
 
 from tests.command import tracker
-from tests.publish.story import HOSTILE, START, URL, plans
+from tests.publish.story import HOSTILE, START, URL, Story, catalogue, plans, vendor
 from tracker.model.news import Bulletin
 from tracker.publish.feeds import LEAST_ENTRIES, recent
 
@@ -79,7 +79,7 @@ def test_a_redline_reads_without_styles(showcase, name):
 def test_many_similar_drops_are_one_sale(showcase):
     [entry] = parse(showcase, "categories/shops/atom.xml").entries
     assert entry.title == "Shop cut 7 prices by 15% to 20%"
-    assert text(entry).count("Mug number") == 7
+    assert text(entry).count("cut Mug number") == 7
 
 
 def test_the_major_feed_leaves_out_minor_news(showcase):
@@ -98,10 +98,27 @@ def test_a_retraction_is_a_new_entry_and_the_old_one_keeps_its_id(story):
     tracker("retract", story.change("price_increased").id, "--reason", "We misread it.", now="2026-03-01")
     story.configure(url="https://moved.example/")
     correction, original = parse(story.build(), "atom.xml").entries
-    assert (original.id, original.updated) == (report.id, report.updated)
+    assert (original.id, original.published, original.updated) == (report.id, report.published, correction.updated)
+    assert original.title == f"Retracted: {report.title}"
     assert "since been retracted" in text(original)
     assert correction.title == f"Correction, retracted: {report.title}"
     assert "We misread it." in text(correction)
+
+
+def test_a_sale_says_when_one_of_its_reports_is_retracted(folder):
+    story = Story(folder, vendor("shop", kinds=("offers",)))
+    story.shows(catalogue(*[20] * 6), catalogue(*[24] * 6), name="shop/offers")
+    [report] = parse(story.build(), "atom.xml").entries
+    story.now += timedelta(days=1)
+    _, original = parse(story.retract(story.change("price_increased")).build(), "atom.xml").entries
+    assert (original.id, original.title) == (report.id, "1 of 6 since retracted: Shop raised 6 prices by 20%")
+    assert (original.updated > report.updated, "by 20%. 1 of 6 since retracted." in text(original)) == (True, True)
+
+
+@both
+def test_an_entry_quotes_the_changed_lines_so_that_they_read_without_styles(showcase, name):
+    entry = text(parse(showcase, f"vendors/acme/{name}").entries[-1])
+    assert "Before: Pro | [−$12−] per user / monthAfter: Pro | {+$15+} per user / month" in entry
 
 
 def test_a_confirmed_change_that_proves_to_be_a_test_is_corrected(story):

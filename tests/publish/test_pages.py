@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 from pathlib import Path
 
@@ -283,8 +284,8 @@ def test_an_approved_change_that_no_reader_understood_quotes_its_lines(story):
     story.decide("approve", change).build()
     [entry] = feedparser.parse(story.read("atom.xml")).entries
     assert entry.title == "Acme changed 2 price lines"
-    for markup in (story.read(f"changes/{change.id}/"), entry.summary):
-        before, after = (quote.text_content() for quote in html.fromstring(markup).cssselect("blockquote"))
+    in_feed = re.sub(r"\[−|−]|{\+|\+}", "", html.fromstring(entry.summary).find("blockquote").text_content())
+    for before, after in (words(story, f"changes/{change.id}/", "blockquote"), in_feed.split("After")):
         assert ("$100 to $200 <b> for audits" in before, "$400 to $800 <b> for coaching" in after) == (True, True)
 
 
@@ -299,7 +300,7 @@ def test_a_move_told_from_the_lines_of_a_refused_page_has_its_pages(story):
     assert story.json("api/v1/vendors/acme.json")["sources"][0]["last_read"] is None
 
 
-def test_a_tiers_move_is_marked_on_its_card_and_is_no_move_of_the_plans_own_price(story):
+def test_a_tiers_move_is_quoted_and_is_no_move_of_the_plans_own_price(story):
     story.shows(
         *(
             plans(extra=["1–250 users: $12 per user / month", f"251+ users: ${price} per user / month"])
@@ -307,5 +308,6 @@ def test_a_tiers_move_is_marked_on_its_card_and_is_no_move_of_the_plans_own_pric
         )
     )
     path = f"changes/{story.build().change('price_increased').id}/"
-    assert (words(story, path, ".tiers mark"), words(story, path, ".chart")) == (["$8", "$10"], [])
+    assert (words(story, path, "blockquote del, blockquote ins"), words(story, path, ".chart")) == (["$8", "$10"], [])
+    assert "251+ users" in words(story, path, "blockquote")[0]
     assert "+25%" not in words(story, "compare/hosting/")[0]

@@ -6,17 +6,17 @@ from datetime import timedelta
 import pytest
 
 from tests.command import tracker
-from tests.publish.story import START, WEEK, Story, card, catalogue, plans, rate_table, terms, vendor, words
+from tests.publish.story import START, WEEK, Story, card, catalogue, plans, pricing, rate_table, terms, vendor, words
 
 SECRET = "47.31"
 PRICE = float(SECRET)
 
 
 def everything(story):
-    """Return each file that readers and subscribers get, by its path. The evidence is the vendor's own bytes."""
+    """Return each file that readers and subscribers get, by its path. The evidence is the vendor's own words."""
     tracker("notify", "--since", "2020-01-01", now=story.now + timedelta(hours=1))
     files = [*story.build().site.rglob("*"), *story.folder.glob("alerts.jsonl")]
-    evidence = {story.site / "data" / name for name in ("evidence", "snapshots")}
+    evidence = {story.site / "data" / name for name in ("evidence", "snapshots")} | {story.site / "vendors/acme/pages"}
     found = {file: file.read_bytes() for file in files if file.is_file() and evidence.isdisjoint(file.parents)}
     return {
         str(file.relative_to(story.folder)): gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
@@ -99,6 +99,70 @@ def test_a_held_price_stays_out_when_its_plan_is_renamed(folder):
     story.decide("approve", story.change("plan_renamed")).shows(plans(PRICE, name="Plus"))
     assert holding(story) == []
     assert "Plus $12" in words(story, "vendors/acme/")[0]
+
+
+def test_a_page_that_only_a_held_change_cites_is_not_published_and_no_stored_page_is_indexed(folder):
+    story = desk(folder).shows(plans(), plans(team=36))
+    story.decide("approve", *waiting(story, public=True)).shows(plans(PRICE, 36)).build()
+    [stored] = (file.read_text("utf-8") for file in story.site.glob("vendors/acme/pages/*/index.html"))
+    assert (SECRET in stored, 'name="robots" content="noindex"' in stored) == (False, True)
+
+
+def test_a_held_amount_on_the_quoted_line_is_left_out_until_it_is_approved(folder):
+    def page(monthly, annual):
+        return plans(f"${monthly} per month, or ${annual} per month billed annually,")
+
+    story = desk(folder).shows(page(50, 40), page(60, PRICE))
+    monthly, annual = sorted(story.archive.changes(), key=lambda change: SECRET in change.summary)
+    assert holding(story.decide("approve", monthly)) == []
+    assert "$60 per month, or $… per month" in words(story, f"changes/{monthly.id}/", "blockquote")[1]
+    assert SECRET in words(story.decide("approve", annual).build(), f"changes/{monthly.id}/", "blockquote")[1]
+
+
+def two(first, second):
+    return pricing(first, second, card("Scale", 900, "Sandbox", "Data residency"))
+
+
+BASIC = card("Basic", 9, "Wiki", "Forum", "Single sign-on")
+# A change whose sentence would cite another price, the pages, and what that price would show as.
+CITING = {
+    "feature_removed": (
+        two(BASIC, card("Pro", 30, "Backups", "Single sign-on")),
+        two(card("Basic", 9, "Wiki", "Forum"), card("Pro", PRICE, "Backups", "Single sign-on")),
+        SECRET,
+    ),
+    "plan_removed": (plans(), plans(PRICE).replace(card("Free", 0, "3 projects", "Community forum"), ""), SECRET),
+    "plan_repackaged": (plans(), plans(PRICE, name="Plus", extra=["Sandbox"]), SECRET),
+    "seats_changed": (plans(extra=["Minimum 2 users"]), plans(PRICE, extra=["Minimum 10 users"]), "473.1"),
+    "price_increased": (
+        plans("$40 per month, or $32 per month billed annually,"),
+        plans(f"${SECRET} per month, or $44 per month billed annually,"),
+        "to 7%",  # the annual discount
+    ),
+}
+
+
+@pytest.mark.parametrize("type", CITING)
+def test_a_sentence_cites_no_other_price_that_is_held(folder, type):
+    old, new, shown = CITING[type]
+    story = desk(folder).shows(old, new)
+    assert (
+        holding(
+            story.decide(
+                "approve",
+                *(one for one in story.archive.changes() if one.type == type and not str(one.new).count(SECRET)),
+            ),
+            shown,
+        )
+        == []
+    )
+
+
+def test_a_return_to_stock_does_not_tell_a_held_price(folder):
+    pages = (catalogue(30, 20), catalogue(30, 20).replace("in_stock", "out_of_stock", 1))
+    story = desk(folder, "offers").shows(*pages, name="acme/offers")
+    story.decide("approve", story.change("out_of_stock")).shows(catalogue(PRICE, 20), name="acme/offers")
+    assert holding(story.decide("approve", story.change("back_in_stock"))) == []
 
 
 def test_a_price_that_the_check_holds_is_nowhere(folder):

@@ -110,9 +110,7 @@ class Audit:
             with self.noting_damage():
                 if fault := self.fault_of(change, run):
                     self.damage.append(f"{file} is forged: the change {change.id} {fault}")
-        for some in group((change for change in opened if change.quote), pages_of).values():
-            with self.noting_damage():
-                self.damage += [f"{file} is forged: the change {id} {MISQUOTED}" for id in self.misquoted(some)]
+        self.check_quotes(file, opened)
         ids = {change.id for change in opened}
         self.touched[hash] = ids | {event.id for event in run.events if isinstance(event, Moved | Regraded | Decided)}
 
@@ -141,6 +139,11 @@ class Audit:
                     amount = price.get("amount") if isinstance(price, dict) else price
                     return f"reports {amount}, which its snapshot does not hold"
         return None
+
+    def check_quotes(self, file: str, opened: list[Change]) -> None:
+        for some in group((change for change in opened if change.quote), pages_of).values():
+            with self.noting_damage():
+                self.damage += [f"{file} is forged: the change {id} {MISQUOTED}" for id in self.misquoted(some)]
 
     def misquoted(self, changes: list[Change]) -> Iterator[str]:
         """Yield the ids of those changes, all between the same two pages, that quote words which a page lacks."""

@@ -119,7 +119,9 @@ class _Pair:
             yield from self.hold("unseen", "availability")
         elif before and facts and "out_of_stock" in (before, after):
             gone = after == "out_of_stock"
-            summary = f"ran out of {self.name}" if gone else f"has {self.name} {RESTOCKED[after]}{_at(self.new)}"
+            repriced = not self.old.nominal and self.old.price not in (None, self.new.price)  # which may be held
+            at = "" if repriced else _at(self.new)
+            summary = f"ran out of {self.name}" if gone else f"has {self.name} {RESTOCKED[after]}{at}"
             kind: ChangeType = "out_of_stock" if gone else "back_in_stock"
             yield Finding(kind, "minor", self.name, summary, facts, before, after, urgent=True)
 

@@ -43,7 +43,8 @@ class Bulletin(Value, frozen=True):
 
     @property
     def updated(self) -> datetime:
-        return max([self.time, *(made.time for change in self.changes for made in amendments(change))])
+        moved = (move.time for change in self.changes for move in announced_moves(change))
+        return max([*moved, *(made.time for change in self.changes for made in amendments(change)), self.time])
 
     def move(self, change: Change) -> Move:
         """Return what this run did to one of its changes."""
@@ -167,6 +168,13 @@ def headline(vendor_name: str, bulletin: Bulletin) -> str:
     lead = bulletin.items[0]
     left = len(bulletin.changes) - (len(lead.changes) if isinstance(lead, Group) else 1)
     line = sentence(vendor_name, lead) + (f" (and {count(left, 'more change')})" if left else "")
-    if not bulletin.correction:
-        return line
-    return f"Correction, {bulletin.move(bulletin.changes[0]).status}: {line}"
+    if bulletin.correction:
+        return f"Correction, {bulletin.move(bulletin.changes[0]).status}: {line}"
+    return f"{since.capitalize()}: {line}" if (since := taken_back(bulletin.changes)) else line
+
+
+def taken_back(changes: Sequence[Change]) -> str:
+    """Say how many of these reports no longer stand: `retracted`, `1 of 7 since retracted`, or nothing."""
+    gone = [change.status for change in changes if change.status in ("reverted", "retracted")]
+    how = " or ".join(sorted(set(gone)))
+    return f"{len(gone):,} of {len(changes):,} since {how}" if 0 < len(gone) < len(changes) else how

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 
+from msgspec.structs import replace
+
 from tracker.model.change_types import Trait, types_with
 from tracker.model.kinds import KINDS
 from tracker.model.quotes import plain_redline
@@ -42,7 +44,8 @@ def title(site: str, alerts: Sequence[Alert]) -> str:
 
 def entries(alerts: Sequence[Alert], *, quoting: bool = True) -> list[Entry]:
     """A group is one entry, in the place of its first change."""
-    quotes = {alert.change.id: alert.quote for alert in alerts if alert.change and quoting}
+    alerts = alerts if quoting else [replace(alert, quote=()) for alert in alerts]
+    quotes = {alert.change.id: alert.quote for alert in alerts if alert.change}
 
     def text(alert: Alert) -> str:
         lines = (*costs(alert, alerts), *rows(alert, quotes), *clauses(alert), *notes(alert))
@@ -63,7 +66,7 @@ def costs(alert: Alert, alerts: Sequence[Alert]) -> list[str]:
 def rows(alert: Alert, quotes: dict[str, tuple[str, ...]]) -> list[str]:
     """Return the changed lines, or a group's first changes with theirs. A shop's sale needs none."""
     if not (alert.change and alert.group):
-        return [shorten(tidy(line), LINE_LENGTH) for line in alert.quote if quotes]
+        return [shorten(tidy(line), LINE_LENGTH) for line in alert.quote]
     changes = () if KINDS[alert.change.kind].products else alert.group.changes
     return first_rows([[one.summary, *quotes.get(one.id, ())] for one in changes])
 

@@ -52,11 +52,12 @@ def entry(site: Site, bulletin: Bulletin) -> FeedEntry:
     vendor = site.edition.vendors[bulletin.vendor]
     items = bulletin.items
     values = {"vendor": vendor, "bulletin": bulletin, "items": items, "most": MOST_LINES}
+    values |= {"correction": news.correction, "taken_back": news.taken_back}
     made = FeedEntry()
     made.id(urn(bulletin.run, bulletin.vendor, bulletin.correction))
     made.title(tidy(news.headline(vendor.name, bulletin)))
     made.link(href=site.url + (vendor.path if isinstance(items[0], Group) else f"changes/{items[0].id}/"))
-    made.content(tidy(site.render("feeds/entry.html", correction=news.correction, **values)), type="html")
+    made.content(tidy(site.render("feeds/entry.html", **values)), type="html")
     terms = (bulletin.severity, tidy(vendor.category), *(["correction"] if bulletin.correction else []))
     made.category([{"term": term} for term in terms])
     made.published(bulletin.time)

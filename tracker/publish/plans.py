@@ -67,11 +67,10 @@ def ordered_plans(items: Items) -> list[tuple[str, Plan]]:
     return sorted(items.items(), key=lambda entry: page_order(entry[1]))
 
 
-def card_lines(plan: Plan, other: Plan | None = None) -> tuple[list[str], list[str], list[str]]:
-    """Return the lines that `other` lacks, those that a card shows, and those that it folds away."""
-    changed = [line for line in plan.features if line not in other.features] if other else []
+def card_lines(plan: Plan) -> tuple[list[str], list[str]]:
+    """Return the lines that a card shows, and those that it folds away."""
     limits, table = {limit.text for limit in plan.limits}, set(plan.table)
-    rest = [line for line in dict.fromkeys((*plan.features, *plan.usage)) if line not in changed]
+    rest = list(dict.fromkeys((*plan.features, *plan.usage)))
     rest.sort(key=lambda line: (line in table, line not in limits))  # the vendor's own card first, and its limits
-    room = len(rest) if len(rest) <= CARD_LINES + 2 else max(CARD_LINES - len(changed), 0)
-    return changed, rest[:room], rest[room:]
+    room = len(rest) if len(rest) <= CARD_LINES + 2 else CARD_LINES
+    return rest[:room], rest[room:]

@@ -38,9 +38,17 @@ class Proofs:
     def of(self, source: Source, sighting: Sighting) -> Proof:
         key = (source.vendor, sighting.snapshot, sighting.evidence)
         if key not in self._links:
-            reading = self.link(self.archive.snapshot_path(source.vendor, sighting.snapshot))
-            self._links[key] = reading, self.link(self.archive.evidence_path(source.vendor, sighting.evidence))
-            self._listings.update(self._links[key] if KINDS[source.kind].listing else ())
+            listing = KINDS[source.kind].listing
+            name = (
+                self.archive.evidence_path(source.vendor, sighting.evidence).name
+                if listing
+                else f"{sighting.evidence}.gz"
+            )
+            self._links[key] = (
+                f"{self.top}data/snapshots/{source.vendor}/{sighting.snapshot}.json",
+                f"{self.top}data/evidence/{source.vendor}/{name}",
+            )
+            self._listings.update(self._links[key] if listing else ())
         return Proof(sighting, *self._links[key])
 
     def link(self, file: Path) -> str:

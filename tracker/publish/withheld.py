@@ -3,7 +3,6 @@
 Whatever the site says of a page's plans and rates, today or in the past, it takes from here, where those are undone.
 """
 
-from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import partial
@@ -75,13 +74,6 @@ class PublicPages:
             return not change.public and change.backfilled == page.archived and (page.archived or is_held(change))
 
         return self._covered(snapshot, page.first, counts)
-
-    def at(self, sighting: Sighting) -> Snapshot:
-        """Return what one side of a public change showed."""
-        if not (self.edits and self.pages):
-            return self.past.snapshot(sighting.snapshot)
-        page = self.pages[max(bisect_right(self.pages, sighting.time, key=lambda page: page.first) - 1, 0)]
-        return self.public(replace(page, first=sighting.time, value=Shown(sighting, page.value.held)))
 
     def today(self, reported: Snapshot, held: Mapping[str, Held]) -> tuple[Snapshot, Snapshot]:
         """Return the plans and rates as reported, and the same with the small moves of the last good reading."""

@@ -1,6 +1,7 @@
 """Values in the words that readers get. `FILTERS` and `TESTS` hand them to the templates."""
 
 import json
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
@@ -9,13 +10,14 @@ from functools import cache, lru_cache
 from typing import Any, Literal
 
 import msgspec
+from markupsafe import Markup, escape
 
 from tracker.model.change_types import CHANGE_TYPES, Trait, types_with
 from tracker.model.changes import Change
-from tracker.model.items import Limit
 from tracker.model.kinds import KINDS
 from tracker.model.money import Price, format_percent, format_price, format_term
 from tracker.model.news import Group, amendments, as_items, full_stop, in_prose
+from tracker.model.quotes import CUT, Excerpt
 from tracker.model.rates import Rate, format_rate, format_rate_amount, format_unit, is_watched
 from tracker.model.runs import HANDED_IN, Source
 from tracker.model.text import count, slug, tidy
@@ -24,6 +26,8 @@ from tracker.publish.plans import card_lines, ordered_plans, ordered_prices, sor
 
 STATUS_LABELS = {"pending": "Seen once", "confirmed": "Confirmed", "reverted": "Reverted", "retracted": "Retracted"}
 DURATIONS = (("day", timedelta(days=1), 2), ("hour", timedelta(hours=1), 2), ("minute", timedelta(minutes=1), 2))
+DIFFERENCE = re.compile(f"{CUT}([^{CUT}]*){CUT}?")
+FEED_MARKS = {"del": ("[−", "−]"), "ins": ("{+", "+}")}
 HUES = 8  # .hue0 to .hue7 in the style sheet
 
 
@@ -113,8 +117,6 @@ def shown(value: Any) -> str:
         return format_rate(rate)
     if isinstance(value, list):
         return "; ".join(map(shown, value))
-    if isinstance(value, dict) and value.keys() == set(Limit.__struct_fields__):
-        return str(value["text"])
     if isinstance(value, dict):
         return "; ".join(f"{field.replace('_', ' ')}: {shown(inner) or 'none'}" for field, inner in value.items())
     return "" if value is None else value if isinstance(value, str) else json.dumps(value)
@@ -162,6 +164,16 @@ def initial(name: str) -> str:
     return next((letter.upper() for letter in tidy(name) if letter.isalnum()), "·")
 
 
+def quoted(excerpt: Excerpt, tag: str, plain: bool = False) -> Markup:
+    """Return an excerpt with what differs in `del` or `ins`. Where styles are `plain`, brackets say that too."""
+    opening, closing = FEED_MARKS[tag] if plain else ("", "")
+    lines = (
+        DIFFERENCE.sub(lambda part: f"<{tag}>{opening}{part[1]}{closing}</{tag}>", escape(line))
+        for line in excerpt.lines
+    )
+    return Markup((" | " if plain else "<br>").join(lines))
+
+
 TESTS: dict[str, Callable[..., bool]] = {
     "approved": approved,
     "watched": is_watched,
@@ -192,6 +204,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "ordered_prices": ordered_prices,
     "percent": format_percent,
     "price": format_price,
+    "quoted": quoted,
     "rate": format_rate,
     "short_url": short_url,
     "shown": shown,

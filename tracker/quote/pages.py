@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property, partial
+from itertools import chain
+from operator import itemgetter
 
 from tracker.detect.check.align import words_in
 from tracker.detect.plans.wording import squeezed
@@ -47,12 +49,12 @@ class Search(StoredPage):
     def excerpt(self, sought: list[Sought]) -> Excerpt:
         """A name alone would say that nothing stands under it, so a claim that is not found leaves no excerpt."""
         found = {one: line for one in sought if (line := self.best(one))}
-        if not found or (all(one.optional for one in found) and not all(one.optional for one in sought)):
+        if found.keys().isdisjoint([one for one in sought if not one.optional] or sought):
             return Excerpt()
-        names = {name for one in found for name in one.labels}
+        names = set(chain.from_iterable(one.labels for one in found))
         chosen = {one: line for one, line in found.items() if one.labels or one.value not in names}
         lines = dict.fromkeys(each for one, line in chosen.items() for each in self.around(line, one))
-        first, *rest = (text for _, text in lines)
+        first, *rest = map(itemgetter(1), lines)
         return Excerpt((first, *(text for text in rest if text != first)), self.everything[next(iter(chosen.values()))])
 
     def labels(self, sought: Sought) -> list[list[Line]]:

@@ -3,9 +3,9 @@
 import html
 import json
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
-from operator import itemgetter
 from typing import Any
 
 from tracker.extract.records import KEY_JOINT
@@ -14,8 +14,8 @@ from tracker.model.change_types import Trait, types_with
 from tracker.model.changes import Change
 from tracker.model.findings import Version
 from tracker.model.kinds import KINDS
-from tracker.model.lists import group
 from tracker.model.quotes import Excerpt, numbers
+from tracker.model.reading import Page, UnreadableError
 from tracker.model.text import fold, tidy
 from tracker.model.value import canonical
 from tracker.quote import Found
@@ -71,30 +71,33 @@ def splitter(rows: tuple[str, ...]) -> Callable[[str], Fields]:
 
 
 def quote_rows(changes: Sequence[Change], versions: tuple[Version, Version], side: int) -> Found:
-    """Of a large file, only the rows that the other lacks are taken apart, so that a few changes cost little."""
     items, own_data = versions[side].snapshot.items, KINDS[changes[0].kind].own_data
-    raw, others = rows_of(versions[side].page()), set(rows_of(versions[1 - side].page()))
-    if not raw:
-        return Found([Excerpt()] * len(changes))
-    whole, split = sum(map(len, raw)) <= LARGEST_WHOLE, splitter(raw)
-    rows = {at: split(row) for at, row in enumerate(raw) if whole or row not in others}
+    rows, whole = taken_apart(versions[side].page(), versions[1 - side].page())
     if own_data:  # evidence of format 1 has the fields that `ignore_fields` keeps private, and its snapshot has not
-        public = names_in(items)
-        rows = {at: [field for field in fields if fold(field[0]) in public] for at, fields in rows.items()}
-    keys = ((value, at) for at, fields in rows.items() for name, value in fields if own_data or ID.search(name))
-    having = group(keys, itemgetter(0))
-    found = [
-        excerpt(
-            change,
-            side,
-            items[change.item],
-            {at: rows[at] for _, at in having[change.item.split(KEY_JOINT)[0]] + having[change.item]},
-        )
-        if change.item in items
-        else Excerpt()
-        for change in changes
-    ]
+        rows = only(names_in(items), rows)
+    having: dict[str, dict[int, Fields]] = defaultdict(dict)  # the rows, by each value that may be a key
+    for at, fields in rows.items():
+        for name, value in fields:
+            if own_data or ID.search(name):
+                having[value][at] = fields
+    found = []
+    for change in changes:
+        fitting = having[change.item] or having[change.item.split(KEY_JOINT)[0]]
+        found.append(excerpt(change, side, items[change.item], fitting) if change.item in items else Excerpt())
     return Found(found, as_text(rows, rows if whole else [one.at for one in found if one.lines]), not whole)
+
+
+def taken_apart(page: Page, other: Page) -> tuple[dict[int, Fields], bool]:
+    """Return a file's rows by number, and whether that is all. Of a large file, those that the other lacks will do."""
+    if not (rows := rows_of(page)):
+        raise UnreadableError("the file is empty")
+    whole, split = sum(map(len, rows)) <= LARGEST_WHOLE, splitter(rows)
+    same = set() if whole else set(rows_of(other))
+    return {at: split(row) for at, row in enumerate(rows) if row not in same}, whole
+
+
+def only(names: set[str], rows: dict[int, Fields]) -> dict[int, Fields]:
+    return {at: [(name, value) for name, value in fields if fold(name) in names] for at, fields in rows.items()}
 
 
 def as_text(rows: dict[int, Fields], shown: Iterable[int]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tracker.detect.plans.features import CardEdit, card_edit, compare_features
 from tracker.detect.plans.limits import restates
 from tracker.detect.plans.pairing import Pair, Plans, bare_name, cheapest, cost, pair_plans
-from tracker.detect.plans.prices import compare_prices, quote
+from tracker.detect.plans.prices import compare_prices, mention, quote
 from tracker.detect.plans.seats import compare_seats
 from tracker.model.findings import Comparison, Fact, Finding, Hold
 from tracker.model.items import Plan
@@ -18,21 +18,23 @@ DOUBTFUL_LOSS = 0.5  # a page that lost this share of its plans may be half rend
 def compare(old: Plans, new: Plans, policy: Policy = KINDS["plans"].policy) -> Comparison:
     pairs, added, removed = pair_plans(old, new)
     edits = [card_edit(pair, old, new) for pair in pairs]
-    results = [result for edit in edits for result in compare_plan(edit, edits, new, policy)]
+    results = [result for edit in edits for result in compare_plan(edit, edits, old, new, policy)]
     results += [plan_added(key, new[key]) for key in added]
-    results += [plan_removed(key, old[key], new) for key in removed]
+    results += [plan_removed(key, old, new) for key in removed]
     holds = tuple(result for result in results if isinstance(result, Hold))
     return Comparison(tuple(findings_in(results)), holds, missing_plans(old, added, removed))
 
 
-def compare_plan(edit: CardEdit, edits: Sequence[CardEdit], plans: Plans, policy: Policy) -> list[Finding | Hold]:
+def compare_plan(
+    edit: CardEdit, edits: Sequence[CardEdit], before: Plans, plans: Plans, policy: Policy
+) -> list[Finding | Hold]:
     pair = edit.pair
     # A renamed plan's features are reported with its new name, and never as moves to or from another plan.
     others = [] if pair.renamed else [other for other in edits if not other.pair.renamed]
     results = list(compare_prices(pair, policy))
     moves = findings_in(results)
     results += [limit for limit in edit.limits if isinstance(limit, Hold) or not restates(limit, moves)]
-    results += compare_features(edit, others, plans)
+    results += compare_features(edit, others, before, plans)
     results += compare_seats(pair, findings_in(results))
     return [renamed(pair), *results] if pair.renamed else results
 
@@ -52,13 +54,15 @@ def plan_added(key: str, plan: Plan) -> Finding:
     return Finding("plan_added", "minor", plan.name, summary, (Fact(key),), new=plan.name)
 
 
-def plan_removed(key: str, plan: Plan, plans: Plans) -> Finding:
+def plan_removed(key: str, before: Plans, plans: Plans) -> Finding:
+    plan = before[key]
     summary = f"removed the plan {plan.name} ({quote(plan)})"
     rest = [other for other in plans.values() if other.group == plan.group]
     if plan.pricing == "free" and all(other.pricing != "free" for other in rest):
         summary = "withdrew its free plan" + ("" if bare_name(plan.name) == "free" else f", {plan.name}")
-        if entry := cheapest(other for other in rest if other.pricing == "fixed" and cost(other)):
-            summary += f", so the cheapest is now {entry.name} ({quote(entry)})"
+        entry = cheapest(other for other in rest if other.pricing == "fixed" and cost(other))
+        if entry and (named := mention(entry, before)):
+            summary += f", so the cheapest is now {named}"
     return Finding("plan_removed", "major", plan.name, summary, (Fact(key, value=plan),), old=plan.name)
 
 

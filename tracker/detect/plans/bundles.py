@@ -116,7 +116,8 @@ def repackaged(rename: Finding, content: list[Finding], prices: list[Finding], p
         return rename
     sure = [*filterfalse(may_be_reworded, told), *prices]
     severity: Severity = "major" if any(f.severity == "major" or f.type == "limit_cut" for f in sure) else "minor"
-    summary = f"replaced {old.name} ({quote(old)}) with {new.name} ({quote(new)}){tally_types(told)}"
+    price = f" ({quote(old)})" if quote(old) == quote(new) else ""  # another is told, or held, by its own finding
+    summary = f"replaced {old.name}{price} with {new.name}{price}{tally_types(told)}"
     detail = [found.summary for found in told] or None
     return replace(rename, type="plan_repackaged", severity=severity, summary=summary, detail=detail)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tracker.detect.plans.limits import limit_moved, pair_limits, unfilled
 from tracker.detect.plans.pairing import Pair, Plans, cheapest, dearer, inherited
-from tracker.detect.plans.prices import quote
+from tracker.detect.plans.prices import mention
 from tracker.detect.plans.wording import denied, is_feature, label_of, listed, resembles, reworded, words
 from tracker.model.findings import Fact, Finding, Hold
 from tracker.model.items import Limit, Plan
@@ -103,14 +103,14 @@ def is_gained(feature: str, gone: list[str], came: list[str], pair: Pair) -> boo
     return is_feature(feature) and not (reworded(feature, gone) or listed(feature, others))
 
 
-def compare_features(edit: CardEdit, edits: Sequence[CardEdit], plans: Plans) -> list[Finding]:
+def compare_features(edit: CardEdit, edits: Sequence[CardEdit], before: Plans, plans: Plans) -> list[Finding]:
     """A feature that moves between plans is one finding, on the cheaper plan, and it sets the facts of both."""
     pair, plan = edit.pair, edit.pair.new
     above = [other for other in edits if dearer(other.pair.new, plan)]
     below = [other for other in edits if dearer(plan, other.pair.new)]
     from_parents = inherited(plan, plans)
     removed = [
-        feature_removed(feature, pair, plans, pair.restoring_feature(feature) + gains(feature, above))
+        feature_removed(feature, pair, before, plans, pair.restoring_feature(feature) + gains(feature, above))
         for feature in edit.lost
         if denied(feature, plan.lacks) or not (listed(feature, from_parents) or gains(feature, below))
     ]
@@ -137,12 +137,13 @@ def feature_added(feature: str, plan: Plan, facts: tuple[Fact, ...]) -> Finding:
     return Finding("feature_added", "minor", plan.name, f"added “{feature}” to {plan.name}", facts, new=feature)
 
 
-def feature_removed(feature: str, pair: Pair, plans: Plans, facts: tuple[Fact, ...]) -> Finding:
+def feature_removed(feature: str, pair: Pair, before: Plans, plans: Plans, facts: tuple[Fact, ...]) -> Finding:
     plan = pair.new
     summary, detail = f"no longer lists “{feature}” in {plan.name}", None
     holders = [other for other in plans.values() if words(feature) in map(words, other.features)]
     nearest = cheapest(holders)
     if nearest and all(dearer(other, plan) for other in holders) and not limits_on(pair.old, [feature]):
-        summary = f"moved “{feature}” from {plan.name} to a dearer plan, {nearest.name} ({quote(nearest)})"
-        detail = {"moved_to": nearest.name}
+        named = mention(nearest, before)
+        summary = f"moved “{feature}” from {plan.name} to a dearer plan{named and ', ' + named}"
+        detail = {"moved_to": nearest.name if named else None}
     return Finding("feature_removed", "major", plan.name, summary, facts, old=feature, detail=detail)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from tracker.detect.plans.pairing import Pair, headline
+from tracker.detect.plans.pairing import Pair, Plans, headline
 from tracker.detect.plans.price_pairs import (
     annual_discount,
     basis,
@@ -60,6 +60,15 @@ def quote(plan: Plan) -> str:
     if price := headline(plan):
         return ("from " if plan.starts_at else "") + format_price(price) + (" per seat" if plan.per_seat else "")
     return {"free": "free", "usage": "priced by usage"}.get(plan.pricing, "priced on request")
+
+
+def mention(plan: Plan, before: Plans) -> str:
+    """Name a plan in a sentence that makes no claim about it, by only what has been reported.
+
+    A new name or price is a finding of its own, which may be held while this one is published.
+    """
+    known = [quote(old) for old in before.values() if old.name == plan.name]
+    return f"{plan.name} ({quote(plan)})" if quote(plan) in known else plan.name if known else ""
 
 
 def to_or_from_free(pair: Pair) -> Results:
@@ -190,6 +199,9 @@ def from_to(old: Price, new: Price, per_seat: bool = False) -> str:
 
 
 def shrunk_discount(pair: Pair, currency: str | None) -> str:
+    """The discount tells the monthly price too, so it is given only where that is as reported."""
+    if not set(pair.old.prices).issuperset(price for price in pair.new.prices if commitment(price) == "month"):
+        return ""
     before, after = annual_discount(pair.old.prices, currency), annual_discount(pair.new.prices, currency)
     if before is None or after is None or after >= before - 1:  # one point may be the rounding of the prices
         return ""

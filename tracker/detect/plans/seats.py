@@ -42,6 +42,6 @@ def minimum_moved(pair: Pair) -> Iterator[Finding]:
     else:
         summary = f"{'raised' if after > before else 'lowered'} the minimum for {name} from {before:,} to "
         summary += count(after, "seat")
-    if pair.new.per_seat and (price := headline(pair.new)):
+    if pair.new.per_seat and (price := headline(pair.new)) and price in pair.old.prices:  # a new one may be held
         summary += f", so it costs at least {format_amount(price.amount * after, price.currency)}{format_term(price)}"
     yield seats_changed(pair, "min_seats", summary, worse=after > (before or 1))

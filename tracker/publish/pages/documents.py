@@ -8,6 +8,7 @@ from tracker.model.runs import Source
 from tracker.model.value import Value
 from tracker.publish.edition import Edition, Vendor
 from tracker.publish.site import Site
+from tracker.quote.clauses import places
 
 
 class Version(Value, frozen=True):
@@ -17,15 +18,27 @@ class Version(Value, frozen=True):
     sighting: Sighting
     archived: bool
     change: Change | None = None
-    previous: "Version | None" = None  # the one in force before
 
     @property
     def path(self) -> str:
-        return f"vendors/{self.source.vendor}/documents/{self.sighting.snapshot[:12]}/"
+        return path_of(self.source, self.sighting)
 
     @property
     def stands(self) -> bool:
         return self.change is None or self.change.status == "confirmed"
+
+
+def path_of(source: Source, sighting: Sighting) -> str:
+    return f"vendors/{source.vendor}/documents/{sighting.snapshot[:12]}/"
+
+
+def clause_links(edition: Edition, source: Source, change: Change) -> list[tuple[str | None, ...]]:
+    """Return the address of each edited clause in the two texts that were compared, where it is there."""
+    links = []
+    for side, seen in enumerate((change.before, change.after)):
+        found = places(edition.snapshot(source, seen.snapshot).items["document"], change.detail or (), side)
+        links.append([None if at is None else f"{path_of(source, seen)}#clause-{at + 1}" for at in found])
+    return list(zip(*links, strict=True))
 
 
 def versions(edition: Edition, source: Source) -> list[Version]:
@@ -33,26 +46,27 @@ def versions(edition: Edition, source: Source) -> list[Version]:
     spans, changes = edition.coverage(source).spans, edition.changes_of(source)
     found: list[Version] = []
     for archived in (True, False):
-        first = next((span.value for span in spans if span.archived == archived), None)
-        if first is None:
-            continue
-        in_force = Version(source, first.sighting, archived)
-        found.append(in_force)
-        for change in changes:
-            if change.backfilled == archived:
-                found.append(Version(source, change.after, archived, change, in_force))
-                in_force = found[-1] if found[-1].stands else in_force
+        if first := next((span.value for span in spans if span.archived == archived), None):
+            found.append(Version(source, first.sighting, archived))
+        found += [Version(source, one.after, archived, one) for one in changes if one.backfilled == archived]
     return found[::-1]
 
 
 def write_versions(site: Site, vendor: Vendor, documents: dict[Source, list[Version]]) -> None:
-    # A text can come back, or stand at two addresses. Its page is that of the first version that has it.
-    for path, (version, *_) in group(chain(*documents.values()), lambda version: version.path).items():
+    """A text can come back, or stand at two addresses, and has one page.
+
+    What a change was compared with has one too, since edits that were no news may have set it apart from any version.
+    """
+    known = sorted(chain(*documents.values()), key=lambda version: version.sighting.time)
+    compared = [Version(one.source, one.change.before, one.archived) for one in known if one.change]
+    for path, (version, *others) in group(known + compared, lambda version: version.path).items():
         site.page(
             path,
             "vendors/document.html",
             vendor=vendor,
             version=version,
+            brought=[one for one in (version, *others) if one.change],
+            settled=any(one.stands for one in known if one.path == path) or version not in known,
             versions=documents[version.source],
             document=site.edition.snapshot(version.source, version.sighting.snapshot).items["document"],
             proof=site.proofs.of(version.source, version.sighting),

@@ -52,7 +52,7 @@ def write_vendor(site: Site, vendor: Vendor) -> None:
         site.page(f"{vendor.path}history/", "vendors/history.html", vendor=vendor, sources=priced)
     documents.write_versions(site, vendor, versions)
     chart_of = {c.id: chart for lineage, chart in chain(*plans.values(), *rates.values()) for c in lineage.charted}
-    changes.write_changes(site, vendor, [version for found in versions.values() for version in found], chart_of)
+    changes.write_changes(site, vendor, chart_of)
 
 
 def is_cut_short(days: list[Day], vendor: Vendor) -> bool:
