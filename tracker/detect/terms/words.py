@@ -23,7 +23,7 @@ PLACE = r"(?:\d{1,2}(?>(?:\.\d{1,2})*)(?:\.?[A-Za-z])?|(?:[IVX]{1,4}|[A-Z])(?>(?
 PARTS = "section|clause|paragraph|part|article|schedule|appendix|exhibit|annex|attachment|chapter|point|ziffer"
 # "Under 7.2, we…" cites a clause too, unless the word before makes an amount of it.
 CITING = r"(?:[Ss]ubject to|Under|See|(?!(?:by|of|is|be|at|to|than|least|over|version|pay|costs?) )[a-z]+)"
-BARE_PLACE = r"\d\d?(?:\.(?:\d|1\d))++(?:[,.;:()]|$| (?:above|below|and|or|if|of|will|shall|may|is|do|does|we|you)\b)"
+BARE_PLACE = r"\d\d?(?:\.1?\d)+(?:[,.;:()]|$| (?:above|below|and|or|if|of|will|shall|may|is|do|does|we|you)\b)"
 # "Section 7" or "§ 7", and any more places that are listed after it. Those of a statute stay.
 REFERENCE = re.compile(
     rf"(\b(?i:(?:sub-?)?(?:{PARTS})s?|sec\.) |(?<![A-Z]\. )§ ?|\b{CITING} (?={BARE_PLACE}))"
