@@ -18,8 +18,8 @@ Case = tuple[
     tuple[tuple[str, float], ...], bool, bool
 ]  # the features that hold, the answer, and whether a test says so
 
-USUAL_SIZE = 1  # of a weight, where the pages say little about its feature
-PULL = 0.7  # towards that
+USUAL_SIZE = 1.3  # of a weight, where the pages say little about its feature
+PULL = 3  # towards that
 MOST_CASES = 8  # of each answer, on one page
 WRITTEN_WEIGHT = 0.2
 ROUNDS = 14  # in which written pages that are still misread count double

@@ -189,3 +189,39 @@ def test_a_plans_name_beside_another_sum_is_no_further_product(other):
 
 def test_services_with_rates_are_refused():
     expect(row(card("Bandwidth", "$0.01 per GB"), card("Requests", "Free"), card("Storage", "$2/mo")), REFUSED)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ("Plan|Users|Per month (EUR)", "Oak|2|9", "Elm|10|1,900"),
+        ("|Oak|Elm", "Price per month (€)|9|1,900", "Users|2|10", "Help|Email|Phone"),
+    ],
+)
+def test_a_tables_head_may_give_the_currency_of_bare_numbers(rows):
+    page = "<table>" + "".join("<tr><td>" + text.replace("|", "<td>") for text in rows) + "</table>"
+    expect(page, "Oak: 9 EUR month; Elm: 1900 EUR month")
+
+
+def test_plans_named_by_a_quota_or_priced_on_their_buttons():
+    expect(row(card("10,000", "$9/mo"), card("250K", "$19/mo")), "10,000: 9 USD month; 250K: 19 USD month")
+    apps = (
+        card(f"Quill for {name}", "It runs well there.", "", f"Buy for ${n}9") for n, name in ((4, "Mac"), (1, "iPad"))
+    )
+    expect(row(*apps), "Quill for Mac: 49 USD; Quill for iPad: 19 USD")
+
+
+@pytest.mark.parametrize(
+    ("price", "expected"),
+    [
+        ("<p><s>$12</s></p><p>Save 75%</p><p>$3/mo</p>", "3 USD month promo, 12 USD month"),
+        ("<p>$3/mo</p><p>For a long term</p><p>Renews at $7/mo</p>", "3 USD month promo, 7 USD month"),
+        (
+            "<p class=total>$54</p><p class=per-month>$4.50 per month</p>",
+            "4.50 USD month annually, 54 USD year annually",
+        ),
+        ("<p>$10/mo</p><p class=cur-sek hidden>99 kr/mo</p>", "10 USD month, 99 SEK month"),
+    ],
+)
+def test_further_prices_on_a_card(price, expected):
+    expect_pro(price, expected)

@@ -4,16 +4,16 @@ from dataclasses import replace
 from decimal import Decimal
 from math import inf
 
-from tracker.extract.plans.billing import dollar_of, side_of
-from tracker.extract.plans.cards import HEAD, Card, stands_out
+from tracker.extract.plans.billing import in_its_currency, side_of
+from tracker.extract.plans.cards import HEAD, Card
 from tracker.extract.plans.names import is_bullet, style_of
 from tracker.extract.plans.prices import AMOUNT, Mention
+from tracker.extract.plans.pricing import says_to_ask
 from tracker.extract.plans.pricing_page import PLACEHOLDER, PricingPage, says_price_in_words
 from tracker.extract.plans.terms import billing_in, period_in, spare_words
 from tracker.extract.plans.weights import Features, score
 from tracker.model.money import MONTHS, Period
 from tracker.page import words
-from tracker.page.lines import Line
 from tracker.page.marks import CLICKABLE, HIDDEN, SPOKEN
 
 SPREAD = Decimal("2.5")  # one plan's prices, by the month, lie within this factor; anything further off is an extra
@@ -42,7 +42,7 @@ def _awaits_a_script(card: Card, found: list[Mention]) -> bool:
 def amounts_on(card: Card) -> list[tuple[Mention, Features]]:
     """Return a card's mentions with their features. The headline is the first that looks like a price."""
     if card.amounts is None:
-        mentions = [_in_its_dollar(m) for m in card.mentions[:MAX_AMOUNTS] if not _is_hidden_zero(m, card)]
+        mentions = [in_its_currency(m) for m in card.mentions[:MAX_AMOUNTS] if not _is_hidden_zero(m, card)]
         if term := _term_of(card, mentions):
             mentions = [m if m.per or m.odd_term else replace(m, per=term) for m in mentions]
         first = min(mentions, key=_unlike_a_headline, default=None)
@@ -51,11 +51,6 @@ def amounts_on(card: Card) -> list[tuple[Mention, Features]]:
             for m in mentions
         ]
     return card.amounts
-
-
-def _in_its_dollar(mention: Mention) -> Mention:
-    dollar = mention.currency == "USD" and mention.sense == "price" and "US" not in mention.line.text
-    return replace(mention, currency=code) if dollar and (code := dollar_of(mention.line)) else mention
 
 
 def _unlike_a_headline(mention: Mention) -> tuple[bool, ...]:
@@ -77,18 +72,10 @@ def _term_of(card: Card, mentions: list[Mention]) -> Period | None:
         return None
     if any(words.PAID_ONCE.opens(line.folded) for line in card.lines):
         return "once"
-    said = {
-        _period_said(line.folded)
-        for line in card.lines[:HEAD]
-        if not (is_bullet(line) or line.marks & (CLICKABLE | HIDDEN))
-    } - {None}
+    texts = [line.folded for line in card.lines[:HEAD] if not (is_bullet(line) or line.marks & (CLICKABLE | HIDDEN))]
+    terms = (text for text in texts if not spare_words(text) and not text[:1].isdigit())
+    said = {"month" if billing_in(text) == "monthly" else period_in(text) for text in terms} - {None}
     return said.pop() if len(said) == 1 else None
-
-
-def _period_said(text: str) -> Period | None:
-    if spare_words(text) or text[:1].isdigit():
-        return None
-    return period_in(text) or ("month" if billing_in(text) == "monthly" else None)
 
 
 def _of_its_words(mention: Mention) -> Features:
@@ -101,7 +88,6 @@ def _of_its_words(mention: Mention) -> Features:
         "struck out": mention.former,
         "before or after an offer": mention.intro or mention.later,
         "a starting price": mention.starts_at,
-        "stands out": stands_out(mention),
     }
 
 
@@ -111,24 +97,17 @@ def _of_its_place(mention: Mention, card: Card) -> Features:
     worded = spare_words(line.folded) > 1 and line is not card.name.line
     return {
         "a bullet": is_bullet(line) and line is not card.name.line,
-        "below words that say to ask": not mention.starts_at and any(map(_says_to_ask, above)),
+        "below words that say to ask": not mention.starts_at and any(map(says_to_ask, above)),
         "among other words": worded,
         "below Free or Custom": any(says_price_in_words(other) and not is_bullet(other) for other in above),
-        "in words, on a card that says to ask": worded and not mention.starts_at and any(map(_says_to_ask, head)),
+        "in words, on a card that says to ask": worded and not mention.starts_at and any(map(says_to_ask, head)),
     }
-
-
-def _says_to_ask(line: Line) -> bool:
-    return words.QUOTE.within(line.folded) or words.DEMO.within(line.folded)
 
 
 def _beside(mention: Mention, first: Mention) -> Features:
     if mention.sense != "price":
-        return {
-            "a subscription, where there is no headline": mention is first
-            and mention.sense == "prose"
-            and bool(mention.per)
-        }
+        alone = mention is first and mention.sense == "prose" and bool(mention.per)
+        return {"a subscription, where there is no headline": alone}
     if mention is first:
         return {"the headline": True}
     near = bool(first.amount and mention.amount) and fits(mention, first)

@@ -16,16 +16,13 @@ from tracker.page.language import custom
 from tracker.page.lines import Line
 from tracker.page.marks import HEADING, SELECTED, spelled
 from tracker.page.money import parse_amount
-from tracker.page.signs import CODES
+from tracker.page.signs import CODES, CROWNS, DOLLARS, YEN
 
 LOOK_UP = 12  # ancestors of a price that may name its side
 NAMING = ("class", "id", "x-show", "v-if", "v-show", "aria-labelledby")
 SIDED = re.compile(r"month|year|an+u[ae]l|mens|yr", re.I)
 REGIONAL = re.compile(r"region|countr|currenc|locale|market\b|geo\b", re.I)
-DOLLAR = re.compile(
-    r"(?:^| |=|(?:price|cur)[a-z]*[-_]+)(usd|cad|aud|nzd|sgd|hkd|mxn)(?![a-z])|(?:region|country)[-=](ca|au|nz|sg)\b",
-    re.I,
-)
+CURRENCY = re.compile(r"(?:^| |=|(?:price|cur)[a-z]*[-_]+)([a-z]{3})(?= |$)|(?:region|country)[-=]([a-z]{2})\b", re.I)
 NO_PRICE = re.compile(r"sav|discount|\bid\b|old|original")
 TERNARY = re.compile(r"([^?]{1,60})\? *['\"`]?\D?([\d.,]+)['\"`]? *: *['\"`]?\D?([\d.,]+)")
 
@@ -64,10 +61,14 @@ def is_regional(line: Line) -> bool:
     return any(map(REGIONAL.search, _named_around(line)))
 
 
-def dollar_of(line: Line) -> str | None:
-    """Return the dollar that the attributes around a price name, as `class="price-cad"` or `data-region="au"` do."""
-    found = next(filter(None, map(DOLLAR.search, _named_around(line))), None)
-    return found and ((found[1] or "").upper() or custom(words.DOLLAR, f"en-{found[2].lower()}"))
+def in_its_currency(mention: Mention) -> Mention:
+    """Let the attributes around a price say which `$`, `kr` or `¥` it is: `class="price-cad"`, `data-region="au"`."""
+    fellows = next((group for group in (DOLLARS, CROWNS, YEN) if group[0] == mention.currency), ())
+    for said in _named_around(mention.line) if fellows and "US" not in mention.line.text else ():
+        for code, region in CURRENCY.findall(said):
+            if (named := code.upper() or custom(words.DOLLAR, f"en-{region.lower()}")) and named in fellows:
+                return replace(mention, currency=named)
+    return mention
 
 
 def find_toggle(lines: list[Line], below: list[Line]) -> Toggle:

@@ -23,7 +23,6 @@ MAX_SIDE_BY_SIDE = 14  # a longer table is a catalogue
 HEAD = 8  # lines at the top of a card, where its name and its price would stand
 TAUGHT = 5  # what the operator's word adds to a name's score
 UNLIKE_A_NAME = ("has a word that names avoid", "says what to do", "only the terms of a price", "a badge")
-PRICE_CLASS = re.compile(r"pric|amount|cost|text-\dxl|display-|\bh[1-3]\b", re.I)
 KIND_OF_PICTURE = re.compile(r"(?i) (?:logo|icon|image|badge|illustration)$|.*\.\w{3,4}$")
 
 Options = dict[Name, Features]  # the names that a box may have
@@ -110,18 +109,13 @@ def _has_room(page: PricingPage, box: Box) -> bool:
 def _is_likely(page: PricingPage, box: Box) -> bool:
     """Reading names is slow, so what has neither an amount nor a title is passed over, as is a mere list."""
     top = page.lines[box.start : min(box.end, box.start + 3)]
-    if (
-        any(line in page.taught for line in page.lines[box.start : min(box.end, box.start + HEAD)])
-        if page.taught
-        else False
-    ):
+    if page.taught and not page.taught.keys().isdisjoint(page.lines_of(box)[:HEAD]):
         return True
     if top[0].box.bulleted and len(top) > 1:
         return max(page.costs[box.start : box.start + len(top)]) >= STATED
     cost = max(page.costs[box.start : box.end])
-    return cost >= AMOUNT or (
-        cost > 0 and any(has_plan_word(line) or (line.marks & HEADING and cost == STATED) for line in top)
-    )
+    titled = (has_plan_word(line) or (line.marks & HEADING and cost == STATED) for line in top)
+    return cost >= AMOUNT or (cost > 0 and any(titled))
 
 
 def named(page: PricingPage, boxes: Sequence[Box]) -> list[Card]:
@@ -226,9 +220,7 @@ def cells_of(page: PricingPage, row: Box) -> list[tuple[str, HtmlElement]]:
 def weigh(page: PricingPage, cards: list[Card], paired: dict[Line, Card]) -> None:
     """Give cards that stand side by side their features and scores."""
     for card in cards:
-        card.features = (
-            _of_its_cost(page, card) | _of_its_name(card) | _of_its_parts(card) | _of_its_inside(card, paired)
-        )
+        card.features = _of_its_cost(page, card) | _of_its_name(card) | _of_its_parts(card, paired)
     for n, card in enumerate(cards):
         near = [other for other in cards[max(0, n - 3) : n + 4] if other.features["holds a row of cards"] < 0.9]
         card.peers = [other for other in near if other.name.key != card.name.key and _are_alike(card, other)]
@@ -245,7 +237,6 @@ def _of_its_cost(page: PricingPage, card: Card) -> Features:
     card.cost = max(card.cost, *(cost for cost in (0, *said) if cost < AMOUNT))
     return {
         "a recurring price": card.cost == RECURRING,
-        "its price stands out": any(map(stands_out, prices[:3])),
         "says nothing of cost": not card.cost,
         "many amounts": len({m.amount for m in mentions if m.currency == mentions[0].currency}) > 6,
         "many amounts with no period": _are_rates(card, prices),
@@ -259,32 +250,26 @@ def _are_rates(card: Card, prices: list[Mention]) -> bool:
     return metered or len(bare) > 3 or sum(map(has_sign, card.cells)) > len(card.cells) / 2
 
 
-def stands_out(price: Mention) -> bool:
-    line = price.line
-    classes = f"{line.element.get('class')} {line.box.element.get('class')}"
-    return bool(line.marks & HEADING or len(line.elements) > 1 or PRICE_CLASS.search(classes))
-
-
 def _of_its_name(card: Card) -> Features:
     name = card.name
     return {
         "the score of its name": max(-2, min(2, card.merits[name] / 2)),
         "a usual name": name.usual,
         "the page calls it a plan": name.features.get("the page calls it a plan", False),
-        "named like something else": any(map(name.features.get, UNLIKE_A_NAME)) and not name.line.marks & HEADING,
-        "headed like something else": any(map(name.features.get, UNLIKE_A_NAME)) and bool(name.line.marks & HEADING),
+        "named like something else": any(map(name.features.get, UNLIKE_A_NAME)),
         "names a resource": name.features.get("names a resource", False),
         "under the head Plan": card.names[name].get("under the head Plan", False),
         "under another head": card.names[name].get("under another head", False),
     }
 
 
-def _of_its_parts(card: Card) -> Features:
+def _of_its_parts(card: Card, paired: dict[Line, Card]) -> Features:
+    """A box that holds a row of cards is no card, though a card may hold small ones: its add-ons, say."""
+    inner = sum(paired[line].size for line in card.lines if line in paired and paired[line].cost)
     buttons, above = card.buttons, card.lines[: card.name.line.index - card.box.start]
     passed = [name.line for name, said in card.names.items() if said["its twins say the same"] or said.get("a badge")]
     return {
-        "one line": card.size == 1,
-        "a few lines": 1 < card.size < 5,
+        "a few lines": card.size < 5,
         "very long": len(card.lines) > 60,
         "a list": len(card.cells) + sum(map(is_bullet, card.lines[:30])) > 1 or _has_a_run(card),
         "a button that sells": any(map(_sells, buttons[:4])),
@@ -292,6 +277,8 @@ def _of_its_parts(card: Card) -> Features:
         "a heading above its name": any(line.marks & HEADING and line not in passed for line in above),
         "a row of a table": card.box.element.tag == "tr",
         "a column": card.column,
+        "named by one of the cards in it": card.name.line in paired,
+        "holds a row of cards": min(1, inner / card.size),
     }
 
 
@@ -307,28 +294,20 @@ def _sells(button: str) -> bool:
     return (words.ACTION.opens(button) and not words.TELL_MORE.opens(button)) or words.QUOTE.within(button)
 
 
-def _of_its_inside(card: Card, paired: dict[Line, Card]) -> Features:
-    """A box that holds a row of cards is no card, though a card may hold small ones: its add-ons, say."""
-    inner = [paired[line] for line in card.lines if line in paired]
-    return {
-        "named by one of the cards in it": card.name.line in paired,
-        "holds a row of cards": min(1, sum(other.size for other in inner if other.cost) / card.size),
-    }
-
-
 def _of_its_peers(card: Card) -> Features:
     peers = card.peers
     return {
         "peers have prices": share([other.cost >= STATED for other in peers]),
         "a peer has a recurring price": any(other.cost == RECURRING for other in peers),
-        "peers have usual names": share([other.name.usual for other in peers]),
         "peers are of its size": share([_are_of_a_size(card, other) for other in peers]),
     }
 
 
 def _are_alike(a: Card, b: Card) -> bool:
     titled = a.name.line.marks & b.name.line.marks & HEADING and a.name.style[0] == b.name.style[0]
-    return bool(titled or a.name.style == b.name.style or (a.name.usual and b.name.usual and _are_of_a_size(a, b)))
+    return bool(
+        titled or a.column or a.name.style == b.name.style or (a.name.usual and b.name.usual and _are_of_a_size(a, b))
+    )
 
 
 def _are_of_a_size(a: Card, b: Card) -> bool:

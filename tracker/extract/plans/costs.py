@@ -64,7 +64,7 @@ def _is_twelfth(month: Mention, year: Mention) -> bool:
 
 def _settle(mentions: list[Mention], toggle: Toggle) -> None:
     """Give one currency's amounts the terms that the toggle, or their fellows, imply."""
-    sided = toggle.exists or len({m.amount for m in mentions if not m.odd_term}) > 1
+    sided = toggle.exists or {side_of(m.line) for m in mentions if not m.odd_term} >= {"monthly", "annually"}
     for mention in mentions:
         _settle_term(mention, toggle, sided=sided and not mention.intro)
     _settle_regular([m for m in mentions if not (m.former or m.intro)], toggle)
@@ -143,7 +143,7 @@ def _former(mention: Mention, mentions: list[Mention]) -> Mention | None:
         return None
     regular = {m.amount * months for m in mentions if not m.former for months in (1, 12)}
     for other in mentions:
-        near = -1 <= mention.line.index - other.last <= 1 or 0 <= other.line.index - mention.last <= 1
+        near = -3 <= mention.line.index - other.last <= 2
         dearer = other.amount > mention.amount and other.amount not in regular
         if other.former and near and dearer and other.per in (None, mention.per):
             return other

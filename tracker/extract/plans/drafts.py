@@ -120,9 +120,8 @@ def _add_features(page: PricingPage, draft: Draft, card: Card, asked: list[Menti
     priced = [*asked[:1], *(mention for mention in asked if not is_bullet(mention.line))]
     used = {n for mention in priced for n in range(mention.line.index, mention.last + 1)}
     card.listed = card.listed or _listed_in_a_row(page, card)
-    draft.features, draft.lacks = max(
-        (draft.features, draft.lacks), listed_on(card, used), key=lambda both: len(both[0])
-    )
+    if len((listed := listed_on(card, used))[0]) > len(draft.features):
+        draft.features, draft.lacks = listed
     draft.remarks += [line.folded for line in card.lines if line is not card.name.line]
     draft.usage += [mention.line.text for mention in page.mentions_on(card.lines) if mention.sense == "rate"]
 
@@ -146,9 +145,7 @@ def _set_prices(draft: Draft, priced: Priced) -> None:
         draft.pricing = None
         return
     draft.prices, draft.own = list(priced), list(priced.values())
-    draft.per_seat = next(
-        (mention for mention in priced.values() if not mention.intro), next(iter(priced.values()))
-    ).per_seat
+    draft.per_seat = min(draft.own, key=lambda mention: mention.intro).per_seat
     draft.starts_at = any(mention.starts_at for mention in priced.values())
     draft.sources += [
         f"{price.amount} {price.currency}{format_term(price)} {_place(mention.line)}"

@@ -31,7 +31,6 @@ SEPARATOR = re.compile(r"[-–—|·:(/\d]")
 DECORATION = re.compile(r"^[^\w(]+|[^\w)+!?.:。？！]+$")
 TITLE_CLASS = re.compile(r"name|(?<!sub)(?<!sub-)(?:title|head(?:ing|line|er))|\bh[1-4]\b", re.I)
 LESSER_CLASS = re.compile(r"sub-?(?:title|head)|desc|tagline|eyebrow|overline|kicker|badge|ribbon|caption|-xs", re.I)
-LARGE_CLASS = re.compile(r"text-\d?xl|text-lg|font-(?:semi|extra)?bold")
 GENERIC = re.compile(r"^(?:plano?|tarif|forfait|formule) | plan$|プラン$")
 
 
@@ -68,7 +67,8 @@ def name_on(line: Line) -> Name | None:
     text = _bare(line)
     if text[:-1].lower() in words.PLAN_WORDS and text[-1] in ".:":
         text = text[:-1]
-    if len(text) > MAX_LENGTH or text.count(" ") >= MAX_WORDS or not TOKEN.search(text) or text[-1] in ".?:。？":
+    worded = TOKEN.search(text) or (line.marks & HEADING and text[1:] and text == line.text)  # a quota may be a title
+    if not worded or len(text) > MAX_LENGTH or text.count(" ") >= MAX_WORDS or text[-1] in ".?:。？":
         return None
     return Name(text, line)
 
@@ -84,7 +84,7 @@ def _wording(text: str) -> Features:
     return {
         "a usual name": False,
         "a term or a size": termed,
-        "only the terms of a price": not termed and not spare_words(folded),
+        "only the terms of a price": bool(tokens) and not termed and not spare_words(folded),
         "a badge": words.BADGE.fills(folded)
         or words.ORDINAL.fills(folded)
         or words.BARGAIN.within(folded)
@@ -99,27 +99,21 @@ def _wording(text: str) -> Features:
 
 def _is_phrase(text: str) -> bool:
     """ "Small teams" is one, and so is a long run in a script without spaces. "Small Teams" is a title."""
-    later = text.split()[1:]
-    if not later:
+    *earlier, last = text.split()
+    if not earlier:
         return len(text) > 10 and text[-1] > "\u3040"
-    return text[-1] in "!！" or any(word.islower() and word not in words.NAME_NOUNS for word in later)
+    return text[-1] in "!！" or (last.islower() and last not in words.NAME_NOUNS)
 
 
 def _setting(line: Line) -> Features:
-    inner, outer = line.element, line.box.element
-    title, lesser, large = _class_says(f"{inner.get('class', '')} {outer.get('class', '')}")
-    return {
-        "a heading": bool(line.marks & HEADING),
-        "classed as a title": title,
-        "classed as a lesser line": lesser,
-        "set large": large or inner.tag in ("b", "strong", "th", "dt"),
-        "a bullet": is_bullet(line),
-    }
+    classed = _classed(f"{line.element.get('class', '')} {line.box.element.get('class', '')}")
+    return classed | {"a heading": bool(line.marks & HEADING), "a bullet": is_bullet(line)}
 
 
 @lru_cache(maxsize=2048)
-def _class_says(classes: str) -> tuple[bool, ...]:
-    return tuple(pattern.search(classes) is not None for pattern in (TITLE_CLASS, LESSER_CLASS, LARGE_CLASS))
+def _classed(classes: str) -> Features:
+    title, lesser = bool(TITLE_CLASS.search(classes)), bool(LESSER_CLASS.search(classes))
+    return {"classed as a title": title, "classed as a lesser line": lesser}
 
 
 def is_bullet(line: Line) -> bool:

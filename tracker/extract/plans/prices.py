@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
+from itertools import islice
 from typing import Literal
 
 from tracker.extract.plans.terms import (
@@ -24,9 +25,10 @@ from tracker.page import words
 from tracker.page.lines import Line
 from tracker.page.marks import OLD
 from tracker.page.model import PageModel
-from tracker.page.money import DIGIT, Money, parse_amount
+from tracker.page.money import DIGIT, Money, find_money, parse_amount
 
 MAX_MENTIONS = 5_000
+MAX_HEADS = 4
 SPARE_WORDS = 3  # with more words than these besides its terms, an amount is part of a sentence
 LONGEST_LEAD = 44  # characters before an amount
 DEAREST_UNIT = 20
@@ -36,6 +38,8 @@ LARGEST_PRICE = 10**8
 RECURRING, AMOUNT, STATED, HINTED = 3.0, 2.0, 1.5, 0.5
 
 BARE_NUMBER = re.compile(r"\d[\d.,]{0,9}(?=$| ?/| per )")
+HEAD_CURRENCY = re.compile(r"(?:[ (]|^)(USD|EUR|GBP|CHF|[$€£¥₹])(?:\)|$|/| per )")
+NUMERAL = re.compile(r"\d[\d.,]{0,9}k?")
 RATE = re.compile(r"(?:/|\b(?:per|pro|par|por|je)\b) ?([^/]{1,30}?)(?=/|\bper\b|[,.(+]\D|$)")
 CLAUSE_END = re.compile(r"[;|•·]|\. |\+| or | oder | ou | then ")
 
@@ -92,11 +96,11 @@ class Mention:
 def find_mentions(page: PageModel, *, signless: bool) -> dict[Line, list[Mention]]:
     """Return the money on each line that has any. With `signless`, `20/month` is money too, wherever it stands."""
     found: dict[Line, list[Mention]] = {}
-    total, lines = 0, page.lines
+    total, lines, headed = 0, page.lines, _under_a_currency(page)
     for line in lines:
         if not DIGIT.search(line.text):
             continue
-        monies = page.money_on(line)
+        monies = page.money_on(line) or headed.get(line, [])
         if (total := total + len(monies)) > MAX_MENTIONS:
             raise UnreadableError(f"the page has more than {MAX_MENTIONS:,} prices; use `select` to name its plans")
         if monies:
@@ -128,6 +132,23 @@ def _bare_number(page: PageModel, line: Line, signless: bool) -> Money | None:
         amount = parse_amount(number[0], page.currency, page.decimal_mark)
         return Money(amount, page.currency, 0, number.end()) if amount else None
     return None
+
+
+def _under_a_currency(page: PageModel) -> dict[Line, list[Money]]:
+    """Return the bare numbers of tables, where the head of their column or row is such as "Price (EUR)"."""
+    heads = {line: said for line in page.lines if len(line.text) < 40 and (said := HEAD_CURRENCY.search(line.text))}
+    found = {}
+    for table in filter(None, dict.fromkeys(page.table_of(line.element) for line in islice(heads, MAX_HEADS))):
+        for cell in (cell for cell in table.cells.values() if cell.lines and NUMERAL.fullmatch(cell.lines[0].text)):
+            over = (
+                heads[line] for head in (*cell.column_heads, *cell.row_heads) for line in head.lines if line in heads
+            )
+            if said := next(over, None):
+                found[cell.lines[0]] = [
+                    money._replace(start=0, end=len(cell.lines[0].text))
+                    for money in find_money(said[1] + cell.lines[0].text, page.currency, page.decimal_mark)
+                ]
+    return found
 
 
 def _mentions(lines: list[Line], position: int, monies: list[Money]) -> list[Mention]:

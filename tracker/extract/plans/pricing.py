@@ -46,7 +46,7 @@ def _in_words(page: PricingPage, card: Card) -> Pricing | None:
     tests: tuple[tuple[Pricing, bool], ...] = (
         ("usage", any(_is_metered(page, card, line) for line in lines[:HEAD])),
         ("free", any(map(_opens_with_free, lines[:4]))),
-        ("contact", any(map(_says_to_ask, lines[:HEAD]))),
+        ("contact", any(map(says_to_ask, lines[:HEAD]))),
     )
     return next((kind for kind, holds in tests if holds), None)
 
@@ -60,7 +60,7 @@ def _opens_with_free(line: Line) -> bool:
     return words.FREE_OF_CHARGE.opens(line.folded) and not line.marks & CLICKABLE and not is_bullet(line)
 
 
-def _says_to_ask(line: Line) -> bool:
+def says_to_ask(line: Line) -> bool:
     return len(line.folded) < 90 and words.QUOTE.within(line.folded)
 
 
@@ -75,7 +75,7 @@ def implied_pricing(page: PricingPage, card: Card, *, beside_prices: bool) -> Pr
     mentions, buttons = page.mentions_on(card.lines), card.buttons
     if is_blank(card):
         return None
-    if any(map(_says_to_ask, card.lines)) or any(map(words.DEMO.within, buttons)):
+    if any(map(says_to_ask, card.lines)) or any(map(words.DEMO.within, buttons)):
         return "contact"
     understood = not any(mention.per or mention.sense == "price" for mention in mentions)
     acts = beside_prices and buttons and not any(map(words.SELF_SERVE.opens, buttons))  # what sells at once has a price

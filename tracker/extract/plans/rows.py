@@ -30,7 +30,7 @@ def rank(page: PricingPage, cards: list[Card]) -> list[Row]:
     """Return the rows of cards that do not overlap, and give each card its standing on the page."""
     rows = rows_of(_apart([card for card in cards if not card.column]))
     rows += rows_of([card for card in cards if card.column])
-    if len({card.name.key for row in rows for card in row if card.score > WEAKEST}) > MAX_CARDS:
+    if len({card.name.key for row in rows for card in row}) > MAX_CARDS:
         raise UnreadableError(f"the page has more than {MAX_CARDS} cards; use `select` to name its plans")
     settings = [_of_its_setting(page, row) for row in rows]
     lead = _leading(rows, settings)
@@ -107,10 +107,9 @@ def rows_of(cards: list[Card]) -> list[Row]:
     """Group the cards that stand side by side, or follow each other in the same type."""
     rows: list[Row] = []
     for card in cards:
-        if rows and card.name.key != rows[-1][0].name.key and _are_neighbours(rows[-1][-1], card):
+        again = rows and rows[-1][-1].name.key != card.name.key == rows[-1][0].name.key  # the row begins again
+        if rows and not again and _are_neighbours(rows[-1][-1], card):
             rows[-1].append(card)
-        elif rows and card.name.key == rows[-1][-1].name.key and card.box.start == rows[-1][-1].box.end:
-            rows[-1].append(card)  # a copy for another screen
         else:
             rows.append([card])
     return rows
@@ -146,9 +145,8 @@ def _of_its_setting(page: PricingPage, row: Row) -> Features:
     above = page.lines[max(0, start - 4) : start]
     labels = [line.folded for line in above[-2:] if len(line.text) < 16 and not line.marks & CLICKABLE]
     return {
-        "the score of its row": _bounded(share(sorted(card.score for card in row)[-3:])),
         "under a heading for other things": any(map(words.SIDELINE.within, (heading, *labels))),
-        "under a billing toggle": any(map(side_labelled, above)),
+        "under a billing toggle": any(card.score > 0 for card in row) and any(map(side_labelled, above)),
         "beside a rival": any(words.RIVAL.fills(card.name.key) for card in row),
         "one of its cards has a badge": any(name.features.get("a badge") for card in row for name in card.names),
         "its row names resources": share(card.name.features.get("names a resource", False) for card in row),
@@ -170,9 +168,10 @@ def _as_the_lead(page: PricingPage, row: Row) -> Features:
     bare = max(card.cost for card in row) == AMOUNT
     steps = {card.mentions[0].amount for card in row if card.cost == RECURRING}
     ladder = most and len(steps) >= max(2, len(_keys(row)) - 2)
+    plain = all(card.size < 5 or card.features["a row of a table"] for card in row)
     return {
         "has most of the page's amounts": most,
-        "a table of subscriptions, and little else": ladder and row[0].box.element.tag == "tr",
+        "a plain list of subscriptions, and little else": ladder and (plain or row[0].column),
         "no period, on a page of many amounts": bare and page.senses.total() - held >= MANY_AMOUNTS,
         "its row has many amounts": share(card.features["many amounts with no period"] for card in row),
         "goods for a basket": any(words.BASKET.within(text) for card in row[:2] for text in card.buttons),
@@ -199,10 +198,8 @@ def _acts(card: Card) -> bool:
 
 def _beside_its_like(card: Card, row: Row, lead: Row) -> Features:
     alike = any(_is_set_like(card, other) for other in lead[:4])
-    namesake = next((other for other in lead if other.name.key == card.name.key), None)
     return {
-        "one more of the leading cards": alike and not namesake and _is_as_full(card, row, lead),
-        "a copy of a leading card": namesake is not None and (alike or _repeats(card, namesake)),
+        "one more of the leading cards": alike and _is_as_full(card, row, lead),
         "the top tier, set apart": len(row) == 1 and _is_top_tier(card) and not any(map(_is_top_tier, lead)),
         "paid once, unlike the leading cards": card.cost == AMOUNT and lead[-1].cost == RECURRING,
         "sold on top of a plan": any(words.ON_TOP.within(line.folded) for line in card.lines[:8]),
@@ -223,14 +220,10 @@ def _is_set_like(a: Card, b: Card) -> bool:
     return a.name.style == b.name.style and a.box.element.get("class", "")[:12] == b.box.element.get("class", "")[:12]
 
 
-def _repeats(card: Card, other: Card) -> bool:
-    texts = {line.folded for line in other.lines if line is not other.name.line}
-    return any(line.folded in texts for line in card.lines[:4])
-
-
 def _of_its_own(card: Card, row: Row) -> Features:
     return {
         "the score of its card": _bounded(card.score),
+        "the best score among its peers": _bounded(max(other.score for other in card.peers or [card])),
         "unlike the cards beside it": not card.peers and any(other.peers for other in row[:4]),
         "a usual name": card.name.usual,
         "a row of a table": card.features["a row of a table"] and not card.features["under the head Plan"],
