@@ -141,14 +141,16 @@ class Key:
     def further(self, ranked: list[Card]) -> Answers:
         """Leave out copies that the reader takes without asking, or that add nothing."""
         lead = [card for card in ranked if card.question == "plan" and self.is_plan(card)]
-        for card in (card for card in ranked if lead and card.question != "plan"):
-            shown = [{m.amount for m in other.mentions} for other in lead if other.name.key == card.name.key]
-            adds = not shown or self.amounts(card) & {m.amount for m in card.mentions} - shown[0]
-            wrong = not self.is_plan(card) and not (
-                shown and card.name.line.marks & HIDDEN
-            )  # it may be another region's
-            if (adds or wrong) and not (shown and is_mere_copy(card, lead)):
-                yield card.standing, self.is_plan(card)
+        others = (card for card in ranked if lead and card.question != "plan")
+        return ((card.standing, self.is_plan(card)) for card in others if self._matters(card, lead))
+
+    def _matters(self, card: Card, lead: list[Card]) -> bool:
+        copied = next((other for other in lead if other.name.key == card.name.key), None)
+        if copied is None:
+            return True
+        adds = self.amounts(card) & {m.amount for m in card.mentions} - {m.amount for m in copied.mentions}
+        wrong = not (self.is_plan(card) or card.name.line.marks & HIDDEN)  # a hidden one may be another region's
+        return bool(adds or wrong) and not is_mere_copy(card, lead)
 
     def own_amounts(self) -> Answers:
         heads = {line for line, column in self.true if column}

@@ -28,6 +28,10 @@ def main() -> None:
         train(given.shared / "corpus", tuple(given.thirds), verbose=given.verbose)
 
 
+def folds(vendors: set[str]) -> list[set[str]]:
+    return [{vendor for vendor in vendors if zlib.crc32(vendor.encode()) % FOLDS == fold} for fold in range(FOLDS)]
+
+
 def train(folder: Path, thirds: tuple[int, ...], *, verbose: bool) -> None:
     from harness import Bench
 
@@ -42,8 +46,7 @@ def train(folder: Path, thirds: tuple[int, ...], *, verbose: bool) -> None:
     last = list({example.vendor: example for example in corpus if example.plans}.values())
     keys = [Key(example) for example in corpus + variants + written if example.fit]
     vendors, read, taught = {example.vendor for example in corpus}, {}, {}
-    for fold in range(FOLDS):
-        unseen = {vendor for vendor in vendors if zlib.crc32(vendor.encode()) % FOLDS == fold}
+    for unseen in folds(vendors):
         fit([key for key in keys if key.example.vendor not in unseen])
         read |= {example.file: example.read() for example in corpus + variants if example.vendor in unseen}
         taught |= {example.file: example.read(taught=True) for example in last if example.vendor in unseen}

@@ -14,6 +14,7 @@ from tracker.extract.plans.terms import billing_in, period_in, spare_words
 from tracker.extract.plans.weights import Features, score
 from tracker.model.money import MONTHS, Period
 from tracker.page import words
+from tracker.page.lines import Line
 from tracker.page.marks import CLICKABLE, HIDDEN, SPOKEN
 
 SPREAD = Decimal("2.5")  # one plan's prices, by the month, lie within this factor; anything further off is an extra
@@ -70,9 +71,11 @@ def _term_of(card: Card, mentions: list[Mention]) -> Period | None:
         return period_in(f"per {key}")
     if len({mention.amount for mention in mentions if mention.sense == "price" and not mention.former}) != 1:
         return None
-    if any(words.PAID_ONCE.opens(line.folded) for line in card.lines):
-        return "once"
-    texts = [line.folded for line in card.lines[:HEAD] if not (is_bullet(line) or line.marks & (CLICKABLE | HIDDEN))]
+    return "once" if any(words.PAID_ONCE.opens(line.folded) for line in card.lines) else _term_among(card.lines[:HEAD])
+
+
+def _term_among(lines: list[Line]) -> Period | None:
+    texts = [line.folded for line in lines if not (is_bullet(line) or line.marks & (CLICKABLE | HIDDEN))]
     terms = (text for text in texts if not spare_words(text) and not text[:1].isdigit())
     said = {"month" if billing_in(text) == "monthly" else period_in(text) for text in terms} - {None}
     return said.pop() if len(said) == 1 else None

@@ -111,12 +111,13 @@ def _draft(page: PricingPage, copies: list[Card], toggle: Toggle, product: str |
         peers = [card for card in copies if card.column == teller.column]
         _set_prices(draft, prices_from([mention for card in peers for mention in asked[card]], toggle))
     for card in sorted(copies, key=lambda card: card.column):
-        if len(draft.features) < (1 if card.column else FEW_FEATURES):
-            _add_features(page, draft, card, asked[card])
+        _add_features(page, draft, card, asked[card])
     return draft
 
 
 def _add_features(page: PricingPage, draft: Draft, card: Card, asked: list[Mention]) -> None:
+    if len(draft.features) >= (1 if card.column else FEW_FEATURES):
+        return
     priced = [*asked[:1], *(mention for mention in asked if not is_bullet(mention.line))]
     used = {n for mention in priced for n in range(mention.line.index, mention.last + 1)}
     card.listed = card.listed or _listed_in_a_row(page, card)

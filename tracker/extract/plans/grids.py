@@ -43,8 +43,11 @@ def _may_be_header(page: PricingPage, box: Box, known: set[str]) -> bool:
         return True
     if all(page.lines[cell.start].marks & HEADING and not cell.children for cell in box.children[:3]):
         return True
-    tops = (page.lines_of(cell)[:2] for cell in box.children[:5] if not cell.bulleted)
-    return sum(any(one.folded in known or one in page.taught or has_plan_word(one) for one in top) for top in tops) > 1
+    return sum(_shows_a_name(page, cell, known) for cell in box.children[:5] if not cell.bulleted) > 1
+
+
+def _shows_a_name(page: PricingPage, cell: Box, known: set[str]) -> bool:
+    return any(line.folded in known or line in page.taught or has_plan_word(line) for line in page.lines_of(cell)[:2])
 
 
 def _header(page: PricingPage, box: Box, known: set[str]) -> list[Card]:
@@ -172,7 +175,7 @@ def _is_row(box: Box, cells: Cells, widths: set[int], *, beside: bool) -> bool:
     if not cells or cells[0].tag in ("td", "th", "tr", "li"):
         return len(cells) in widths and cells[0].tag in ("td", "th")
     first, last = (box.children[0], box.children[-1]) if box.children else (box, box)
-    if len(last.children) == max(widths) and not last.children[0].bulleted:
+    if box.element.tag == "p" or (len(last.children) == max(widths) and not last.children[0].bulleted):
         return False
     return len(cells) in widths if beside else len(cells) == max(widths) and len(first.children) < 3
 

@@ -68,9 +68,11 @@ def name_on(line: Line) -> Name | None:
     if text[:-1].lower() in words.PLAN_WORDS and text[-1] in ".:":
         text = text[:-1]
     worded = TOKEN.search(text) or (line.marks & HEADING and text[1:] and text == line.text)  # a quota may be a title
-    if not worded or len(text) > MAX_LENGTH or text.count(" ") >= MAX_WORDS or text[-1] in ".?:。？":
-        return None
-    return Name(text, line)
+    return Name(text, line) if worded and _is_short(text) else None
+
+
+def _is_short(text: str) -> bool:
+    return len(text) <= MAX_LENGTH and text.count(" ") < MAX_WORDS and text[-1] not in ".?:。？"
 
 
 @lru_cache(maxsize=2048)
@@ -98,7 +100,7 @@ def _wording(text: str) -> Features:
 
 
 def _is_phrase(text: str) -> bool:
-    """ "Small teams" is one, and so is a long run in a script without spaces. "Small Teams" is a title."""
+    """`Small teams` is one, and so is a long run in a script without spaces. `Small Teams` is a title."""
     *earlier, last = text.split()
     if not earlier:
         return len(text) > 10 and text[-1] > "\u3040"

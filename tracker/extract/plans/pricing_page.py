@@ -15,7 +15,7 @@ from tracker.page import words
 from tracker.page.lines import Box, Line
 from tracker.page.model import PageModel
 
-NAME_AND_PRICE = re.compile(r"\w+(?: plan)?(?: [-–—|·]|:) (.+)")
+NAME_AND_PRICE = re.compile(r"\w+(?: plan)?(?: [-–—|·]|:) (.+)")  # "Personal - Free"
 # What stands where a script will put the price.
 PLACEHOLDER = re.compile(r"[$€£¥₹] ?(?:[-–—_.x]{0,4}|nan|undefined) ?(?:$|/|per )|[$€£¥₹]? ?\{\{|loading\W*$")
 
@@ -66,9 +66,7 @@ def says_price_in_words(line: Line) -> bool:
 @lru_cache(maxsize=2048)  # pages repeat their cards, and tables their values
 def _weight_of_words(text: str) -> float:
     said, _, remark = text.partition(" (")
-    if said.partition(" ")[0].rstrip(":") in words.PLAN_WORDS and (
-        named := NAME_AND_PRICE.fullmatch(said)
-    ):  # "Personal - Free"
+    if said.partition(" ")[0].rstrip(":") in words.PLAN_WORDS and (named := NAME_AND_PRICE.fullmatch(said)):
         said = named[1]
     if len(said) < 32 and words.WORDED_PRICE.fills(said.strip("!.*$€£ ")) and not words.TRIAL.within(remark):
         return STATED
