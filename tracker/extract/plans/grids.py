@@ -20,7 +20,7 @@ MAX_GRIDS = 12
 MAX_ROWS = 60
 HEADER_LINES = 14  # in one cell: a name, a price and a button, but no list
 PRICE_ROWS = 3  # a price that is not labelled as one stands within this many rows of the names
-CELL = "*[not(self::input or self::br or self::hr or self::svg or self::script)]"
+NO_CELLS = ("input", "br", "hr", "svg", "script")
 
 Cells = list[HtmlElement]
 
@@ -182,5 +182,6 @@ def _is_row(box: Box, cells: Cells, widths: set[int], *, beside: bool) -> bool:
 
 def _cells(row: Box) -> Cells:
     """Return a row's cells, the empty ones too, each as many times as the columns that it spans."""
-    cells = row.children[0].element.xpath(f"../{CELL}") if row.children else row.element.xpath(CELL)
+    holder = next(row.children[0].element.iterancestors()) if row.children else row.element
+    cells = (cell for cell in holder.iterchildren("*") if cell.tag not in NO_CELLS)
     return [cell for cell in cells for _ in range(SPANS.get(cell.get("colspan", ""), 1))]
