@@ -151,8 +151,14 @@ def _rows(page: PricingPage, header: Box, heads: Cells) -> Iterator[tuple[str, l
     for row in rows if flat else _rows_in(_scope(header), header, {width, len(heads), len(heads) + 1}, above):
         cells = [row[place] for place in places] if len(row) == width else row[-len(heads) :]
         label = [] if row[0] is cells[0] else page.lines_in(row[0])[:1]
-        if len(set(cells)) > 1:  # else it is the heading of a section
+        if _is_of_the_grid(row, cells, heads):
             yield "".join(line.folded.rstrip(" :ⓘ") for line in label), [*map(page.lines_in, cells)]
+
+
+def _is_of_the_grid(row: Cells, cells: Cells, heads: Cells) -> bool:
+    """A section's heading spans the columns. A table with no column for labels is not about the cards above it."""
+    foreign = row[0] is cells[0] and cells[0].tag in ("th", "td") and heads[0].tag not in ("th", "td")
+    return len(set(cells)) > 1 and not foreign
 
 
 def _scope(header: Box) -> Box:
