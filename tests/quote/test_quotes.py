@@ -139,6 +139,12 @@ def test_a_catalogue_is_quoted_by_its_own_fields(folder, monkeypatch, file, afte
     assert found == [f"before: {after.replace('{+3', '[-2').replace('+}', '-]')}", f"after: {after}"]
 
 
+def test_the_price_of_shipping_is_not_quoted_as_the_offers(folder):
+    shipping = "<g:shipping><g:country>US</g:country><g:price>{}.00 USD</g:price></g:shipping></item>".format
+    found = told(folder, "offers", *(xml(30).replace("</item>", shipping(cost)) for cost in (4, 6)))
+    assert found["shipping_changed"][1].endswith("lid 0 | g:shipping g:price: {+6.00+} USD")
+
+
 @pytest.mark.parametrize("write", [json.dumps, lambda records: "\n".join(map(json.dumps, records))])
 def test_a_record_is_found_by_its_key_and_not_by_another_field_of_that_value(folder, write):
     pages = (write([{"id": 1, "left": 2, "bin": "A"}, {"id": 2, "left": left, "bin": "B"}]) for left in (5, 7))

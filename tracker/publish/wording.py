@@ -165,7 +165,7 @@ def initial(name: str) -> str:
 
 
 def quoted(excerpt: Excerpt, tag: str, plain: bool = False) -> Markup:
-    """Return an excerpt with what differs in `del` or `ins`. Where styles are `plain`, brackets say that too."""
+    """Return an excerpt with what differs in an element `tag`. Where styles are `plain`, brackets say that too."""
     opening, closing = FEED_MARKS[tag] if plain else ("", "")
     lines = (
         DIFFERENCE.sub(lambda part: f"<{tag}>{opening}{part[1]}{closing}</{tag}>", escape(line))

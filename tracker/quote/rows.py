@@ -26,7 +26,9 @@ Fields = list[tuple[str, str]]
 LARGEST_WHOLE = 100_000  # characters; the text of a larger file has only the quoted rows
 MOST_FIELDS = 8
 LONGEST_VALUE = 300
-XML_FIELD = re.compile(r"<([\w:.-]+)[^<>]*>(?:\s*<!\[CDATA\[(.*?)\]\]>\s*|([^<]*))</\1>", re.S)
+XML_FIELD = re.compile(
+    r"<([\w:.-]+)(?:\s[^<>]*)?(?<!/)>(?:\s*<!\[CDATA\[(.*?)\]\]>\s*|([^<]*)|(.{1,2000}?))</\1>", re.S
+)
 JSON_FIELD = re.compile(r'("(?:[^"\\]|\\.)*+")(?:\s*:\s*("(?:[^"\\]|\\.)*+"|[\w.+-]+|\[[^][{}]*+\]))?')
 # The names of a catalogue's fields.
 ID = re.compile(r"(?i)(?:\b|_)id$")
@@ -39,9 +41,13 @@ def json_fields(text: str) -> Fields:
     return [(unquoted(name), unquoted(value)) for name, value in JSON_FIELD.findall(text) if value]
 
 
-def xml_fields(row: str) -> Fields:
+def xml_fields(row: str, outer: str = "") -> Fields:
+    """A field within another has both names, so that the price of shipping is not taken for the offer's."""
     own = re.split(r"<(?:item|entry)\b", row)[-1]  # the first row opens with the feed's own title
-    return [(name, tidy(data or html.unescape(text))) for name, data, text in XML_FIELD.findall(own)]
+    fields = []
+    for name, data, text, inner in XML_FIELD.findall(own):
+        fields += xml_fields(inner, f"{outer}{name} ") if inner else [(outer + name, tidy(data or html.unescape(text)))]
+    return fields
 
 
 def unquoted(value: str) -> str:

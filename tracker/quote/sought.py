@@ -17,8 +17,10 @@ from tracker.model.quotes import numbers
 from tracker.model.snapshot import Snapshot
 from tracker.page import words
 from tracker.page.lines import Line
+from tracker.page.marks import ASIDE
 
-STOCK_WORDS = {"out_of_stock": words.SOLD_OUT, "in_stock": words.IN_STOCK}
+STOCK_WORDS = {"out_of_stock": words.SOLD_OUT, "preorder": words.PREORDER, "in_stock": words.IN_STOCK}
+LONGEST_STOCK = 60
 
 
 class Sought(NamedTuple):
@@ -27,7 +29,7 @@ class Sought(NamedTuple):
     value: tuple[Decimal, ...] | str | Callable[[Line], object]
     labels: tuple[str, ...] = ()  # the names that should stand over it or beside it
     plan: Plan | None = None  # it is on no other plan's card
-    optional: bool = False  # the excerpt is true without it; such a line must be on the plan's own card or row
+    optional: bool = False  # the excerpt is true without it, so only a sure match will do
 
 
 def of_prices(change: Change, snapshots: list[Snapshot], side: int) -> Iterator[Sought]:
@@ -65,16 +67,11 @@ def of_plan(change: Change, plan: Plan, value: Any) -> Iterator[Sought]:
         counted = re.compile(rf"(?<![\d.,]){seats}\D{{0,12}}{words.SEAT.source}|{words.SEAT.source}\D{{0,12}}{seats}\b")
         yield Sought(lambda line: counted.search(line.folded), name, plan)
     elif change.type not in types_with(Trait.BULLET) and not isinstance(value, list):
-        told = (
-            price
-            for price in plan.prices
-            if isinstance(value, dict) or numbers(price.amount) <= numbers(change.summary)
-        )
-        yield from (Sought((price.amount,), name, plan, optional=True) for price in told)
-        if plan.pricing == "free":
-            yield Sought((Decimal(0),), name, plan, optional=True)
-        elif plan.pricing != "fixed":
-            yield Sought(asks_to_talk, name, plan, optional=True)
+        told = numbers(change.summary)
+        amounts = (price.amount for price in plan.prices if isinstance(value, dict) or numbers(price.amount) <= told)
+        yield from (Sought((amount,), name, plan, optional=True) for amount in amounts)
+        if plan.pricing != "fixed" and not change.renamed_to:
+            yield Sought((Decimal(0),) if plan.pricing == "free" else asks_to_talk, name, plan, optional=True)
 
 
 def asks_to_talk(line: Line) -> bool:
@@ -101,14 +98,21 @@ def feature(plan: Plan, text: str, optional: bool = False) -> Sought:
     return Sought(cell or row, (plan.name, row) if cell else (plan.name,), plan, optional)
 
 
+def stock_on(line: Line) -> str | None:
+    """Read a declared value, or a short line."""
+    if line.marks & ASIDE and (declared := availability(line.text)):
+        return declared
+    said = (state for state, phrases in STOCK_WORDS.items() if phrases.within(line.folded))
+    return next(said, None) if len(line.text) <= LONGEST_STOCK else None
+
+
 def of_offer(change: Change, snapshots: list[Snapshot], side: int) -> Iterator[Sought]:
     offer, value = snapshots[side].items.get(change.item), (change.old, change.new)[side]
     if offer is None:
         return
     names = tuple(filter(None, (offer.title, offer.variant)))
     if change.type in types_with(Trait.STOCK):
-        said = STOCK_WORDS.get(value, words.PREORDER)
-        yield Sought(lambda line: availability(line.text) == value or said.within(line.folded), names)
+        yield Sought(lambda line: stock_on(line) == value, names)
     elif isinstance(value, dict):
         yield Sought((Decimal(value["amount"]),), names)
     else:

@@ -98,7 +98,7 @@ def report_link(settings: SiteSettings, change: Change, url: str) -> str | None:
     title, body = f"Mistake in change {change.id}", f"{url} is wrong: "
     repository = web_url(settings.repository)
     if urlsplit(repository).hostname == "github.com":
-        return f"{repository.rstrip('/')}/issues/new?{urlencode({'title': title, 'body': body})}"
+        return f"{repository.rstrip('/')}/issues/new?{urlencode({'title': title, 'body': body}, safe=':/')}"
     if settings.contact and not web_url(settings.contact):
         return f"{contact_url(settings.contact)}?{urlencode({'subject': title, 'body': body}, quote_via=quote)}"
     return settings.contact or repository or None
