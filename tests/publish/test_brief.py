@@ -110,7 +110,7 @@ def test_a_list_that_is_kept_comes_back_and_no_link_replaces_it(page):
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
 def test_on_paper_each_case_is_one_page_with_its_quotes_citations_and_rivals(showcase, page, home, paper):
     own = [ACME | {"plan": plan, "price": 9, "signed": "2025-04-01"} for plan in ("pro", "team", "free")]
-    show(open_brief(page, TODAY), *own, BOLT, case="*")
+    show(open_brief(page, TODAY), *own, *[BOLT] * 12, case="*")
     expect(page.locator(".case")).to_have_count(2)
     page.emulate_media(media="print")
     acme, bolt = (" ".join(sheet.extract_text().split()) for sheet in PdfReader(BytesIO(page.pdf(format=paper))).pages)

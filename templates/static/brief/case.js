@@ -1,16 +1,20 @@
 // The case to bring to one vendor, on one printed page.
-import { BILLED, bidPrice, groupBy, planName, rank } from "../cost.js";
+import { BILLED, bidPrice, groupBy, money, planName, rank } from "../cost.js";
 import { ROOT, counted, day, element, loadJSON } from "../dom.js";
 import { changesSince, observation } from "./changes.js";
 import { dateOf } from "./dates.js";
 import { dates, itemName, link, remarks, small, sums, terms } from "./report.js";
 
 const PAGE_HEIGHT = (250 * 96) / 25.4; // in pixels: what both A4 and Letter hold, within brief.css's margins
+const SPELLED_OUT = 4; // contracts; more leave no room for the changes, and get a row each
+const COLUMNS = { then: "List at signing", now: "List today", paid: "You pay", kept: "Renewal on your terms" };
 const RIVALS = 5;
 const QUOTED_LINES = 2;
 const CONTEXT = 90; // letters on each side of what differs
-// In the order in which they keep their place on paper.
 const LISTS = { prices: "Price", terms: "Terms", contents: "Limits and features", pending: "Seen once, and not in the estimate", others: "Its other plans and rates" };
+
+/** A link that can be followed from paper. */
+const citation = (path) => link(path, new URL(path, ROOT).href);
 
 /** A line comes in parts, of which every second one differs from the other side. */
 function quotedLine(parts, mark) {
@@ -27,17 +31,25 @@ function quotation({ quote }) {
   return element("blockquote", {}, side("Before", quote.before, "del"), side("After", quote.after, "ins"));
 }
 
-function changeItem(change, signed, quoted) {
+/** On paper, critical changes keep their place longest, and then the moves behind the sums. */
+function precedence({ severity, type }, own) {
+  if (!own) return 4;
+  return severity === "critical" ? 0 : /_(in|de)creased$|^seats_/.test(type) ? 1 : severity === "major" ? 2 : 3;
+}
+
+function changeItem(change, signed, own) {
   const unsure = dateOf(change.before.time) <= signed ? ", so it may be from before you signed" : "";
   const when = `Between ${day(change.before.time)} and ${day(change.first_seen)}${change.backfilled ? ", in the Internet Archive" : ""}${unsure}. `;
-  return element(
+  const item = element(
     "li",
     {},
     element("b", {}, change.sentence),
     change.severity !== "minor" && [" ", element("span", { className: `tag ${change.severity}` }, change.severity)],
-    quoted && quotation(change),
-    element("p", { className: "small" }, when, link(change.page, new URL(change.page, ROOT).href)),
+    own && quotation(change),
+    element("p", { className: "small" }, when, citation(change.page)),
   );
+  item.dataset.precedence = precedence(change, own);
+  return item;
 }
 
 function changeLists(lines, signed) {
@@ -54,7 +66,8 @@ function changeLists(lines, signed) {
 function rivals({ vendor, item, holding, bill }, plans) {
   const own = plans.find((plan) => plan.vendor === vendor.id && plan.id === item.id);
   const seats = holding.seats ?? 1;
-  const bids = rank(plans.filter((plan) => plan.vendor !== vendor.id), seats, bill.term).tables.get(bill.currency) ?? [];
+  const { tables } = rank(plans.filter((plan) => plan.vendor !== vendor.id), seats, bill.term);
+  const bids = tables.get(bill.currency ?? [...tables.keys()][0]) ?? []; // a free plan has no currency
   const distance = (bid) => Math.abs(bid.amount - ((bill.now ?? bill.paid)?.amount ?? 0));
   const nearest = (some) => some.find(({ plan }) => own?.tier && plan.tier === own.tier) ?? some.sort((one, other) => distance(one) - distance(other))[0];
   const chosen = [...groupBy(bids, ({ plan }) => plan.vendor).values()].map(nearest).sort((one, other) => one.amount - other.amount);
@@ -74,7 +87,7 @@ async function otherVendors(lines) {
   const { comparison } = lines[0].vendor;
   if (!comparison) return [];
   const page = comparison.replace(/^api\/v1\/|\.json$/g, "");
-  if (!line) return [element("p", {}, "Other vendors' prices: ", link(`${page}/`, new URL(`${page}/`, ROOT).href))];
+  if (!line) return [element("p", {}, "Other vendors' prices: ", citation(`${page}/`))];
   const loaded = await loadJSON(comparison).catch(() => null);
   return loaded ? rivals(line, loaded.plans) : [element("p", { className: "notice" }, "The other vendors' prices could not be loaded.")];
 }
@@ -92,18 +105,29 @@ function coverage(lines, signed) {
   return [element("h3", {}, "What we could see"), element("p", { className: "small" }, sentences.join(" "))];
 }
 
+function contract(line, today) {
+  const heading = element("h3", {}, itemName(line), " ", small(terms(line)));
+  return element("div", {}, heading, dates(line, today), line.bill ? sums(line.bill) : "This line has a question to settle.", remarks(line));
+}
+
+function contractTable(lines) {
+  const cell = (bill, name) => element("td", { className: "number" }, bill?.[name] ? money(bill[name].amount, bill.currency) : "–");
+  const row = (line) => element("tr", {}, element("th", { scope: "row" }, itemName(line), " ", small(terms(line))), Object.keys(COLUMNS).map((name) => cell(line.bill, name)));
+  const heads = element("tr", {}, element("th", {}, "Contract"), Object.values(COLUMNS).map((name) => element("th", { className: "number" }, name)));
+  const table = element("table", { className: "sums" }, element("thead", {}, heads), element("tbody", {}, lines.map(row)));
+  return element("div", {}, table, element("p", { className: "small" }, "The brief's list has the arithmetic of each, and says which rest on an estimate."));
+}
+
 /** `lines` are those of one vendor, whose file has loaded. */
 export async function vendorCase(lines, today) {
   const { vendor, as_of: asOf } = lines[0].record;
   const [signed] = lines.flatMap(({ holding }) => holding.signed ?? []).sort();
-  const contract = (line) =>
-    element("div", {}, element("h3", {}, itemName(line), " ", small(terms(line))), dates(line, today), line.bill ? sums(line.bill) : "This line has a question to settle.", remarks(line));
   return element(
     "article",
     { className: "case" },
     element("h2", {}, `The case for ${vendor.name}`),
-    element("p", { className: "small" }, `Yearly sums at the list prices of ${day(asOf)}, without tax. The whole record: `, link(vendor.page, new URL(vendor.page, ROOT).href)),
-    element("div", { className: "contracts" }, lines.map(contract)),
+    element("p", { className: "small" }, `Yearly sums at the list prices of ${day(asOf)}, without tax. The whole record: `, citation(vendor.page)),
+    lines.length > SPELLED_OUT ? contractTable(lines) : element("div", { className: "contracts" }, lines.map((line) => contract(line, today))),
     signed ? changeLists(lines, signed) : [],
     await otherVendors(lines),
     signed ? coverage(lines, signed) : [],
@@ -114,8 +138,7 @@ export async function vendorCase(lines, today) {
 export function fitToPage(node) {
   node.classList.add("on-paper");
   const items = [...node.querySelectorAll(".told li")];
-  const weight = (item) => (item.querySelector("blockquote") ? 0 : 2) + (item.querySelector(".tag") ? 0 : 1) - (item.querySelector(".critical") ? 1 : 0);
-  items.sort((one, other) => weight(one) - weight(other));
+  items.sort((one, other) => one.dataset.precedence - other.dataset.precedence);
   for (let left = 1; items.length > 1 && node.offsetHeight > PAGE_HEIGHT; left++) {
     items.pop().classList.add("screen");
     node.querySelector(".left-out").textContent = `For want of room, this page leaves out ${counted(left, "lesser change")}. The whole record has them all.`;

@@ -63,7 +63,7 @@ function planPrices(plan, holding) {
     warnings: [
       plan.disputed && "We retracted our last report on this plan, so we give no figure for today.",
       today && !now && (other ? inCurrency(plan.schedules[0].currency) : whyNoPrice("Today", today, ends[1], term)),
-      signed && !then && !(other && holding.currency) && `${whyNoPrice("For the day you signed", old, ends[0], term)}${holding.price === undefined ? " Enter your own price to compare." : ""}`,
+      signed && !then && now && `${whyNoPrice("For the day you signed", old, ends[0], term)}${holding.price === undefined ? " Enter your own price to compare." : ""}`,
     ],
     notes: [
       paying && months && term !== wanted && `An estimate from the list price ${BILLED[term]}, for want of one ${BILLED[wanted]}.`,
