@@ -44,7 +44,7 @@ def json_fields(text: str) -> Fields:
 def xml_fields(row: str, outer: str = "") -> Fields:
     """A field within another has both names, so that the price of shipping is not taken for the offer's."""
     own = re.split(r"<(?:item|entry)\b", row)[-1]  # the first row opens with the feed's own title
-    fields = []
+    fields: Fields = []
     for name, data, text, inner in XML_FIELD.findall(own):
         fields += xml_fields(inner, f"{outer}{name} ") if inner else [(outer + name, tidy(data or html.unescape(text)))]
     return fields
