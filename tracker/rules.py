@@ -43,7 +43,7 @@ def code_version() -> str:
     package = Path(__file__).parent
     files = sorted(file for folder in READING_CODE for file in (package / folder).rglob("*.py"))
     code = b"".join(without_prose(file.read_bytes()) for file in files)
-    tables = sorted([*package.glob("page/languages/*.txt"), *package.glob("extract/plans/*.toml")])
+    tables = sorted([*package.glob("page/languages/*.txt"), *package.glob("extract/*/*.toml")])
     vocabulary = b"".join(file.read_bytes() for file in tables)
     return sha256(code + re.sub(rb"\n#.*", b"", b"\n" + vocabulary))[:8]
 

@@ -16,7 +16,7 @@ from tracker.extract.plans.names import Name, name_key
 from tracker.extract.plans.prices import AMOUNT, Mention
 from tracker.extract.plans.pricing_page import PricingPage
 from tracker.extract.plans.rows import is_mere_copy
-from tracker.extract.plans.weights import Features
+from tracker.extract.weights import Features
 from tracker.model.lists import group
 from tracker.model.reading import Options
 from tracker.page.lines import Line

@@ -11,7 +11,8 @@ from tracker.extract.plans.prices import AMOUNT, Mention
 from tracker.extract.plans.pricing import says_to_ask
 from tracker.extract.plans.pricing_page import PLACEHOLDER, PricingPage, says_price_in_words
 from tracker.extract.plans.terms import billing_in, period_in, spare_words
-from tracker.extract.plans.weights import Features, score
+from tracker.extract.plans.weights import score
+from tracker.extract.weights import Features
 from tracker.model.money import MONTHS, Period
 from tracker.page import words
 from tracker.page.lines import Line

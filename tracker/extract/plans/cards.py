@@ -11,7 +11,8 @@ from lxml.html import HtmlElement
 from tracker.extract.plans.names import Name, has_plan_word, is_bullet, name_on, style_of
 from tracker.extract.plans.prices import AMOUNT, RECURRING, STATED, Mention
 from tracker.extract.plans.pricing_page import PricingPage
-from tracker.extract.plans.weights import Features, Question, score
+from tracker.extract.plans.weights import Question, score
+from tracker.extract.weights import Features
 from tracker.model.text import fold, tidy
 from tracker.page import words
 from tracker.page.lines import Box, Line

@@ -9,7 +9,7 @@ from tracker.extract.plans.cards import Card
 from tracker.extract.plans.costs import prices_from
 from tracker.extract.plans.pricing_page import PricingPage
 from tracker.extract.plans.rows import Row, heading_above, odds
-from tracker.extract.plans.weights import NARROW
+from tracker.extract.weights import NARROW
 from tracker.model.lists import group
 from tracker.model.text import tidy
 from tracker.page.marks import HIDDEN

@@ -12,7 +12,8 @@ from tracker.extract.plans.prices import STATED, Mention
 from tracker.extract.plans.pricing_page import PricingPage
 from tracker.extract.plans.rows import Row, odds
 from tracker.extract.plans.taught import is_among
-from tracker.extract.plans.weights import NARROW, Features, explain, score
+from tracker.extract.plans.weights import explain, score
+from tracker.extract.weights import NARROW, Features
 from tracker.page.marks import HIDDEN
 
 EXPLAINED = 4  # amounts on a card, and cards that were left out

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from tracker.extract.plans.terms import spare_words
-from tracker.extract.plans.weights import Features
+from tracker.extract.weights import Features
 from tracker.model.items import Tier
 from tracker.model.text import fold, tidy
 from tracker.page import words

@@ -9,7 +9,8 @@ from tracker.extract.plans.cards import Card, share
 from tracker.extract.plans.names import tier_of
 from tracker.extract.plans.prices import AMOUNT, RECURRING
 from tracker.extract.plans.pricing_page import PricingPage
-from tracker.extract.plans.weights import Features, chance, score
+from tracker.extract.plans.weights import chance, score
+from tracker.extract.weights import Features
 from tracker.model.lists import group
 from tracker.model.reading import UnreadableError
 from tracker.page import words
