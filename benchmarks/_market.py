@@ -5,6 +5,7 @@ import random
 from collections import Counter, defaultdict
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
+from itertools import cycle, islice
 
 from msgspec.structs import replace
 
@@ -35,7 +36,7 @@ def time_of(run):
 class Market:
     def __init__(self, vendors, products, runs, seed=0):
         self.random, self.runs = random.Random(seed), runs
-        models = [SOFTWARE[number % len(SOFTWARE)] for number in range(vendors)]
+        models = islice(cycle(one for one in SOFTWARE if one.cards), vendors)
         self.vendors = [replace(one, name=f"Vendor {n}", things=tuple(one.cards)) for n, one in enumerate(models)]
         self.worth = {gtin(number): self.random.randrange(20, 200) for number in range(products // len(SHOPS))}
         wares = [

@@ -139,7 +139,16 @@ def test_an_appended_run_cannot_cite_true_pages_backwards(history):
     assert "dates that are out of order" in damage()
 
 
-@pytest.mark.parametrize("lie", [{"time": "2027-03-09T00:00:00"}, {"patches": {"acme/pricing": {"held": 5}}}])
+@pytest.mark.parametrize(
+    "lie",
+    [
+        {"time": "2027-03-09T00:00:00"},
+        {"patches": {"acme/pricing": {"held": 5}}},
+        {"patches": {"acme/pricing": {"trails": 5}}},
+        {"patches": {"acme/pricing": {"trails": {"nowhere": {"switches": [0]}}}}},
+        {"repeats": {"acme/terms": {}}},
+    ],
+)
 def test_a_malformed_run_is_named(history, lie):
     path = forge({"time": "2027-03-09T00:00:00Z", "command": "crawl", "parents": rows("verify")[0]["heads"]} | lie)
     assert path.name in damage()

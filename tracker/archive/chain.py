@@ -3,7 +3,8 @@
 import heapq
 import os
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, TypeVar
@@ -11,9 +12,10 @@ from typing import Annotated, TypeVar
 import msgspec
 
 from tracker.archive import packing
+from tracker.archive.repeats import Filed, Restorer
 from tracker.model.errors import DamageError
 from tracker.model.runs import Run
-from tracker.model.value import Value, sha256
+from tracker.model.value import Value, canonical, sha256
 
 T = TypeVar("T")
 
@@ -55,6 +57,42 @@ def read(file: str, as_type: type[T]) -> T:
         return msgspec.json.decode(data, type=as_type)
     except ValueError as error:
         raise DamageError(f"{file} is forged: {error}") from None
+
+
+def lines_of(run: Filed) -> Iterator[bytes]:
+    """Yield a run's canonical JSON, broken so that each observation, event and patch is one line."""
+    blank = Filed(run.time, run.command, run.parents)
+    names = {"time", "command", "parents"} | {
+        name for name in run.__struct_fields__ if getattr(run, name) != getattr(blank, name)
+    }
+    for place, name in enumerate(sorted(names)):
+        value = getattr(run, name)
+        yield (b",\n" if place else b"{") + canonical(name) + b":"
+        if value and isinstance(value, dict):
+            yield from listed(b"{", (canonical({key: value[key]})[1:-1] for key in sorted(value)), b"}")
+        elif value and isinstance(value, tuple):
+            yield from listed(b"[", map(canonical, value), b"]")
+        else:
+            yield canonical(value)
+    yield b"}\n"
+
+
+def listed(opening: bytes, members: Iterator[bytes], closing: bytes) -> Iterator[bytes]:
+    yield opening + b"\n" + next(members)
+    for member in members:
+        yield b",\n" + member
+    yield b"\n" + closing
+
+
+def runs(files: dict[str, str], links: dict[str, Link], ordered: list[str]) -> Iterator[tuple[str, Run]]:
+    """Yield each run, made whole, with its hash."""
+    restorer = Restorer(Counter(parent for link in links.values() for parent in link.parents))
+    for position, hash in enumerate(ordered):
+        short = read(files[hash], Filed)
+        try:
+            yield hash, restorer.whole(position, hash, short)
+        except DamageError as damage:
+            raise DamageError(f"{files[hash]} is forged: {damage}") from None
 
 
 def order(links: dict[str, Link], files: dict[str, str]) -> list[str]:

@@ -11,6 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from tracker.archive import chain, evidence, packing, snapshots
+from tracker.archive.repeats import filed
 from tracker.archive.views import Views, WholeViews
 from tracker.detect.given import Past, reported
 from tracker.files import read_if_there, write_atomic
@@ -123,8 +124,7 @@ class Archive:
         links = {hash: chain.read(file, chain.Link) for hash, file in files.items()}
         order = chain.order(links, files)
         well_dated = chain.well_dated([links[hash].time for hash in order])
-        for position, hash in enumerate(order):
-            run = chain.read(files[hash], Run)
+        for position, (hash, run) in enumerate(chain.runs(files, links, order)):
             yield hash, replace(run, observations=()) if timeline and position not in well_dated else run
 
     def stored_state(self) -> State | None:
@@ -203,7 +203,7 @@ class Archive:
         for name, content in FIXTURES.items():
             if not (self.root / name).exists() or (name == "format.json" and self.version < FORMAT_VERSION):
                 write_atomic(self.root / name, content)
-        data = pretty(run)
+        data = b"".join(chain.lines_of(filed(run, self.state())))
         hash = sha256(data)
         try:
             views = Views(self.state(), self.find_change)

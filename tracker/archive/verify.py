@@ -89,8 +89,8 @@ class Audit:
         self.damage += [f"{path} is forged: it is not one of the runs" for path in strays]
         if len(links) == len(self.files):
             with self.noting_damage():
-                for hash in chain.order(links, self.files):
-                    self.check_run(hash, chain.read(self.files[hash], Run), links)
+                for hash, run in chain.runs(self.files, links, chain.order(links, self.files)):
+                    self.check_run(hash, run, links)
                 return True
         return False
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
+from tracker.archive.repeats import Filed
 from tracker.archive.store import Archive
 from tracker.job.github import inert
 from tracker.model.change_types import PRICE_MOVES
 from tracker.model.changes import Change, Moved, Opened
 from tracker.model.money import format_amount
 from tracker.model.news import gravity, sentence
-from tracker.model.runs import Run
 from tracker.model.state import State
 from tracker.model.text import count, shorten
 
@@ -20,7 +20,7 @@ MAX_LINES = 100  # of each list
 STATUS_NOTES = {"confirmed": "", "retracted": " (retracted)", "reverted": " (did not last)", "pending": " (seen once)"}
 
 
-def changes_in(runs: Sequence[Run], archive: Archive) -> list[Change]:
+def changes_in(runs: Sequence[Filed], archive: Archive) -> list[Change]:
     """Return the changes that the runs opened or moved, as they stand now."""
     events = (event for run in runs for event in run.events if isinstance(event, Opened | Moved))
     named = (event.change if isinstance(event, Opened) else event for event in events)
@@ -60,9 +60,18 @@ def comparable(old: Any, new: Any) -> bool:
     return isinstance(old, dict) and isinstance(new, dict) and old.get("per") == new.get("per")
 
 
-def failure_lines(runs: Sequence[Run]) -> list[str]:
-    latest = {observation.source: observation for run in runs for observation in run.observations}
-    return [f"{source}: {seen.reason or seen.outcome}" for source, seen in latest.items() if seen.outcome != "read"]
+def failures_in(runs: Sequence[Filed]) -> dict[str, str]:
+    """Return each source that was checked, with why it was not read the last time, if it was not."""
+    failures: dict[str, str] = {}
+    for run in runs:
+        failures |= dict.fromkeys(run.repeats, "")
+        for seen in run.observations:
+            failures[seen.source] = "" if seen.outcome == "read" else seen.reason or seen.outcome
+    return failures
+
+
+def failure_lines(runs: Sequence[Filed]) -> list[str]:
+    return [f"{source}: {reason}" for source, reason in failures_in(runs).items() if reason]
 
 
 def capped(lines: Sequence[str]) -> list[str]:
@@ -70,11 +79,10 @@ def capped(lines: Sequence[str]) -> list[str]:
     return [shorten(text, 300) for text in lines[:MAX_LINES]] + more
 
 
-def subject(runs: Sequence[Run], news: Sequence[str]) -> str:
+def subject(runs: Sequence[Filed], news: Sequence[str]) -> str:
     if news:
         return shorten(news[0], SUBJECT_LENGTH) + (f", and {count(len(news) - 1, 'more change')}" if news[1:] else "")
-    sources = {observation.source for run in runs for observation in run.observations}
-    if not sources:
+    if not (sources := failures_in(runs)):
         return "Record decisions and corrections"
     failed = len(failure_lines(runs))
     return f"Checked {count(len(sources), 'source')}: no news" + (f", {failed:,} not read" if failed else "")

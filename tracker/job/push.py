@@ -6,12 +6,12 @@ from pathlib import Path
 from time import sleep
 
 from tracker.archive import chain, packing
+from tracker.archive.repeats import Filed
 from tracker.archive.store import Archive
 from tracker.files import read_if_there, write_atomic
 from tracker.job import changelog
 from tracker.job.git import GitError, git
 from tracker.model.errors import TrackerError
-from tracker.model.runs import Run
 from tracker.model.value import Value, sha256
 
 DATA = "data"
@@ -110,7 +110,7 @@ def rotated(log: Path) -> list[Path]:
     return [log, *log.parent.glob(f"{glob.escape(log.name)}.*.gz")] if log.is_file() else []
 
 
-def staged_runs(archive: Archive, staged: Sequence[str]) -> list[Run]:
+def staged_runs(archive: Archive, staged: Sequence[str]) -> list[Filed]:
     files = chain.listing(archive.root)
     hashes = [chain.hash_of(name) for name in staged if name.startswith(f"{DATA}/runs/")]
-    return [chain.read(files[hash], Run) for hash in hashes if hash in files]
+    return [chain.read(files[hash], Filed) for hash in hashes if hash in files]
