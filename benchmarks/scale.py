@@ -1,4 +1,22 @@
-"""Crawl five 20 kB sources on each of many hosts that answer after 200 ms. Usage: scale.py [HOSTS]..."""
+"""Crawl five 20 kB sources on each of many hosts that answer after 200 ms. Usage: scale.py [HOSTS]...
+
+Fifty million pages a day are 579 a second. Nothing of that size has been run: these sums extend the measurements on
+real pricing pages, of 320 kB on average, and those of the simulated year in soak.py.
+
+| need                                       | from                                 | sum                          |
+|--------------------------------------------|--------------------------------------|------------------------------|
+| cores, if every page must be read          | 16 ms of CPU a page                  | 9.3 busy, or 16 with headroom|
+| cores, if the bytes are the same           | 2 ms                                 | 1.2                          |
+| network                                    | 320 kB a page, before compression    | 1.5 Gbit/s                   |
+| hosts in use at any time                   | one request in 2.2 s to each         | 1,300                        |
+| records                                    | 0.6 kB an observation, packed by git | 31 GB a day                  |
+| evidence, if one page in a hundred changes | 37 kB each                           | 19 GB a day                  |
+
+So git and Pages are the limit, and computing is not. The 10 GB that GitHub advises for a repository hold 4,500 sources
+for five years, and a Pages site of 1 GB holds about 45,000 changes. One coordinator receives every page and holds every
+source's state, so the list must be split long before a million sources. Beyond some thousands, keep data/ on a disk or
+in an object store: its hashes need no git, but the job's commits and merges would have to be replaced.
+"""
 
 import sys
 from tempfile import TemporaryDirectory

@@ -22,6 +22,7 @@ from tracker.model.errors import UsageError
 from tracker.model.kinds import KINDS
 
 ROOT = Path(__file__).parents[2]
+MANUAL = "".join((ROOT / f"docs/{page}.md").read_text("utf-8") for page in ("settings", "alerts", "pricing"))
 ACME = "vendors:\n  - name: Acme\n    pricing: https://acme.example/pricing\n"
 FULL = """\
 site: {title: Żółw Watch, url: "https://example.org/prices", contact: "mailto:me@example.org"}
@@ -346,7 +347,7 @@ def test_the_committed_schema_is_current():
 def test_the_schema_agrees_with_the_loader():
     validator = jsonschema.Draft7Validator(schema())
     validator.check_schema(validator.schema)
-    examples = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/settings.md").read_text("utf-8"), re.DOTALL)
+    examples = re.findall(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)
     assert examples
     for text in (FULL, (ROOT / "vendors.yaml").read_text("utf-8"), *examples):
         assert read(text) != Settings()
@@ -360,10 +361,9 @@ def test_the_fields_are_those_that_the_readers_take():
 
 
 def test_every_key_is_documented():
-    manual = (ROOT / "docs/settings.md").read_text("utf-8")
     blocks = [block.get("anyOf", [block])[-1] for block in schema()["definitions"].values()]
     keys = [pair for block in blocks for pair in block["properties"].items()]
-    assert {key for key, about in keys if "description" not in about or f"`{key}`" not in manual} == set()
+    assert {key for key, about in keys if "description" not in about or f"`{key}`" not in MANUAL} == set()
 
 
 @pytest.mark.parametrize(

@@ -360,7 +360,7 @@ def test_a_private_repository_wakes_less_often(github):
 
 
 def test_the_manuals_script_for_cron_crawls_builds_and_pushes(github):
-    manual = (Path(__file__).parents[2] / "docs/github.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs/operating.md").read_text("utf-8")
     script = (folder := github.clone()) / "track.sh"
     script.write_text(re.search(r"(?s)```sh\n(#!.*?)```", manual)[1])
     (folder / ".env").write_text(f'export PATH="{Path(sys.executable).parent}:$PATH"')

@@ -1,4 +1,4 @@
-"""The fitted table that makes the reader's choices. `training/plans.py` writes it; docs/plans.md says how."""
+"""The fitted table that makes the reader's choices. `training/plans.py` writes it: see docs/development.md."""
 
 from math import exp
 from pathlib import Path
