@@ -148,9 +148,17 @@ def test_names_given_to_add_are_saved_and_read(acme, folder):
     assert [source.options.plans for source in load(folder).vendors[-1].sources] == [("Free", "Max"), (), ()]
 
 
+def test_add_says_which_names_it_could_not_use_or_save(acme, folder):
+    acme.pages["/pricing"] = pricing(12)
+    url = acme.url("/pricing")
+    assert "none of the names" in tracker("add", url, "--plan", "Free,Pro", status=1).stderr
+    assert "Oak is named under `plans`, and has no card" in tracker("add", url, "--plan", "Pro", "--plan", "Oak").stdout
+    assert 'beside its `url` in vendors.yaml: plans: ["Pro"]' in tracker("add", url, "--plan", "Pro").stderr
+
+
 @pytest.mark.parametrize(
     ("typed", "saved"),
-    [("\n", ()), ("y\n", ("Free", "Pro", "Max")), ("free, Max\ny\n", ("free", "Max")), ("Oak\nn\n", ())],
+    [("\n", ()), ("y\n", ("Free", "Pro", "Max")), ("free, Max\n\n", ("free", "Max")), ("Oak\n\n", ())],
 )
 def test_in_a_terminal_add_offers_to_save_the_names_or_corrections(acme, folder, monkeypatch, typed, saved):
     acme.pages["/buy"] = UNSURE

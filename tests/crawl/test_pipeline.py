@@ -201,3 +201,8 @@ def test_a_source_that_redirects_is_asked_conditionally_where_it_ends(market):
 def test_a_crawl_delay_longer_than_the_interval_is_kept(market):
     market.web.pages |= {"/robots.txt": "User-agent: *\nCrawl-delay: 71000", "/pricing": pricing()}
     assert hours_crawled(22) == [0, 20]
+
+
+def test_a_crawl_of_an_empty_list_says_how_to_begin(folder):
+    (folder / "vendors.yaml").write_text("vendors:")
+    assert "tracker add URL" in tracker("crawl").stdout

@@ -263,3 +263,11 @@ def test_a_close_call_is_published_and_listed_until_its_severity_is_settled(mark
     decide(market, "review", "amend", change["id"], "--severity", "critical")
     assert change["id"] not in tracker("review").stdout
     assert "<b>A close call.</b>" not in published(market)
+
+
+def test_the_commands_that_look_know_of_the_desk(desk):
+    desk.crawl(40, 45)
+    assert [change["id"] for change in rows("changes", "--status", "held")] == held() != []
+    assert "no news means" not in tracker("status", now=desk.time(1)).stdout
+    Path("review.yaml").write_text(f"{held()[0]}: aprove")
+    assert "review.yaml, line 1" in tracker("check", status=2).stderr

@@ -1,4 +1,5 @@
 import asyncio
+import json
 import sys
 from pathlib import Path
 from typing import Any
@@ -30,7 +31,9 @@ ASK = "Save these names, so that only they are read? Answer y, n, or the right n
 @click.option("--category", default="", help="The group under which the site lists it.")
 @click.option("--render", is_flag=True, help="Load pages in a browser.")
 @click.option("--select", metavar="SELECTOR", type=values.selector, help="Read only this part of the main page.")
-@click.option("--plan", "plans", metavar="NAME", multiple=True, help="The name of a plan; only these are read.")
+@click.option(
+    "--plan", "plans", metavar="NAME", multiple=True, help="Read only the plans so named. Repeat it for each."
+)
 @click.option("--currency", metavar="CODE", type=values.currency, help="What a bare $ means.")
 @click.option("--language", metavar="TAG", type=values.language, help="The language to ask for.")
 @click.option("--dry-run", is_flag=True, help="Show what would be added, and write nothing.")
@@ -56,12 +59,20 @@ def command(url: str, name: str, category: str, render: bool, dry_run: bool, as_
             continue
         if not as_json:
             show(found, new)
+            if not new and not found.name:
+                warn_unsaved(given | {"render": render})
             given["plans"] = given["plans"] or (ask_for_names(found, Options(**given)) if new and not dry_run else ())
         row = {"url": found.url, "name": name, "category": category}
         name, _ = additions.add(row, KINDS[found.kind].setting, options_of(found, given)) or (name, None)
         if as_json:
             emit({"vendor": name, "kind": found.kind, "url": found.url, "new": new, "items": found.items})
     conclude(additions, name, dry_run=dry_run, as_json=as_json)
+
+
+def warn_unsaved(given: dict[str, Any]) -> None:
+    """Options are saved only with a new source, since the settings' own text is never rewritten."""
+    if lines := [f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in given.items() if value]:
+        warn(f"Not saved, as this page is watched already. Write beside its `url` in {FILE}: {'; '.join(lines)}")
 
 
 def conclude(additions: Additions, name: str, *, dry_run: bool, as_json: bool) -> None:
@@ -91,7 +102,7 @@ def ask_for_names(found: Found, options: Options) -> tuple[str, ...]:
     if not (found.kind == "plans" and (items := found.items) and in_a_terminal()):
         return ()
     while True:
-        answer = click.prompt(ASK, default="n").strip()
+        answer = click.prompt(ASK, default="n" if items is found.items else "y").strip()  # Enter keeps what is shown
         if answer.lower() in ("y", "yes", "n", "no"):
             return tuple(dict.fromkeys(plan.name for plan in items.values())) if answer[0] in "yY" else ()
         names = tuple(filter(None, map(str.strip, answer.split(","))))
@@ -116,6 +127,8 @@ def show(found: Found, new: bool) -> None:
     say(f"{found.name or KINDS[found.kind].label}: {found.url}{clauses}{'' if new else ' (already watched)'}")
     if not documents:
         show_items(found.kind, found.items, found.rates)
+        for note in found.notes:
+            say(f"Note: {note}.")
         if doubts_of(found.items):
             say("Changes to such plans wait for review. Naming the plans, with --plan or `plans`, may settle it.")
         say()

@@ -13,7 +13,7 @@ from tracker.model.text import fold
 
 @click.command("changes")
 @click.argument("vendors", nargs=-1, metavar="[VENDOR]...")
-@click.option("--status", "statuses", type=click.Choice(get_args(Status)), multiple=True)
+@click.option("--status", "statuses", type=click.Choice((*get_args(Status), "held")), multiple=True)
 @click.option("--type", "types", type=click.Choice(get_args(ChangeType)), metavar="TYPE", multiple=True)
 @click.option("--severity", type=click.Choice(SEVERITIES), default="minor", help="The least severity.")
 @click.option("--since", metavar="DATE", help="Only changes first seen from this date on.")
@@ -29,12 +29,13 @@ def command(
     """List the changes of every status, oldest first."""
     archive = existing_archive()
     names = {known.source.vendor: known.source.vendor_name for known in archive.state().sources.values()}
-    filters = {"vendor": [vendor_id(vendor, names) for vendor in vendors], "status": statuses, "type": types}
+    filters = {"vendor": [vendor_id(vendor, names) for vendor in vendors], "type": types}
     start = parse_time(since, "--since") if since else None
     changes = [
         change
         for change in archive.changes()
         if all(getattr(change, field) in values for field, values in filters.items() if values)
+        and has_status(change, statuses)
         and SEVERITIES.index(change.severity) >= SEVERITIES.index(severity)
         and (start is None or change.first_seen >= start)
     ]
@@ -43,6 +44,11 @@ def command(
             emit(change)
     else:
         show(changes, names)
+
+
+def has_status(change: Change, wanted: tuple[str, ...]) -> bool:
+    """A held change is pending too."""
+    return not wanted or change.status in wanted or change.standing in wanted
 
 
 def vendor_id(name: str, names: dict[str, str]) -> str:

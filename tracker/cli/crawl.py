@@ -84,8 +84,10 @@ def summarize(summary: Summary) -> None:
     outcomes = ", ".join(f"{number:,} {WORDS[outcome]}" for outcome, number in tally)
     if observations:
         say(f"Crawled {count(len(observations), 'source')}: {outcomes}. {count(len(summary.changes), 'change')}.")
-    else:
+    elif summary.state.sources:
         say("Nothing is due. `tracker crawl --all` crawls regardless.")
+    else:
+        say("Nothing is watched yet. `tracker add URL` adds a vendor.")
     for change in summary.changes[:MOST_LINES]:
         name = summary.state.sources[change.source].source.vendor_name
         say(f"{change.standing}, {change.severity}: {name} {change.summary}", indent=1)

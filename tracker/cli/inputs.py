@@ -21,7 +21,7 @@ READING_OPTIONS = (
     click.option("--ignore", metavar="SELECTOR", multiple=True, help="Drop this part of the page."),
     click.option("--currency", metavar="CODE", type=str.upper, help="What a bare $ means."),
     click.option("--language", metavar="TAG", help="The language to ask for."),
-    click.option("--plan", "plans", metavar="NAME", multiple=True, help="Plans: the name of one; only these are read."),
+    click.option("--plan", "plans", metavar="NAME", multiple=True, help="Plans: read only those so named. Repeat it."),
     click.option("--key", metavar="FIELD", multiple=True, help="Records: a field that identifies one."),
     click.option("--ignore-field", "ignore_fields", metavar="FIELD", multiple=True, help="Records: skip this field."),
     click.option("--only-field", "only_fields", metavar="FIELD", multiple=True, help="Records: compare only these."),

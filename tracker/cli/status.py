@@ -109,7 +109,7 @@ def show_verdict(report: Health, watched: Sequence[SourceHealth]) -> None:
         say(f"{made:,} of {count(due, 'observation')} due were made ({100 * made // due}%).")
     if report.lag is not None:
         say(f"Median time from first sight to confirmation: {report.lag / timedelta(hours=1):.1f} hours.")
-    if watched and not report.concerns and all(map(is_heard, watched)):
+    if watched and not report.concerns and not report.held and all(map(is_heard, watched)):
         say("Every source is being read, so no news means that nothing changed.")
 
 

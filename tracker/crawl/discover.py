@@ -46,6 +46,7 @@ class Found(Value, frozen=True):
     name: str = ""
     render: bool = False
     rates: dict[str, Rate] = {}  # noqa: RUF012 - msgspec copies it
+    notes: tuple[str, ...] = ()
 
 
 class Discovery(Value, frozen=True):
@@ -126,8 +127,9 @@ class Scout:
             if page := await self.fetch(kind, url):
                 reading = self.fetcher.secrets.checked(rules.read(kind, page, options))
                 if not reading.refusal:
-                    return Found(kind, url, page, reading.items, name, self.render, reading.rates)
-                if not rated and len(reading.rates) >= (1 if re.search(PRICING, fold(url)) else MANY_RATES):
+                    return Found(kind, url, page, reading.items, name, self.render, reading.rates, reading.notes)
+                enough = len(reading.rates) >= (1 if re.search(PRICING, fold(url)) else MANY_RATES)
+                if enough and not rated and not options.plans:
                     rated = Found(kind, url, page, {}, name, self.render, reading.rates)
                 else:
                     self.misses[url] = reading.refusal
