@@ -1,4 +1,9 @@
-"""The archive: one writer, many readers, and views that are trusted only while they reflect every run."""
+"""The archive: one writer, many readers, and views that are trusted only while they reflect every run.
+
+The writer stores snapshots and evidence, then the run, then the views, each through a temporary file. The run is the
+commit point. If the writer dies before it, nothing was recorded, and the files that no run names are no damage. If it
+dies afterwards, the views lag by one run until the next writer rebuilds them.
+"""
 
 import os
 from collections.abc import Iterator

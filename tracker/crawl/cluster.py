@@ -1,4 +1,8 @@
-"""The same unit of work on a Dask cluster. Workers visit; only the coordinator writes."""
+"""The same unit of work on a Dask cluster. Workers visit; only the coordinator writes.
+
+All of a host's sources go to one task, so that no two workers visit it at once. Dask runs a dead worker's tasks again
+elsewhere, and gives up on one after four deaths, when its sources are recorded as failed.
+"""
 
 import asyncio
 import time
