@@ -27,6 +27,7 @@ class Repeat(Value, frozen=True):
 
     status: int | UnsetType | None = UNSET
     body: str | UnsetType | None = UNSET
+    markup: str | UnsetType | None = UNSET
     etag: str | UnsetType | None = UNSET
     modified: str | UnsetType | None = UNSET
     fetches: int | UnsetType = UNSET

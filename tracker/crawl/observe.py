@@ -54,7 +54,7 @@ class Observer:
             seen = replace(seen, body=sha256(reading.evidence.body))
         if reading.dated:
             seen = replace(seen, body=None)  # so that equal bytes are read again
-        reading = self.settled(reading)
+        seen, reading = replace(seen, markup=reading.markup), self.settled(reading)
         if reading.refusal:
             where = f" (redirected to {page.url})" if page.url != self.source.url else ""
             seen = replace(seen, outcome="refused", reason=f"{reading.refusal}{where}", complete=not reading.snapshot)
@@ -66,9 +66,11 @@ class Observer:
         return replace(seen, sighting=self.sight(reading, page, seen))
 
     def repeated(self, seen: Observation) -> Observation:
-        """The bytes are those of the previous observation, so its reading, or its refusal, stands."""
+        """The bytes or the markup are those of the previous observation, so its reading, or its refusal, stands."""
         previous = self.task.previous or seen
-        again = replace(previous, time=seen.time, url=seen.url, status=seen.status, fetches=seen.fetches)
+        again = replace(
+            previous, time=seen.time, url=seen.url, status=seen.status, body=seen.body, fetches=seen.fetches
+        )
         if previous.sighting is None:
             return again
         sighting = replace(previous.sighting, time=seen.time)

@@ -17,7 +17,9 @@ class Task(Value, frozen=True):
     settings: SourceSettings
     rules: str
     vantage: str
-    previous: Observation | None = None  # stands again on a 304 or equal bytes, unless rules or settings are new
+    previous: Observation | None = (
+        None  # stands again on a 304, equal bytes or markup, unless rules or settings are new
+    )
     known: str | None = None  # the last snapshot that was believed
     unsettled: bool = False  # a change is pending or a price is under test
 

@@ -51,12 +51,12 @@ class Visitor:
 
     async def visit(self, task: Task) -> Visit:
         previous, policy = task.previous, task.source.policy
-        first = await self.fetch(task, previous, previous.body if previous else None)
+        first = await self.fetch(task, previous, *((previous.body, previous.markup) if previous else ()))
         if isinstance(first.page, Failure):
             return replace(first, gone=first.page.status in GONE and policy.removable and await self.site_answers(task))
         snapshot, fetches = snapshot_of(first), 1
         for _ in range(policy.refetches if needs_checking(first) else 0):
-            again = await self.fetch(task, None, first.body)
+            again = await self.fetch(task, None, first.body, markup_of(first))
             if isinstance(again.page, Failure) or (again.reading and not again.reading.snapshot):
                 break
             if again.reading and again.reading.snapshot != snapshot:
@@ -64,8 +64,10 @@ class Visitor:
             fetches += 1
         return replace(first, fetches=fetches)
 
-    async def fetch(self, task: Task, previous: Observation | None, same_as: str | None) -> Visit:
-        """Fetch a source once, and read it unless its bytes have the hash `same_as`."""
+    async def fetch(
+        self, task: Task, previous: Observation | None, same_as: str | None = None, markup: str | None = None
+    ) -> Visit:
+        """Fetch a source once, and read it unless its bytes have the hash `same_as`, or its markup that hash."""
         async with self.backlog:
             pass  # while the readers are behind, more pages would only fill the memory
         page = await self.fetcher.get(task.source.url, task.settings, previous)
@@ -75,7 +77,12 @@ class Visitor:
         if body and body == same_as:
             return Visit(task, page, body=body)
         async with self.backlog:
-            reading = await asyncio.wrap_future(pool.submit(task.source.kind, page, task.settings.options, task.known))
+            asked = pool.submit(
+                task.source.kind, replace(page, known_markup=markup or ""), task.settings.options, task.known
+            )
+            reading = await asyncio.wrap_future(asked)
+        if markup and reading.markup == markup:
+            return Visit(task, page, body=body)
         return Visit(task, page, self.fetcher.secrets.checked(reading), body)
 
     async def site_answers(self, task: Task) -> bool:
@@ -89,6 +96,11 @@ def snapshot_of(visit: Visit) -> str | None:
         return visit.reading.snapshot
     previous = visit.task.previous
     return previous.sighting.snapshot if previous and previous.sighting else None
+
+
+def markup_of(visit: Visit) -> str | None:
+    read = visit.reading or visit.task.previous
+    return read.markup if read else None
 
 
 def needs_checking(first: Visit) -> bool:

@@ -26,6 +26,7 @@ class Page(Value, frozen=True):
     retry_at: datetime | None = None  # a long Crawl-delay asks us to stay away until then
     cut_short: str = ""  # why the later pages of a listing are missing
     open_ended: bool = False  # it has no Content-Length and no final line break, so it may have stopped anywhere
+    known_markup: str | None = None  # asks for the reading's `markup`; where that is this, nothing else is read
 
 
 class Options(Value, frozen=True, kw_only=True):
@@ -59,6 +60,7 @@ class Reading(Value, frozen=True):
     explanation: tuple[str, ...] = ()  # which strategy won, and where each value came from
     refusal: str | None = None  # why the page is not of its kind, and what the operator can do
     evidence: Page | None = None  # what to store in place of the page, where that holds what may not be stored
+    markup: str | None = None  # a hash of all that the reader could see, if the page asked and the reader has one
     rates: dict[str, Rate] = {}  # a refusal may have these three as well
     lines: dict[str, PriceLine] = {}
     context: dict[str, str] = {}

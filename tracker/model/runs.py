@@ -57,6 +57,7 @@ class Observation(Value, frozen=True):
     vantage: str = ""  # how we asked: language, region, and a hash of the headers and browser steps, where set
     status: int | None = None  # HTTP
     body: str | None = None  # the hash of the bytes
+    markup: str | None = None  # the hash of all that the reader could see in them
     sighting: Sighting | None = None
     complete: bool = True
     catalogue: bool = False

@@ -3,6 +3,7 @@
 | module              | gives                                                               |
 |---------------------|---------------------------------------------------------------------|
 | `tree`              | bytes → an lxml tree, narrowed by the source's selectors            |
+| `markup`            | a hash that is equal only for pages that read the same              |
 | `marks`, `style`    | how an element shows its text: struck, hidden, selected and so on   |
 | `lines`, `pieces`   | the tree → lines of text and their boxes, with amounts made whole   |
 | `icons`             | pictures that stand for a currency, a tick or a cross               |

@@ -13,6 +13,9 @@
 | `contents`, `comparison`, `tiers`         | plans → the same, with what the rest of the page says of them          |
 """
 
+from lxml.html import HtmlElement
+from msgspec.structs import replace
+
 from tracker.extract.plans.cards import propose
 from tracker.extract.plans.contents import with_contents
 from tracker.extract.plans.declared import combine, declared_in
@@ -32,17 +35,25 @@ from tracker.extract.walls import wall
 from tracker.model.items import Items
 from tracker.model.reading import Options, Page, Reading, UnreadableError
 from tracker.model.text import count
+from tracker.page.markup import markup_hash, pare
 from tracker.page.tree import parse
 
 
 def read(fetched: Page, options: Options) -> Reading:
-    whole = parse(fetched)
+    whole = pare(parse(fetched), options)
+    markup = None if fetched.known_markup is None else markup_hash(whole, fetched)
+    if markup and markup == fetched.known_markup:
+        return Reading(refusal="the page is as it was, so it was not read", markup=markup)
+    return replace(_read(whole, fetched, options), markup=markup)
+
+
+def _read(whole: HtmlElement, fetched: Page, options: Options) -> Reading:
     try:
         page = PricingPage(whole, options)
         rows, drafts = _shown(page, options)
     except UnreadableError as error:
         return Reading(refusal=wall(whole) or str(error))
-    strategy, drafts = _with_declared(page, drafts, options, fetched)
+    strategy, drafts = _with_declared(page, drafts, options)
     items = with_contents(page, finish(drafts, options, page.language), drafts)
     complete = not any(draft.blank for draft in drafts)
     if fault := _fault(drafts, items, options.plans):
@@ -79,13 +90,12 @@ def _shown(page: PricingPage, options: Options) -> tuple[list[Row], list[Draft]]
     return rows, drafts
 
 
-def _with_declared(page: PricingPage, shown: list[Draft], options: Options, fetched: Page) -> tuple[str, list[Draft]]:
+def _with_declared(page: PricingPage, shown: list[Draft], options: Options) -> tuple[str, list[Draft]]:
     """Return the name of the strategy, and the drafts as structured data completes them."""
     if options.fields:
         return "selectors", shown
     strategy = " and ".join(sorted({"columns" if card.column else "cards" for draft in shown for card in draft.cards}))
-    thorough = not _are_priced(shown) and b"itemprop" in fetched.body
-    syntax, declared = declared_in(page.root, options.currency, thorough=thorough)
+    syntax, declared = declared_in(page.root, options.currency, thorough=not _are_priced(shown))
     if not (declared := [draft for draft in declared if not options.plans or is_among(draft.name, options.plans)]):
         return strategy, shown
     return f"{strategy}, checked against {syntax}" if len(shown) >= 2 else syntax, combine(declared, shown)

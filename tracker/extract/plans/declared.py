@@ -29,7 +29,7 @@ PERIODS: dict[str, Period] = {
     "P12M": "year",
 }
 SUFFIX = re.compile(r" [-–—|:] | ?\(|, | (?=(?:monthly|annual|annually|yearly)$)", re.I)
-PRICED_ITEMS = "count(descendant-or-self::*[@itemprop='price' or @itemprop='lowPrice'])"
+PRICED_ITEMS = "count(descendant-or-self::*/@itemprop[.='price' or .='lowPrice'])"
 
 
 def declared_in(root: HtmlElement, currency: str | None, *, thorough: bool) -> tuple[str, list[Draft]]:
