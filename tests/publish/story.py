@@ -151,7 +151,7 @@ class Story:
         return other
 
     def merge(self, other):
-        for name in ("runs", "snapshots", "evidence"):
+        for name in ("runs", "snapshots", "evidence", "texts"):
             shutil.copytree(other.folder / "data" / name, self.folder / "data" / name, dirs_exist_ok=True)
 
     def build(self):

@@ -1,6 +1,7 @@
 """Which findings wait for the operator, and which the operator has ruled on already."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
+from decimal import Decimal
 
 from msgspec.structs import replace
 
@@ -8,9 +9,11 @@ from tracker.detect import confirmation
 from tracker.detect.facts import value_at
 from tracker.detect.given import Given
 from tracker.detect.holds import Holds, is_hidden
+from tracker.model.change_types import MOVES
 from tracker.model.changes import Event, Moved, Opened
-from tracker.model.findings import Finding
+from tracker.model.findings import Fact, Finding
 from tracker.model.kinds import KINDS
+from tracker.model.snapshot import Snapshot
 from tracker.model.state import Ruling
 
 EVERYTHING = "`review: all` holds every change"
@@ -61,19 +64,28 @@ def all_held(events: tuple[Event, ...]) -> tuple[Event, ...]:
     )
 
 
-def still_shown(given: Given, findings: Iterable[Finding]) -> Holds:
+def still_shown(given: Given, findings: Collection[Finding]) -> Holds:
     """Return the facts under review, or rejected, that no finding names now though the page shows them as before.
 
     What a comparer finds depends on all that is reported, so confirming one change can hide another. Only the page
-    or the operator may end a review.
+    or the operator may end a review, or a finding that at last explains a price line.
     """
     waiting = [held for held in given.memory.held.values() if held.why in ("review", "rejected")]
     if not waiting or given.memory.last is None:
         return {}
     named = {path for finding in findings for fact in finding.facts for path in (fact.path, fact.whole)}
     last, seen = given.past.snapshot(given.memory.last.snapshot), given.seen()
+    told = {side.amount for finding in findings if finding.type in MOVES for side in (finding.old, finding.new)}
     return {
         held.fact.path: held
         for held in waiting
-        if held.fact.path not in named and value_at(last, held.fact) == value_at(seen, held.fact) != held.fact.value
+        if held.fact.path not in named
+        and value_at(last, held.fact) == value_at(seen, held.fact) != held.fact.value
+        and told.isdisjoint(amounts_on_line(held.fact, seen))
     }
+
+
+def amounts_on_line(fact: Fact, seen: Snapshot) -> list[Decimal]:
+    """Return the amounts of a price line that went or came."""
+    line = (fact.value or value_at(seen, fact)) if fact.section == "lines" else {}
+    return [Decimal(amount) for amount in line.get("amounts", ())]

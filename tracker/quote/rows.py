@@ -29,7 +29,7 @@ LONGEST_VALUE = 300
 XML_FIELD = re.compile(
     r"<([\w:.-]+)(?:\s[^<>]*)?(?<!/)>(?:\s*<!\[CDATA\[(.*?)\]\]>\s*|([^<]*)|(.{1,2000}?))</\1>", re.S
 )
-JSON_FIELD = re.compile(r'("(?:[^"\\]|\\.)*+")(?:\s*:\s*("(?:[^"\\]|\\.)*+"|[\w.+-]+|\[[^][{}]*+\]))?')
+JSON_FIELD = re.compile(r'("(?>(?:[^"\\]|\\.)*)")(?:\s*:\s*("(?>(?:[^"\\]|\\.)*)"|[\w.+-]+|\[[^][{}]*+\]))?')
 # The names of a catalogue's fields.
 ID = re.compile(r"(?i)(?:\b|_)id$")
 TITLE = re.compile(r"(?i)title$|^(?:product[ _-])?name$")

@@ -28,7 +28,7 @@ FIELD_NAME = re.compile(r"^[a-z][\w:.-]*: ")  # before a value that a page decla
 REACH = 400  # pieces of markup and text over which one line may be spread
 XML_ROW_END = re.compile(r"</(?:item|entry)>")
 JSON_ROW_END = re.compile(r"\}(?:,\s*|\s*\n\s*)(?=\{)")
-TABLE_ROW = re.compile(r'(?=[^\r\n])(?:[^"\r\n]++|"[^"]{0,20000}+"|")*+')  # a quoted cell may hold line breaks
+TABLE_ROW = re.compile(r'(?=[^\r\n])(?>(?:[^"\r\n]++|"[^"]{0,20000}+"|")*)')  # a quoted cell may hold line breaks
 
 
 def is_row(change: Change) -> bool:
