@@ -82,6 +82,7 @@ def test_terms_are_read_with_the_amount(price, expected):
         "$<span class=monthly>10</span><span class=annual style='display: none'>8</span>/mo",
         "<p>$10/mo</p><p hidden>$8/mo</p>",
         "<span data-monthly=10 data-yearly=8>$10</span>/mo",
+        "<div>$</div><div data-monthly=10 data-annual=8>10</div><div>/mo</div>",
         "$<span data-price-monthly='$10' data-price-annual='$8'>8</span>/mo",
         "$<span x-text=\"isAnnual ? '8' : '10'\">8</span>/mo",
         "<p x-show='!annual'>$10/mo</p><p x-show=annual>$8/mo</p>",

@@ -121,8 +121,10 @@ def other_currencies(mention: Mention) -> list[Mention]:
 
 
 def _holders(mention: Mention) -> tuple[HtmlElement, ...]:
+    """The sign and the digits may each have a box of their own."""
     outer = mention.line.box.element
-    return () if mention.former else (*islice(outer.iter(), 12), *islice(outer.iterancestors(), 3))
+    around = (*islice(outer.iter(), 12), *mention.line.elements[:4], *islice(outer.iterancestors(), 3))
+    return () if mention.former else around
 
 
 def _stored(element: HtmlElement) -> Iterator[tuple[Billing, str]]:

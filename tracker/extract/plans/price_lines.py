@@ -13,7 +13,7 @@ from zlib import crc32
 from msgspec.structs import replace
 
 from tracker.extract.plans.billing import side_in
-from tracker.extract.plans.prices import names_a_meter
+from tracker.extract.plans.prices import names_a_meter, which_dollar
 from tracker.extract.plans.terms import billing_in, is_terms, own_terms, period_in, spare_words, term_lines
 from tracker.model.money import Billing, exact, format_amount
 from tracker.model.rates import PERCENT
@@ -195,7 +195,7 @@ def _keyed(page: PageModel, line: Line, found: list[Money]) -> Iterator[tuple[st
     priced = PriceLine(
         text=text,
         amounts=amounts,
-        currency=found[0].currency,
+        currency=which_dollar(found[0], line, unit),
         labels=labels,
         name=name if plain else "",
         unit=unit if plain and name and LETTER.search(unit) else "",

@@ -206,13 +206,17 @@ def _lead_in(gap: str) -> str:
 def _mention(line: Line, money: Money, before: str, after: str, lead: str) -> Mention:
     clause = CLAUSE_END.split(after, 1)[0][:120]
     before = before[-120:]
-    mention = Mention(line, money.amount, money.currency, _sense(money, before, clause, lead))
-    if money.currency == "USD" and "US" not in line.text and (code := DOLLAR_CODE.search(after)):
-        mention.currency = code[0].upper()
+    mention = Mention(line, money.amount, which_dollar(money, line, after), _sense(money, before, clause, lead))
     if mention.sense != "rate":
         _read_period(mention, before, clause, after, lead)
         _read_role(mention, before, clause, after, lead)
     return mention
+
+
+def which_dollar(money: Money, line: Line, after: str) -> str | None:
+    """The words after `$749` may say which dollar it is: "MXN/mes"."""
+    code = money.currency == "USD" and "US" not in line.text and DOLLAR_CODE.search(after)
+    return code[0].upper() if code else money.currency
 
 
 def _read_period(mention: Mention, before: str, clause: str, after: str, lead: str) -> None:
