@@ -276,6 +276,19 @@ def test_a_plan_that_moves_into_a_sentence_or_may_be_renamed_is_held():
     assert [each[:5] for each in told(old, new)] == ["held:"] * 2
 
 
+def test_a_free_plan_that_was_offered_in_a_sentence_is_not_surely_new():
+    new = FOUR.replace(AGENCY, card("Sprout", "Free", ["1 project", "Forum"]))
+    assert told(page(), new) == ["added the plan Sprout (free)"]
+    assert told(page(below="<p>Or stay on our free plan.</p>"), new) == ["held: added the plan Sprout (free)"]
+
+
+def test_where_plans_come_or_go_a_line_that_gave_way_is_told_in_its_words():
+    assert set(told(FOUR, page(swapped(PRO, "Themes", "Brand colours")))) == {
+        "removed the plan Agency ($90 a month)",
+        "replaced “Themes” with “Brand colours” in the feature list of Pro",
+    }
+
+
 def test_a_held_rewording_stays_held_from_run_to_run(market):
     reworded = page(swapped(LESS, "Themes", "Brand colours"))
     market.crawl(page(), reworded, reworded, reworded)

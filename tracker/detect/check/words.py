@@ -238,7 +238,8 @@ def plan_gone(finding: Finding, was: PageText, now: PageText) -> Verdict:
     titles, signs = now.titles(plan.name), signs_of(plan, now)
     if (titles and any(signs)) or keeps_name(plan.name, was, now):
         return Verdict("unseen")
-    mentions = [line for line in now.mentioning(plan.name) if line.folded not in was.texts and not now.owner(line)]
+    spoken_of = chain(*map(now.mentioning, names_for(plan, now)))
+    mentions = [line for line in spoken_of if line.folded not in was.texts and not now.owner(line)]
     if lines := [line for line in titles if not line.marks & CLICKABLE] + mentions:
         return Verdict("review", f"{page} says “{shorten(lines[0].text, QUOTED)}”")
     if all(signs):
@@ -246,6 +247,12 @@ def plan_gone(finding: Finding, was: PageText, now: PageText) -> Verdict:
     if twin := next(counterparts(plan, was, now), None):
         return Verdict("review", f"{REWORDED} “{twin.name}”")
     return Verdict("checked", f"{page} names no plan {plan.name}")
+
+
+def names_for(plan: Plan, now: PageText) -> tuple[str, ...]:
+    """A page with no card for its free plan may still offer it in a sentence, and without its name."""
+    unnamed = plan.pricing == "free" and all(other.pricing != "free" for other in now.plans)
+    return (plan.name, "free", "Free") if unnamed else (plan.name,)
 
 
 def signs_of(plan: Plan, now: PageText) -> tuple[bool, bool]:

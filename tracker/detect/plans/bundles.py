@@ -13,6 +13,7 @@ from tracker.model.lists import group
 from tracker.model.text import count
 
 LINE_EDITS = ("feature_removed", "feature_added")
+RESHAPING = ("plan_added", "plan_removed")
 CONTENT = ("features", "per_seat", "min_seats", "included_seats")  # the fields that say what a plan includes
 REWRITE_LOST, REWRITE_EDITS = 3, 5  # a rewritten list lost this many features, with this many losses and gains in all
 NAMED_FEATURES = 3  # in the summary of a rewrite
@@ -24,10 +25,11 @@ def bundle(comparison: Comparison, sides: Sides) -> Comparison:
 
 def bundled(findings: tuple[Finding, ...], plans: Plans) -> tuple[Finding, ...]:
     by_plan = group(findings, lambda found: found.renamed_to or found.item)
-    return tuple(found for own in by_plan.values() for found in of_one_plan(own, plans))
+    reshaped = any(found.type in RESHAPING and not found.review for found in findings)
+    return tuple(found for own in by_plan.values() for found in of_one_plan(own, plans, reshaped=reshaped))
 
 
-def of_one_plan(findings: list[Finding], plans: Plans) -> list[Finding]:
+def of_one_plan(findings: list[Finding], plans: Plans, *, reshaped: bool) -> list[Finding]:
     content = told_once([found for found in findings if found.facts[0].field in CONTENT])
     rest = [found for found in findings if found.facts[0].field not in CONTENT]
     if rename := next((found for found in rest if found.renamed_to), None):
@@ -35,7 +37,7 @@ def of_one_plan(findings: list[Finding], plans: Plans) -> list[Finding]:
         return [repackaged(rename, content, rest, plans), *rest]
     lists = group(filter(is_line_edit, content), list_of)
     singles = filterfalse(is_line_edit, content)
-    return [*rest, *singles, *(found for edits in lists.values() for found in rewritten(edits))]
+    return [*rest, *singles, *(found for edits in lists.values() for found in rewritten(edits, reshaped=reshaped))]
 
 
 def is_line_edit(finding: Finding) -> bool:
@@ -77,13 +79,16 @@ def repeats(one: Finding, other: Finding) -> bool:
     return (same or one.percent == other.percent) and resembles(one.new.text, other.new.text)
 
 
-def rewritten(edits: list[Finding]) -> Iterator[Finding]:
-    """Yield one finding in place of many edits to a list, or of a few of which some, though not all, are rewordings."""
+def rewritten(edits: list[Finding], *, reshaped: bool) -> Iterator[Finding]:
+    """Yield one finding in place of many edits to a list, or of a few of which some, though not all, are rewordings.
+
+    Where the offer was surely `reshaped`, the edit is more than one of wording, so each line that gave way is told.
+    """
     doubtful = list(filter(may_be_reworded, edits))
     many = (sum(bool(found.old) for found in edits) >= REWRITE_LOST, len(edits) >= REWRITE_EDITS)
     if all(many) or (any(found.old for found in doubtful) and any(many)):
         yield rewrite(edits)
-    elif len(doubtful) / 2 < sum(bool(found.old) for found in doubtful) < len(doubtful):
+    elif (0 if reshaped else len(doubtful) / 2) < sum(bool(found.old) for found in doubtful) < len(doubtful):
         yield from (rewrite(doubtful), *(found for found in edits if found not in doubtful))
     else:
         yield from edits
@@ -94,6 +99,8 @@ def rewrite(edits: list[Finding]) -> Finding:
     lost, gained = [found.old for found in edits if found.old], [found.new for found in edits if found.new]
     name, what = edits[0].subject, "comparison table" if in_table(edits[0]) else "feature list"
     summary = f"rewrote the {what} of {name}: {tally_lines(lost, gained)}"
+    if len(lost) == len(gained) == 1:
+        summary = f"replaced “{lost[0]}” with “{gained[0]}” in the {what} of {name}"
     facts = tuple(fact for found in edits for fact in found.facts)
     replacements = max(len(gained), len({found.review for found in edits if may_be_reworded(found)}))
     severity: Severity = "major" if len(lost) >= 2 * replacements else "minor"
