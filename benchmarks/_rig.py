@@ -20,11 +20,12 @@ WORDS = "build ship team secure fast data cloud report share scale simple suppor
 
 class Cost(NamedTuple):
     seconds: float
+    cpu: float  # seconds, with its children's
     megabytes: float  # the peak, over samples, of the sum for a command and its children
     output: str
 
     def __str__(self):
-        return f"{self.seconds:6.2f} s {self.megabytes:4.0f} MB"
+        return f"{self.seconds:6.2f} s ({self.cpu:.2f} of CPU) {self.megabytes:4.0f} MB"
 
 
 def resident(pid):
@@ -36,10 +37,14 @@ def resident(pid):
     return pages * resource.getpagesize() + sum(map(resident, children.split()))
 
 
+def children_cpu():
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
 def measure(command, folder, **env):
     env = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")} | env
     env.pop("PYTHONDONTWRITEBYTECODE", None)
-    peak, began = 0, time.perf_counter()
+    peak, began, used = 0, time.perf_counter(), children_cpu()
     process = subprocess.Popen(command, cwd=folder, env=env, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
     with ThreadPoolExecutor(1) as reader:
         finished = reader.submit(process.communicate)
@@ -49,7 +54,7 @@ def measure(command, folder, **env):
     output, errors = finished.result()
     if process.returncode:
         sys.exit(f"{command} failed: {errors[-500:]}")
-    return Cost(seconds, peak / 1e6, output)
+    return Cost(seconds, children_cpu() - used, peak / 1e6, output)
 
 
 def pricing_page(seed, size):

@@ -80,7 +80,7 @@ def main(peers):
 
 
 def middle(costs):
-    return Cost(median(cost.seconds for cost in costs), median(cost.megabytes for cost in costs), "")
+    return Cost(*map(median, zip(*(cost[:3] for cost in costs), strict=True)), "")
 
 
 with TemporaryDirectory() as scratch:

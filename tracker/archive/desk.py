@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from datetime import datetime
-from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -77,14 +76,15 @@ class Finder:
     def __init__(self, archive: Archive) -> None:
         archive.refresh()
         self.archive = archive
-        files = {path.stem: path for path in archive.change_files()}
-        self.files: dict[str, Path] = files | {alias: files[id] for alias, id in archive.state().aliases.items()}
+        files = archive.change_files
+        keys = {id: (vendor, id) for vendor in files.vendors() for id in files.places(vendor)}
+        self.keys = keys | {alias: keys[id] for alias, id in archive.state().aliases.items()}
 
     def find(self, prefix: str) -> Change:
         start = prefix.strip().lower()
-        found = sorted({path for id, path in self.files.items() if id.startswith(start)})
+        found = sorted({key for id, key in self.keys.items() if id.startswith(start)})
         if not found:
             raise UsageError(f"the archive has no change {prefix!r}; `tracker changes` lists the ids")
         if len(found) > 1 or len(start) < SHORTEST_PREFIX:
             raise UsageError(f"{prefix!r} is too short to name one change; give more of the id")
-        return self.archive.change(found[0].parent.name, found[0].stem)
+        return self.archive.change(*found[0])

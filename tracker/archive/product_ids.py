@@ -131,7 +131,11 @@ def write_grouping(root: Path, grouping: Grouping) -> None:
     for name, data in (files | {"notes.json": pretty(grouping.notes)}).items():
         if not (folder / name).exists() or (folder / name).read_bytes() != data:
             write_atomic(folder / name, data)
-    write_atomic(folder / "status.json", pretty(replace(grouping.status, seal=seal_of(root))))
+    write_status(root, grouping.status)
+
+
+def write_status(root: Path, status: Status) -> None:
+    write_atomic(root / "products" / "status.json", pretty(replace(status, seal=seal_of(root))))
 
 
 def check_grouping(root: Path, state: State) -> None:

@@ -5,7 +5,6 @@ commit point. If the writer dies before it, nothing was recorded, and the files 
 dies afterwards, the views lag by one run until the next writer rebuilds them.
 """
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial, reduce
@@ -16,10 +15,11 @@ import msgspec
 from msgspec.structs import replace
 
 from tracker.archive import chain, evidence, packing, snapshots
+from tracker.archive.change_files import ChangeFiles
 from tracker.archive.repeats import filed
 from tracker.archive.views import Views, WholeViews
 from tracker.detect.given import Past, reported
-from tracker.files import read_if_there, write_atomic
+from tracker.files import write_atomic
 from tracker.model.changes import Change, Sighting
 from tracker.model.errors import DamageError, TrackerError
 from tracker.model.reading import Page
@@ -41,7 +41,6 @@ FIXTURES = {
         b"state/** merge=union\nchanges/** merge=union\nproducts/** merge=union\n"
     ),
 }
-decode_change = msgspec.json.Decoder(Change).decode
 
 
 class Format(Value, frozen=True):
@@ -63,6 +62,7 @@ class Archive:
         self._state: State | None = None
         self._tally = 0  # of the change files, as the stored state has it
         self._rebuilt: WholeViews | None = None  # while the views on disk are stale
+        self.change_files = ChangeFiles(root / "changes")
         self.version = self.read_version()
 
     def read_version(self) -> int:
@@ -90,20 +90,6 @@ class Archive:
     def text_path(self, vendor: str, hash: str) -> Path:
         return Path(f"{self.root}/texts/{vendor}/{hash}.gz")
 
-    def change_path(self, vendor: str, id: str) -> Path:
-        return Path(self.change_file(vendor, id))
-
-    def change_file(self, vendor: str, id: str) -> str:
-        return f"{self.root}/changes/{vendor}/{id}.json"
-
-    def change_files(self) -> list[Path]:
-        return [
-            Path(folder, name)
-            for folder, _, names in os.walk(self.root / "changes")
-            for name in names
-            if not name.startswith(".")
-        ]
-
     def snapshot(self, source: Source, hash: str) -> Snapshot:
         return snapshots.decode(source.kind, snapshots.read(self.snapshot_path(source.vendor, hash)))
 
@@ -116,7 +102,7 @@ class Archive:
     def past(self, source: Source) -> Past:
         """Return the ways to load a source's past. A step asks for each snapshot often, so a few are kept."""
         snapshot = lru_cache(SNAPSHOTS_KEPT)(partial(self.snapshot, source))
-        return Past(snapshot, partial(self.page, source.vendor), partial(self.find_change, source.vendor))
+        return Past(snapshot, partial(self.page, source.vendor), partial(self.change_files.find, source.vendor))
 
     def reported(self, source_id: str) -> Snapshot:
         """Return a source's facts as reported: what it last showed, less what is not yet confirmed."""
@@ -169,9 +155,9 @@ class Archive:
     def changes(self) -> list[Change]:
         """Return the changes of every status, oldest first."""
         state = self.state()
-        files = [] if self._rebuilt else [path.read_bytes() for path in self.change_files()]
-        intact = len(files) == state.changes and reduce(xor, map(weight, files), 0) == self._tally
-        changes = map(decode_change, files) if intact else self.rebuild().changes.values()
+        changes = None if self._rebuilt else self.change_files.all(self._tally)
+        if changes is None or len(changes) != state.changes:
+            changes = list(self.rebuild().changes.values())
         return sorted(changes, key=lambda change: (change.first_seen, change.source, change.item, change.id))
 
     @contextmanager
@@ -186,6 +172,7 @@ class Archive:
             raise TrackerError(f"another tracker has been writing to {self.root} for an hour") from None
         with held:
             self._state = self._rebuilt = None
+            self.change_files.forget()
             yield
 
     def refresh(self) -> None:
@@ -196,11 +183,7 @@ class Archive:
 
     def rewrite_views(self) -> None:
         self.state()  # refuses where the views are the only sign of a lost run
-        views = self.rebuild()
-        kept = {self.change_path(change.vendor, change.id) for change in views.changes.values()}
-        for path in set(self.change_files()) - kept:
-            path.unlink()
-        self.write_views(views)
+        self.write_views(self.rebuild())
 
     def append(self, run: Run) -> list[Change]:
         """Commit a run whose snapshots and evidence are written, and return the changes that it touched."""
@@ -208,49 +191,33 @@ class Archive:
         for name, content in FIXTURES.items():
             if not (self.root / name).exists() or (name == "format.json" and self.version < FORMAT_VERSION):
                 write_atomic(self.root / name, content)
-        data = b"".join(chain.lines_of(filed(run, self.state())))
-        hash = sha256(data)
+        draft = packing.draft_of(chain.lines_of(filed(run, self.state())))
         try:
-            views = Views(self.state(), self.find_change)
-            views.apply(hash, run)
+            views = Views(self.state(), self.change_files.find)
+            views.apply(draft.hash, run)
         except DamageError:  # the file of a change that this run moves is lost
             self.notes.append(f"a file in {self.root / 'changes'} was damaged; it is rebuilt from the runs")
             self.rewrite_views()
-            views = Views(self.state(), self.find_change)
-            views.apply(hash, run)
-        packing.write(chain.path_for(self.root, run, hash), data)
-        del data
+            views = Views(self.state(), self.change_files.find)
+            views.apply(draft.hash, run)
+        packing.write(chain.path_for(self.root, run, draft.hash), draft)
         self.write_views(views)
         return list(views.changes.values())
 
-    def find_change(self, vendor: str, id: str) -> Change | None:
-        return read_change(self.change_file(vendor, id))
-
     def change(self, vendor: str, id: str) -> Change:
         """Return a change that the archive is known to have, from the runs if its file is damaged."""
-        return self.find_change(vendor, id) or self.rebuild().changes[id]
+        return self.change_files.find(vendor, id) or self.rebuild().changes[id]
 
     def write_views(self, views: Views) -> None:
         """The state goes last: until it is written, the views count as stale."""
         whole = isinstance(views, WholeViews)
-        tally = 0 if whole else self._tally
-        for change in views.changes.values():
-            path, data = self.change_file(change.vendor, change.id), pretty(change)
-            old = read_if_there(path)
-            tally ^= weight(data) ^ (weight(old) if old and not whole else 0)
-            if old != data:
-                write_atomic(path, data)
+        weights = self.change_files.write(views.changes.values(), rank=0 if whole else views.runs)
+        if whole:
+            self.change_files.keep_only(weights)
+            tally = reduce(xor, (new for _, new in weights.values()), 0)
+        else:
+            tally = reduce(xor, (old ^ new for old, new in weights.values()), self._tally)
         data = canonical(views.state)
-        packing.write(self.root / STATE, pretty(Sealed(sha256(data), msgspec.Raw(data), f"{tally:x}")))
+        sealed = pretty(Sealed(sha256(data), msgspec.Raw(data), f"{tally:x}"))
+        packing.write(self.root / STATE, packing.draft_of([sealed]))
         self._state, self._rebuilt, self._tally = views.state, None, tally
-
-
-def weight(data: bytes) -> int:
-    return int(sha256(data), 16)
-
-
-def read_change(path: Path | str) -> Change | None:
-    try:
-        return decode_change(data) if (data := read_if_there(path)) else None
-    except ValueError:
-        return None

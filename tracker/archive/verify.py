@@ -1,7 +1,7 @@
 """Checking every hash and link of the archive, and the views against the runs."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -43,7 +43,8 @@ def verify(archive: Archive, head: str | None = None) -> Verification:
     whole = audit.check_runs()
     audit.check_files()
     if whole:
-        audit.check_views()
+        with audit.noting_damage():
+            audit.check_views()
         with audit.noting_damage():
             check_grouping(archive.root, audit.views.state)
     if head and not any(hash.startswith(head) for hash in audit.files):
@@ -197,19 +198,15 @@ class Audit:
         loose = {id for hash in self.unreflected_runs() for id in self.touched[hash]}
         merged = len(self.views.heads) > 1
         earlier = set() if merged or not loose else set(self.versions_of(loose))
-        expected = {
-            self.archive.change_path(change.vendor, change.id): change for change in self.views.changes.values()
-        }
-        for path in sorted({*expected, *self.archive.change_files()}):
+        files = self.archive.change_files
+        expected = {files.path(change.vendor, change.id): change for change in self.views.changes.values()}
+        stored = files.entries()
+        for path in sorted({*expected, *stored}):
             change = expected.get(path)
-            if merged and loose.intersection([path.stem, *(change.aliases if change else ())]):
+            if merged and loose.intersection([Path(path).stem, *(change.aliases if change else ())]):
                 continue  # both branches wrote it
-            if change is None:
-                self.damage.append(f"{path} is forged: no run opened this change")
-            elif not path.exists():
-                self.damage += [] if change.id in loose else [f"{path} is missing"]
-            elif path.read_bytes() != pretty(change) and path.read_bytes() not in earlier:
-                self.damage.append(f"{path} is altered: it does not say what the runs recorded")
+            if fault := fault_of_view(path, stored.get(path), change, earlier, loose):
+                self.damage.append(fault)
 
     def versions_of(self, ids: set[str]) -> Iterator[bytes]:
         """Yield these changes as each run left them, which is what a view that lags behind may hold."""
@@ -255,6 +252,23 @@ class Audit:
                     f"{file} is forged, or was merged by hand: the views know nothing of it. "
                     "If you merged it, run `tracker verify --rebuild`"
                 )
+
+
+def fault_of_view(
+    path: str, stored: tuple[str, bytes] | None, change: Change | None, earlier: set[bytes], loose: set[str]
+) -> str | None:
+    """`loose` are the changes that the views may lack, or have in one of their `earlier` versions."""
+    if stored is None:
+        return None if change and change.id in loose else f"{path} is missing"
+    file, data = stored
+    if change is None:
+        return f"{file} is forged: no run opened this change"
+    if file != path:  # a line of a pack
+        with suppress(ValueError):
+            data = pretty(msgspec.Raw(data))
+    if data == pretty(change) or data in earlier:
+        return None
+    return f"{file} is altered: it does not say what the runs recorded"
 
 
 def files_in(folder: Path) -> list[Path]:

@@ -72,13 +72,18 @@ class Given(Value, frozen=True):
 
     def hold(self, fact: Fact, why: str) -> Held:
         """Return a reported value to remember, with the last sighting that showed it."""
-        earlier = next(filter(None, map(self.memory.held.get, (fact.path, *enclosing_paths(fact)))), None)
-        seen = earlier.seen if earlier else self.last_showing(fact)
+        earlier = self.held_at(fact)
         since = earlier.since if earlier and earlier.why == why else self.time
-        return Held(replace(fact, value=as_json(fact.value)), why, seen, since)
+        return Held(replace(fact, value=as_json(fact.value)), why, self.last_showing(fact), since)
+
+    def held_at(self, fact: Fact) -> Held | None:
+        held = self.memory.held
+        return next(filter(None, map(held.get, (fact.path, *enclosing_paths(fact)))), None) if held else None
 
     def last_showing(self, fact: Fact) -> Sighting:
         """That an item was absent is shown only by a complete listing."""
+        if earlier := self.held_at(fact):
+            return earlier.seen
         absent = fact.value is None and not fact.field and fact.section == "items"
         return (self.memory.whole if absent else None) or self.memory.last or self.sighting
 
@@ -87,7 +92,7 @@ class Given(Value, frozen=True):
         price = finding.facts[0].value if finding.type in PRICE_MOVES else None
         facts = [fact for fact in finding.facts if price is None or not fact.part or fact.value == price]
         facts += [replace(fact, item=fact.former) for fact in facts if fact.former in self.memory.held]
-        return min((self.hold(fact, "").seen for fact in facts), key=lambda sighting: sighting.time)
+        return min(map(self.last_showing, facts), key=lambda sighting: sighting.time)
 
     def change(self, finding: Finding, before: Sighting, after: Sighting, status: Status, confidence: float) -> Change:
         """Return a finding as the archive records it."""

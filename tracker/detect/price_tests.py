@@ -19,7 +19,7 @@ from tracker.detect import confirmation
 from tracker.detect.facts import value_at
 from tracker.detect.given import Given
 from tracker.model.change_types import PRICE_MOVES
-from tracker.model.changes import Change, Event, Opened, Sighting, change_id
+from tracker.model.changes import Change, Event, Opened, Sighting, change_ids
 from tracker.model.findings import Comparison, Finding
 from tracker.model.kinds import KINDS
 from tracker.model.money import Price, format_amount, format_price, percent_change
@@ -110,7 +110,7 @@ def trail_since(given: Given, first: Change, move: Finding, last: Sighting) -> T
 
 def recorded(given: Given, move: Finding, times: list[datetime]) -> Change | None:
     """Return the latest change that told this move at one of these times, unless it was wrong."""
-    changes = (given.past.change(change_id(given.source.id, move, time)) for time in reversed(times))
+    changes = map(given.past.change, change_ids(given.source.id, move, reversed(times)))
     return next((change for change in changes if change and change.status != "retracted"), None)
 
 

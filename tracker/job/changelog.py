@@ -26,7 +26,7 @@ def changes_in(runs: Sequence[Filed], archive: Archive) -> list[Change]:
     named = (event.change if isinstance(event, Opened) else event for event in events)
     aliases = archive.state().aliases
     keys = {(one.vendor, aliases.get(one.id, one.id)) for one in named}
-    return [change for vendor, id in sorted(keys) if (change := archive.find_change(vendor, id))]
+    return [change for vendor, id in sorted(keys) if (change := archive.change_files.find(vendor, id))]
 
 
 def news_lines(changes: Sequence[Change], state: State) -> list[str]:

@@ -1,5 +1,6 @@
 """A change as the archive records it, and the events that make it."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from decimal import Decimal
 from typing import Any, Literal
@@ -144,8 +145,13 @@ def claim(news: Finding | Change, item: str = "") -> str:
 
 
 def change_id(source: str, news: Finding | Change, first_seen: datetime) -> str:
+    return change_ids(source, news, [first_seen])[0]
+
+
+def change_ids(source: str, news: Finding | Change, times: Iterable[datetime]) -> list[str]:
+    """Return the ids that it would have if it were first seen at each of these times."""
     signature = digest([news.type, news.item, news.subject, news.old, news.new])[:ID_LENGTH]
-    return digest([source, signature, first_seen])[:ID_LENGTH]
+    return [digest([source, signature, time])[:ID_LENGTH] for time in times]
 
 
 class Opened(Value, frozen=True, tag="opened", tag_field="event"):

@@ -16,6 +16,9 @@ CENT = Decimal("0.01")
 
 def exact(amount: Decimal) -> Decimal:
     """Return the one spelling of an amount: `12`, `12.50`, `0.125`."""
+    text = str(amount)
+    if text.isdigit() or (text[-3:-2] == "." and text[-2:] != "00"):  # nearly always, and a catalogue has many
+        return amount
     whole, _, fraction = f"{amount:f}".partition(".")
     fraction = fraction.rstrip("0")
     return Decimal(f"{whole}.{fraction:0<2}" if fraction else whole)

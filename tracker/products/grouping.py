@@ -7,7 +7,16 @@ from pathlib import Path
 from msgspec.structs import replace
 
 import tracker.match
-from tracker.archive.product_ids import Churn, Grouping, Status, read_grouping, read_status, seal_of, write_grouping
+from tracker.archive.product_ids import (
+    Churn,
+    Grouping,
+    Status,
+    read_grouping,
+    read_status,
+    seal_of,
+    write_grouping,
+    write_status,
+)
 from tracker.archive.store import Archive
 from tracker.config.decisions import Decisions, load_decisions
 from tracker.match.groups import name_groups
@@ -26,12 +35,17 @@ def update_grouping(archive: Archive, decisions: Decisions, hash_images: HashIma
     status = read_status(root)
     fresh = same_rules(status, decisions) and status.snapshots == offers_hash(archive) and status.seal == seal_of(root)
     if state.time and not fresh:
-        write_grouping(root, regrouped(archive, current_offers(archive, state.time), decisions, hash_images))
+        old = read_grouping(root)
+        new = regrouped(archive, old, current_offers(archive, state.time), decisions, hash_images)
+        if new.members is old.members:  # as where only prices moved
+            write_status(root, new.status)
+        else:
+            write_grouping(root, new)
 
 
 def current_grouping(archive: Archive, offers: list[ShopOffer]) -> Grouping:
     """Return the grouping, brought up to date in memory if a decision or a run came after it."""
-    return regrouped(archive, offers, load_decisions(archive.root.parent))
+    return regrouped(archive, read_grouping(archive.root), offers, load_decisions(archive.root.parent))
 
 
 @cache
@@ -60,12 +74,12 @@ def mark(one: ShopOffer) -> str:
 
 
 def regrouped(
-    archive: Archive, offers: list[ShopOffer], decisions: Decisions, images: HashImages | None = None
+    archive: Archive, old: Grouping, offers: list[ShopOffer], decisions: Decisions, images: HashImages | None = None
 ) -> Grouping:
-    old = new = read_grouping(archive.root)
+    new = old
     marks = {offer.id: mark(offer) for offer in offers}
     trusted = old.marks if same_rules(old.status, decisions) else {}
-    changed = {id for id, _ in marks.items() ^ trusted.items()}
+    changed = {id for id in marks.keys() | trusted.keys() if marks.get(id) != trusted.get(id)}
     if (time := archive.state().time) and (changed or not trusted):
         new = with_ids(old, match(old, offers, decisions, changed, images), marks, time)
     shops = len({offer.shop for offer in offers})
