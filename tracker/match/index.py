@@ -42,7 +42,7 @@ class Index:
         ours, theirs = np.flatnonzero(self.shops == shop), np.flatnonzero(self.shops != shop)
         postings = self.vectors[theirs].T.tocsr()
         lengths = np.diff(postings.indptr)
-        postings = shortened(postings)
+        shorten(postings)
         others = min(int(self.shops.max()), SHOPS)
         for start in range(0, len(ours), BATCH):
             batch = ours[start : start + BATCH]
@@ -60,18 +60,19 @@ def grams(word: str) -> list[str]:
     return [f"={word}", *(padded[at : at + 3] for at in range(len(word)))]
 
 
-def shortened(postings: Matrix) -> Matrix:
+def shorten(postings: Matrix) -> None:
     """Keep the first POSTINGS listings of each feature. Where many share one title, even its rarest is in them all."""
-    entries = postings.tocoo()
-    keep = np.arange(entries.nnz) - postings.indptr[entries.row] < POSTINGS
-    return sparse.csr_matrix((entries.data[keep], (entries.row[keep], entries.col[keep])), shape=postings.shape)
+    lengths = np.diff(postings.indptr)
+    for feature in np.flatnonzero(lengths > POSTINGS):
+        postings.data[postings.indptr[feature] + POSTINGS : postings.indptr[feature + 1]] = 0
+    postings.eliminate_zeros()
 
 
 def rarest(vectors: Matrix, lengths: Matrix) -> Matrix:
     """Keep each row's rarest features, as many as its share of the index allows."""
     entries = vectors.tocoo()
-    order = np.lexsort((lengths[entries.col], entries.row))
+    order = np.argsort(entries.row.astype(np.int64) << 32 | lengths[entries.col], kind="stable")
     rows, cost = entries.row[order], lengths[entries.col[order]]
     before = np.cumsum(cost) - cost
-    keep = order[before - before[np.searchsorted(rows, rows)] < POSTINGS]
+    keep = order[before - before[vectors.indptr[rows]] < POSTINGS]
     return sparse.csr_matrix((entries.data[keep], (entries.row[keep], entries.col[keep])), shape=vectors.shape)

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import lru_cache
 from html import unescape
 
 from msgspec.structs import replace
@@ -15,6 +16,9 @@ from tracker.model.value import Value
 
 TEXT_LIMIT = 300  # characters of a title or description that are compared
 CROWD = 100  # a GTIN or model that more of one shop's listings share is a placeholder
+WORDS_KEPT = 2**16
+PLUS = re.compile(r"(?<=\w)\+(?!\w)")
+GAPS = re.compile(r"[\W_]+")
 CHUNK = re.compile(r"\w+(?:[-./]\w+)*")
 VERSION = re.compile(r"v?\.?(\d{1,4}(?:\.\d+)*?)(?:\.0+)?(?:st|nd|rd|th)?")
 SPECIFICATION = re.compile(r"\d+(?:p|i|k|x|d|[kmg]?hz|mp|bit|rpm|dpi|[mg]bps|pin|in1|way|channel|ch|cell|year|yr)")
@@ -62,6 +66,8 @@ class Traits(Value, frozen=True, gc=False):
 
 def plain(text: str) -> str:
     """Fold, and drop the accents that shops write or leave out at will."""
+    if not text:
+        return ""
     text = unescape(text[:TEXT_LIMIT])
     if text.isascii():
         return fold(text)
@@ -70,28 +76,33 @@ def plain(text: str) -> str:
 
 
 def squash(text: str) -> str:
-    return re.sub(r"[\W_]+", "", text)
+    return bare if (bare := text.replace(" ", "")).isalnum() else GAPS.sub("", bare)
 
 
 def split(text: str) -> list[str]:
     """Return words. `KX-TS3282/B` stays whole, as `kxts3282b`; `v7.0` is `7`; `S24+` is `s24 plus`."""
-    words = []
-    for chunk in CHUNK.findall(re.sub(r"(?<=\w)\+(?!\w)", " plus", text).replace("'", "")):
-        if chunk.isalpha() or "_" in chunk:
-            words.append(SPELLINGS.get(chunk, chunk))
-        elif version := VERSION.fullmatch(chunk):
-            words.append(version[1])
-        elif re.search(r"\d", chunk):
-            words.append(squash(chunk))
-        else:
-            words += re.split("[-./]", chunk)
-    return [word for word in words if word not in FILLER]
+    text = PLUS.sub(" plus", text) if "+" in text else text
+    return [word for chunk in CHUNK.findall(text.replace("'", "")) for word in words_in(chunk)]
 
 
+@lru_cache(WORDS_KEPT)
+def words_in(chunk: str) -> tuple[str, ...]:
+    """The cache also makes listings share one copy of each word."""
+    if chunk.isalpha() or "_" in chunk:
+        words = [SPELLINGS.get(chunk, chunk)]
+    elif version := VERSION.fullmatch(chunk):
+        words = [version[1]]
+    else:
+        words = [squash(chunk)] if re.search(r"\d", chunk) else re.split("[-./]", chunk)
+    return tuple(word for word in words if word not in FILLER)
+
+
+@lru_cache(WORDS_KEPT)
 def is_number(word: str) -> bool:
     return word[0].isdigit() and VERSION.fullmatch(word) is not None
 
 
+@lru_cache(WORDS_KEPT)
 def is_code(word: str) -> bool:
     if word.isalpha() or len(word) < 3 or "_" in word or SPECIFICATION.fullmatch(word):
         return False
@@ -131,15 +142,21 @@ def without_placeholders(listings: Sequence[Listing]) -> list[Listing]:
     return cleared
 
 
+@lru_cache(4096)
+def brand_words(text: str) -> tuple[str, ...]:
+    brand = tuple(word for word in re.findall(r"\w+", plain(text)) if word not in COMPANY)
+    return () if "".join(brand) in PLACEHOLDERS else brand
+
+
 def traits_of(listing: Listing) -> Traits:
     title, options = NOISE.sub("", plain(listing.title)), plain(listing.options)
     title = title if title.endswith(options) else f"{title} - {options}"
     variant, respelled = read_variant(title)
-    brand = tuple(word for word in re.findall(r"\w+", plain(listing.brand)) if word not in COMPANY)
-    brand = () if "".join(brand) in PLACEHOLDERS else brand
-    model = normal_model(listing.model)
-    own = dict.fromkeys([*brand[:1], *split(FITS.sub("", respelled)), *([model] if model else [])])
-    fits = dict.fromkeys(word for span in FITS.findall(respelled) for word in split(span)[1:] if word not in own)
+    brand, model = brand_words(listing.brand), normal_model(listing.model)
+    itself, fitted = FITS.subn("", respelled)
+    own = dict.fromkeys([*brand[:1], *split(itself), *([model] if model else [])])
+    spans = FITS.findall(respelled) if fitted else ()
+    fits = dict.fromkeys(word for span in spans for word in split(span)[1:] if word not in own)
     words = (*own, *fits)
     return Traits(
         shop=listing.shop,
@@ -151,7 +168,7 @@ def traits_of(listing: Listing) -> Traits:
         numbers=(*filter(is_number, words), *filter(is_code, fits)),
         fits=tuple(fits),
         text=squash(" ".join([*brand, FITS.sub("", title), model])),
-        more=squash(FITS.sub("", plain(listing.description))),
+        more=listing.description and squash(FITS.sub("", plain(listing.description))),
         variant=variant,
         options=tuple(split(read_variant(f"- {options}")[1])) if options else (),
         price=float(listing.price) if listing.price else None,

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import lru_cache
 from math import isclose
 
 Amount = tuple[float, float]  # a number, and the scale of its unit
@@ -33,8 +34,9 @@ UNITS: dict[str, dict[str, float]] = {
 }  # fmt: skip
 SCALES = [(kind, unit, scale) for kind, units in UNITS.items() for unit, scale in units.items()]
 NUMBER = r"(?:\d{1,3}(?:,\d{3})+|\d{1,6}(?:[.,]\d{1,3})?|\.\d{1,3})"
+# Several patterns open by looking ahead at one character. That alters no match, and spares them most of a title.
 MEASURE = re.compile(
-    rf"(?:(?<![\w./])(?<![a-z]-)|(?<=\dx)|(?<= x)|(?<=[bl]/))({NUMBER})[ -]?"
+    rf"(?=[\d.])(?:(?<![\w./])(?<![a-z]-)|(?<=\dx)|(?<= x)|(?<=[bl]/))({NUMBER})[ -]?"
     rf"(?:{'|'.join(f'({unit})' for _, unit, _ in SCALES)})(?!\w)(?!/s\b)"
 )
 NAMED_PACKS = {"single": 1, "twin": 2, "double": 2, "two": 2, "triple": 3, "three": 3, "four": 4, "six": 6}
@@ -44,14 +46,15 @@ PACK = re.compile(
     rf"|({'|'.join(NAMED_PACKS)})[ -]?pack\b)"
 )
 DIMENSIONS = re.compile(
-    rf"(?<![\w./-])({NUMBER})(?: ?(?:in\.?|cm|mm|[\"']))? ?x ?({NUMBER})(?![\d/-]| ?(?:ml|cl|l|k?g|oz|gb)\b)"
+    rf"(?=[\d.])(?<![\w./-])({NUMBER})(?: ?(?:in\.?|cm|mm|[\"']))? ?x ?({NUMBER})(?![\d/-]| ?(?:ml|cl|l|k?g|oz|gb)\b)"
 )
 NUMBERED_SIZE = re.compile(r"\b(?:size|sz|gr(?:osse)?|taille|eu|uk|us)[.:]? ?(\d{1,2}(?:[.,]5)?)\b")
 LETTERED_SIZE = re.compile(
-    r"(?<![\w'’.-])(?:(?:extra|x+)[ -]?)?(?:small|medium|large)\b"
+    r"\b(?=[eklmqstx2-5])(?:(?<![\w'’.-])(?:(?:extra|x+)[ -]?)?(?:small|medium|large)\b"
     r"|(?<![\w'’.-])(?:x{1,3}[sl]|[2-5]xl|twin(?! ?pack)|queen|king)(?![\w-])"
     # A lone letter is a size only where it is called one, or stands apart.
-    r"|(?:(?<=size )|(?<=size: )|(?<=[,/(|-] )|(?<=\())[sml](?= ?(?:$|[,)|]|[/-] ))|(?<=size )[sml]\b|(?<=[a-z] )[sml]$"
+    r"|(?:(?<=size )|(?<=size: )|(?<=[,/(|-] )|(?<=\())[sml](?= ?(?:$|[,)|]|[/-] ))"
+    r"|(?<=size )[sml]\b|(?<=[a-z] )[sml]$)"
 )
 SIZE_SPELLINGS = {"extra": "x", "small": "s", "medium": "m", "large": "l", "2x": "xx", "3x": "xxx", " ": "", "-": ""}
 SIZE_PART = re.compile("|".join(SIZE_SPELLINGS))
@@ -66,9 +69,11 @@ COLOURS = {name: names.split()[0] for names in COLOUR_NAMES for name in names.sp
 CUT_NAMES = ("men mens herren homme", "women womens ladies damen femme", "kids youth boys girls")
 CUTS = {name: names.split()[0] for names in CUT_NAMES for name in names.split()}
 NOT_COLOURS = re.compile(r"red[ -]eye|black ?(?:&|and|\+) ?decker|blue[ -]?(?:tooth|ray)|(?:gold|silver)[ -]plated")
+LETTERS = re.compile("[a-z]+")
 ROUNDING = 0.025  # 1 TB is 1,024 GB to some, and 12 fl oz is 355 ml
 
 
+@lru_cache(4096)
 def number(text: str) -> float:
     return float(re.sub(r",(?=\d{3}\b)", "", text).replace(",", "."))
 
@@ -91,12 +96,18 @@ def read_variant(text: str) -> tuple[Variant, str]:
     text = MEASURE.sub(respell, text)
     for size in LETTERED_SIZE.findall(text):
         found["size name"].append(SIZE_PART.sub(lambda part: SIZE_SPELLINGS[part[0]], size))
-    for word in re.findall("[a-z]+", NOT_COLOURS.sub("", text)):
+    for word in LETTERS.findall(NOT_COLOURS.sub("", text)):
         if word in COLOURS:
             found["colour"].append(COLOURS[word])
         elif word in CUTS:
             found["cut"].append(CUTS[word])
-    return {kind: tuple(values) for kind, values in found.items()}, text
+    return shared(*[(kind, tuple(values)) for kind, values in found.items()]), text
+
+
+@lru_cache(4096)
+def shared(*traits: tuple[str, tuple[str | Amount, ...]]) -> Variant:
+    """Keep one copy of a variant, since a shop has far fewer of them than products."""
+    return dict(traits)
 
 
 def same(a: str | Amount, b: str | Amount) -> bool:
@@ -110,9 +121,14 @@ def conflict(a: Variant, b: Variant) -> str | None:
     """Name a trait in which each title has a value that the other lacks. One may just say more than the other."""
     for kind, ours in a.items():
         theirs = b.get(kind)
-        if theirs and theirs != ours and lacks(ours, theirs) and lacks(theirs, ours):
+        if theirs and theirs != ours and differ(ours, theirs):
             return kind.split()[0]
     return None
+
+
+@lru_cache(4096)
+def differ(ours: tuple[str | Amount, ...], theirs: tuple[str | Amount, ...]) -> bool:
+    return lacks(ours, theirs) and lacks(theirs, ours)
 
 
 def lacks(ours: tuple[str | Amount, ...], theirs: tuple[str | Amount, ...]) -> bool:
