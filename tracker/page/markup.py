@@ -23,17 +23,11 @@ def pare(root: HtmlElement, options: Options) -> HtmlElement:
     """Take out what shows nothing and declares no price. A source's selectors may name any of it, and so keep it."""
     if options.select or options.ignore or options.fields:
         return root
-    scripted = next(root.iter("script"), None) is not None
-    for element in [each for each in root.iter("script", "link", "meta") if not _declares(each)]:
-        _remove(element)
-    if scripted:
+    elements = [each for each in root.iter("a", "input", "script", "link", "meta") if each.get("itemprop") is None]
+    if any(element.tag == "script" for element in elements):
         etree.SubElement(root, "script")  # a page with no text is refused in other words if it has a script
-    for link in root.iter("a"):
-        if link.get("href", "#")[:1] != "#" and link.get("itemprop") is None:  # a tab names its panel by `#`
-            link.set("href", "")
-    for field in root.iter("input"):
-        if field.get("type") == "hidden" and field.get("itemprop") is None:
-            field.set("value", "")
+    for element in elements:
+        _pare(element)
     etree.strip_attributes(root, *UNREAD_ATTRIBUTES)
     return root
 
@@ -46,10 +40,21 @@ def markup_hash(root: HtmlElement, fetched: Page) -> str | None:
     return sha256(canonical(context) + etree.tostring(root, encoding="utf-8"))[:HASH_LENGTH]
 
 
+def _pare(element: HtmlElement) -> None:
+    if element.tag == "a":
+        if element.get("href", "#")[:1] != "#":  # a tab names its panel by `#`
+            element.attrib["href"] = ""
+    elif element.tag == "input":
+        if element.get("type") == "hidden":
+            element.attrib["value"] = ""
+    elif not _declares(element):
+        _remove(element)
+
+
 def _declares(element: HtmlElement) -> bool:
     """Say whether it is structured data, or gives the page's own address."""
     get = element.get
-    structured = "ld+json" in get("type", "").lower() or get("itemprop") is not None or get("itemscope") is not None
+    structured = "ld+json" in get("type", "").lower() or get("itemscope") is not None
     return structured or get("rel") == "canonical" or get("property") == "og:url"
 
 
