@@ -20,6 +20,8 @@ def tidy(text: str) -> str:
 
 def fold(text: str) -> str:
     """Return the form in which two spellings of a name are equal."""
+    if text.isascii() and text.isprintable():
+        return " ".join(text.split()).lower()
     return tidy(unicodedata.normalize("NFKC", text)).casefold()
 
 

@@ -14,6 +14,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import islice, pairwise
 from urllib.parse import urlsplit
 
@@ -111,7 +112,7 @@ def _tax(shown: list[Line], price: Line | None) -> Context:
 
 def _toggle(shown: list[Line]) -> Context:
     """A toggle is two short labels, one for each side, with no price between them."""
-    labels = [(n, side) for n, line in enumerate(shown) if (side := _side(line))]
+    labels = [(n, side) for n, line in enumerate(shown) if (side := _side(line.folded))]
     for (first, side), (second, other) in pairwise(labels):
         between = shown[first : second + 1]
         if side != other and len(between) <= TOGGLE_LINES and not any(has_sign(line.text) for line in between):
@@ -131,8 +132,8 @@ def _lone_label(label: Line, side: str) -> Context:
     return {"billing": "unknown"} | saving if (saving or both) and not has_sign(label.text) else {}
 
 
-def _side(line: Line) -> str | None:
-    text = line.folded
+@lru_cache(maxsize=1024)
+def _side(text: str) -> str | None:
     if len(text) > LONGEST_LABEL or text.startswith("/") or not (label := words.SIDE_LABEL.pattern.match(text)):
         return None
     return "annually" if words.ANNUAL_SIDE.within(label[0]) or label[0].startswith("12") else "monthly"

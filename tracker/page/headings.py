@@ -4,6 +4,7 @@ A heading holds until the next one of its level or a higher, or until the box th
 does not reach the note under the cards.
 """
 
+from itertools import chain
 from typing import NamedTuple
 
 from lxml.html import HtmlElement
@@ -31,11 +32,13 @@ def headings_over(lines: list[Line]) -> list[tuple[Line, ...]]:
     found: list[tuple[Line, ...]] = []
     held: list[Open] = []
     over: tuple[Line, ...] = ()
+    soonest = len(lines)  # where the first of those held ends
     for line in lines:
         heading = _opened_by(line, held) if line.marks & HEADING and line.text not in ANCHORS else None
-        if heading or any(each.end <= line.index for each in held):
+        if heading or soonest <= line.index:
             held = [each for each in held if each.end > line.index and not (heading and each.level >= heading.level)]
             over = tuple(each.line for each in held)
+            soonest = min((each.end for each in (*held, heading) if each), default=len(lines))
         found.append(over)
         if heading:
             held.append(heading)
@@ -44,7 +47,7 @@ def headings_over(lines: list[Line]) -> list[tuple[Line, ...]]:
 
 
 def _opened_by(line: Line, held: list[Open]) -> Open | None:
-    around = (line.element, *line.element.iterancestors())
+    around = chain([line.element], line.element.iterancestors())
     element = next((each for each in around if each.tag in LEVELS or each.get("role") == "heading"), line.element)
     if held and held[-1].element is element:
         return None

@@ -159,7 +159,9 @@ class Walk:
             else:
                 self._loose = None if prose else self._line
                 self._visit(child, child_tag, text, marks, prose, depth + 1)
-            if text := child.tail:
+            if (text := child.tail) and text.isspace():  # as most tails are
+                self._space = True
+            elif text:
                 prose |= self._add(text, element, marks, False)
         if apart:
             self._line = None
@@ -215,7 +217,7 @@ class Walk:
 
     def _add(self, raw: str, element: HtmlElement, marks: int, opening: bool) -> bool:
         """Add a run of text to the last line, or as a new one. Return whether there was anything to add."""
-        text = " ".join(raw.split())  # most texts need no more than this of `tidy`, and half are only white space
+        text = " ".join(raw.split())  # most texts need no more than this of `tidy`
         if not text or not (text.isprintable() or (text := tidy(text))):
             self._space = True
             return False

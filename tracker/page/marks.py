@@ -113,6 +113,7 @@ def class_marks(classes: str) -> int:
     return marks & ~(HIDDEN | WIDE) if marks & WIDE else marks
 
 
+@lru_cache(maxsize=1024)
 def spelled(name: str) -> str:
     """Return `price-old` for `priceOld` and `price__old`."""
     if name.islower():
@@ -140,6 +141,7 @@ def ticked_labels(root: HtmlElement) -> dict[HtmlElement, int]:
     return dict.fromkeys([*labels, *(label for box in boxes for label in box.iterancestors("label"))], SELECTED)
 
 
+@lru_cache(maxsize=1024)
 def _attribute_marks(name: str, value: str) -> int:
     if name == "style":
         return STRUCK * ("line-through" in value) | HIDDEN * bool(HIDING_STYLE.search(value))

@@ -10,7 +10,7 @@ Lines and boxes are made at once. Everything else is worked out when it is first
 
 import re
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 from lxml.html import HtmlElement
 
@@ -20,7 +20,7 @@ from tracker.page.headings import headings_over
 from tracker.page.language import custom, language_of
 from tracker.page.lines import Box, Line, Walk
 from tracker.page.marks import ASIDE, INHERITED, marks_of, ticked_labels
-from tracker.page.money import BESIDE_SIGN, Money, find_money
+from tracker.page.money import DIGIT, Money, find_money
 from tracker.page.signs import dollar_noted_in
 from tracker.page.style import style_marks
 from tracker.page.tables import TABLES, Cell, Table, role_of
@@ -51,6 +51,8 @@ class PageModel:
         self.lines, self.boxes = self._walk.lines, self._walk.boxes
         self._money: dict[Line, list[Money]] = {}
         self._tables: dict[HtmlElement, Table] = {}
+        self._holders: dict[HtmlElement, HtmlElement | None] = {}
+        self._cells: dict[Line, Cell | None] = {}
         if options.currency:
             self.currency = options.currency
 
@@ -129,9 +131,14 @@ class PageModel:
         return found
 
     @cached_property
+    def figures(self) -> list[Line]:
+        """Return those of `lines` that have a digit."""
+        return [line for line in self.lines if DIGIT.search(line.text)]
+
+    @cached_property
     def money(self) -> dict[Line, list[Money]]:
         """Return the amounts on each of `lines` that has any, in page order."""
-        return {line: found for line in self.lines if BESIDE_SIGN.search(line.text) and (found := self.money_on(line))}
+        return {line: found for line in self.figures if (found := self.money_on(line))}
 
     def _is_odometer(self, line: Line) -> bool:
         """A rolling counter holds every digit, and a style sheet shows one."""
@@ -161,14 +168,27 @@ class PageModel:
 
     def table_of(self, element: HtmlElement) -> Table | None:
         """Return the innermost table around an element."""
-        return next((self._table(each) for each in element.iterancestors() if role_of(each) in TABLES), None)
+        holder = self._table_around(element)
+        return None if holder is None else self._table(holder)
+
+    def _table_around(self, element: HtmlElement) -> HtmlElement | None:
+        """Neighbours share most of their ancestors, so each is asked only once."""
+        passed, holder = [], None
+        for each in element.iterancestors():
+            if each in self._holders or role_of(each) in TABLES:
+                holder = self._holders.get(each, each)
+                break
+            passed.append(each)
+        self._holders.update(dict.fromkeys(passed, holder))
+        return holder
 
     def cell_of(self, line: Line) -> Cell | None:
         """Return the innermost cell that a line stands in."""
-        if table := self.table_of(line.element):
-            around = (line.element, *line.element.iterancestors())
-            return next((table.cells[element] for element in around if element in table.cells), None)
-        return None
+        if line not in self._cells:
+            table = self.table_of(line.element)
+            around = chain([line.element], line.element.iterancestors())
+            self._cells[line] = next(filter(None, map(table.cells.get, around)), None) if table else None
+        return self._cells[line]
 
     def _table(self, element: HtmlElement) -> Table:
         if element not in self._tables:

@@ -7,6 +7,7 @@ as in `4.185`: any other spelling speaks for itself. `PageModel.money_on` suppli
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from tracker.page.signs import AFTER, BEFORE, CODES, DOUBTFUL, HUNDREDTHS, SYMBOL, Meanings, any_of, meanings
@@ -67,6 +68,11 @@ class Money(NamedTuple):
 
 def find_money(text: str, currency: str | None = None, mark: str | None = None) -> list[Money]:
     """Return every amount in a text, in order. `50¢` is 0.50, `$1.5k` is 1500 and `-$5` is negative."""
+    return list(_money_in(text, currency, mark))
+
+
+@lru_cache(maxsize=2048)  # tables repeat their amounts, and several readers look at each line
+def _money_in(text: str, currency: str | None, mark: str | None) -> tuple[Money, ...]:
     found: list[Money] = []
     position = floor = 0
     hint = BESIDE_SIGN.search(text)
@@ -78,7 +84,7 @@ def find_money(text: str, currency: str | None = None, mark: str | None = None) 
             found.append(_signed(text, money))
             position = floor = money.end
         hint = BESIDE_SIGN.search(text, position)
-    return found
+    return tuple(found)
 
 
 def parse_amount(text: str, currency: str | None = None, mark: str | None = None) -> Decimal | None:

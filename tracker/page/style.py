@@ -18,7 +18,7 @@ MAX_NESTING = 4  # of blocks
 MAX_TRIES = 300_000  # of a selector on an element; a page that needs more is read without its rules
 
 COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.S)
-DECLARATION = re.compile(r"(?<![\w-])(display|visibility|text-decoration)(?:-line)? ?:([^;]*)")
+DECLARATION = re.compile(r"(?=[dvt])(?<![\w-])(display|visibility|text-decoration)(?:-line)? ?:([^;]*)")
 EFFECTS = {"display": ("none", HIDDEN), "visibility": ("hidden", HIDDEN), "text-decoration": ("line-through", STRUCK)}
 FOR_WIDE_SCREENS = re.compile(r"@media.*(?:min-width|width ?>)")
 SIMPLE = re.compile(r"[\w.#>\s-]+")
@@ -61,7 +61,7 @@ class Index:
         for classes, elements in by_classes.items():
             for name in classes.split():
                 self.named[f".{name}"].update(elements)
-        for element in root.xpath(".//*[@id]") if with_ids else ():
+        for element in root.xpath("descendant::*/@id/..") if with_ids else ():
             self.named[f"#{element.get('id')}"].add(element)
 
     def select(self, selector: str, among: Elements | None = None) -> Elements:

@@ -12,11 +12,12 @@ are in lower case: match them against `Line.folded`, or against `Line.lower` whe
 """
 
 import re
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 FOLDER = Path(__file__).with_name("languages")
 REFERENCE = re.compile(r"\{([A-Z_]+)\}")
+REMEMBERED = 512  # answers of each list, since pages repeat their labels
 
 
 @cache
@@ -48,6 +49,8 @@ class Phrases:
 
     def __init__(self, name: str) -> None:
         self.name = name
+        remembered = lru_cache(REMEMBERED)
+        self.within, self.opens, self.fills = map(remembered, (self._within, self._opens, self._fills))
 
     @cached_property
     def source(self) -> str:
@@ -82,13 +85,13 @@ class Phrases:
     def __contains__(self, word: str) -> bool:
         return word in self.entries
 
-    def within(self, text: str) -> bool:
+    def _within(self, text: str) -> bool:
         return self.pattern.search(text) is not None
 
-    def opens(self, text: str) -> bool:
+    def _opens(self, text: str) -> bool:
         return self.pattern.match(text) is not None
 
-    def fills(self, text: str) -> bool:
+    def _fills(self, text: str) -> bool:
         return self.pattern.fullmatch(text) is not None
 
     def strip(self, text: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -35,6 +36,7 @@ class Toggle(NamedTuple):
     per: Period | None = None  # "All prices are per month"
 
 
+@lru_cache(maxsize=1024)
 def side_in(text: str) -> Billing | None:
     """Return the side that a text names, unless it names both."""
     sides = [side for side, phrases in SIDES if phrases.within(text)]
@@ -43,18 +45,26 @@ def side_in(text: str) -> Billing | None:
 
 def _named_around(line: Line) -> Iterator[str]:
     """Yield what each element around a line is called, innermost first."""
-    for element in islice((line.element, *line.element.iterancestors()), LOOK_UP):
+    for element in (line.element, *islice(line.element.iterancestors(), LOOK_UP - 1)):
         if element.tag == "body":
             break
-        named = (pair for pair in element.items() if pair[0] in NAMING or pair[0].startswith("data-"))
-        yield " ".join(
-            f"{name}={value}" if REGIONAL.search(name) else value for name, value in named if len(value) < 200
-        )
+        yield _called(*element.items())
+
+
+@lru_cache(maxsize=256)  # a card's prices have the same elements around them
+def _called(*attributes: tuple[str, str]) -> str:
+    named = (pair for pair in attributes if pair[0] in NAMING or pair[0].startswith("data-"))
+    return " ".join(f"{name}={value}" if REGIONAL.search(name) else value for name, value in named if len(value) < 200)
 
 
 def side_of(line: Line) -> Billing | None:
     """Return the side of the toggle that the attributes around a price put it on."""
-    return next(filter(None, (_side_in_code(said) for said in _named_around(line) if SIDED.search(said))), None)
+    return next(filter(None, map(_side_named, _named_around(line))), None)
+
+
+@lru_cache(maxsize=256)
+def _side_named(said: str) -> Billing | None:
+    return _side_in_code(said) if SIDED.search(said) else None
 
 
 def is_regional(line: Line) -> bool:
@@ -65,10 +75,15 @@ def in_its_currency(mention: Mention) -> Mention:
     """Let the attributes around a price say which `$`, `kr` or `¥` it is: `class="price-cad"`, `data-region="au"`."""
     fellows = next((group for group in (DOLLARS, CROWNS, YEN) if group[0] == mention.currency), ())
     for said in _named_around(mention.line) if fellows and "US" not in mention.line.text else ():
-        for code, region in CURRENCY.findall(said):
-            if (named := code.upper() or custom(words.DOLLAR, f"en-{region.lower()}")) and named in fellows:
+        for named in _currencies_named(said):
+            if named and named in fellows:
                 return replace(mention, currency=named)
     return mention
+
+
+@lru_cache(maxsize=256)
+def _currencies_named(said: str) -> list[str | None]:
+    return [code.upper() or custom(words.DOLLAR, f"en-{region.lower()}") for code, region in CURRENCY.findall(said)]
 
 
 def find_toggle(lines: list[Line], below: list[Line]) -> Toggle:

@@ -53,6 +53,7 @@ def style_of(line: Line) -> tuple[str, ...]:
     return (str(line.element.tag), *classes.split()[:1])
 
 
+@lru_cache(maxsize=2048)
 def name_key(text: str) -> str:
     """Return what `Pro` and `Pro plan` have in common."""
     return GENERIC.sub("", fold(text))
@@ -136,6 +137,7 @@ def has_plan_word(line: Line) -> bool:
     return len(line.text) < 32 and any(map(_is_plan_word, line.folded.split()[:2]))
 
 
+@lru_cache(maxsize=2048)
 def _is_plan_word(token: str) -> bool:
     return token in words.PLAN_WORDS or token.removesuffix("プラン") in words.PLAN_WORDS
 
@@ -143,7 +145,12 @@ def _is_plan_word(token: str) -> bool:
 def _bare(line: Line) -> str:
     if line.text.isalpha():
         return line.text
-    text = _without_price(_before_label(line) or line.text)
+    return _undecorated(_before_label(line) or line.text)
+
+
+@lru_cache(maxsize=2048)
+def _undecorated(text: str) -> str:
+    text = _without_price(text)
     text = TAGLINE.split(PLAN_LABEL.sub("", text), 1)[0] if SEPARATOR.search(text) else text
     if len(text) <= MAX_LENGTH + 16 and (badge := words.BADGE.pattern.search(text.lower())):
         before, after = text[: badge.start()].strip("( "), text[badge.end() :].strip(")! ")

@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Iterator
 from decimal import Decimal
+from functools import lru_cache
 from itertools import islice
 from zlib import crc32
 
@@ -38,7 +39,6 @@ CARD_WITHIN = 6  # lines from a card's heading to its price
 BOXES_UP = 6
 
 HIDDEN_SIDES: dict[int, Billing] = {HIDDEN | MONTHLY: "monthly", HIDDEN | ANNUAL: "annually"}
-MAY_BE_PRICE = re.compile(rf"\d|^{words.GRATIS.source}$")
 PERCENTAGE = re.compile(r"(\d+(?:[.,]\d+)?) ?%")
 FIGURE = re.compile(rf"({NUMBER.pattern})(?: ?/.{{1,30}})?")
 NO_CENTS = re.compile(r"(?<=\d)[.,]00(?!\d)")
@@ -63,7 +63,7 @@ def _price_lines(page: PageModel, shown: list[Line], rates: Container[Decimal]) 
     """A bare number is a price if it is among `rates`. Lines that read the same are one."""
     found: dict[str, list[PriceLine]] = defaultdict(list)
     for line in shown:
-        if MAY_BE_PRICE.search(line.folded) and (amounts := _amounts(page, line, rates)):
+        if (DIGIT.search(line.folded) or words.GRATIS.fills(line.folded)) and (amounts := _amounts(page, line, rates)):
             for key, priced in _keyed(page, line, amounts):
                 found[key].append(priced)
     return {
@@ -141,7 +141,7 @@ def _labels(page: PageModel, line: Line) -> tuple[tuple[str, ...], str]:
     cell = None if line.marks & ASIDE else page.cell_of(line)
     title = _title(page, line, headings, cell)
     near = title + (_heads(cell) if cell else [])
-    labels = tuple(dict.fromkeys(shorten(label, LONGEST_LABEL) for label in (*near, *(each.text for each in headings))))
+    labels = tuple(dict.fromkeys([shorten(label, LONGEST_LABEL) for label in near + [each.text for each in headings]]))
     unsure = any(map(COUNTS.match, title)) or words.UNSURE_LABEL.within("|".join(labels[: len(near) + 1]).lower())
     if cell:
         return labels, _name(near, sure=not unsure and bool(cell.row_heads and (title or line in cell.lines[:1])))
@@ -176,9 +176,9 @@ def _title(page: PageModel, line: Line, headings: list[Line], cell: Cell | None)
 def _may_be_title(other: Line, line: Line) -> bool:
     """A line that is set like this one is its neighbour in a list, and lists are reordered."""
     mine, its = line.box.element, other.box.element
-    if other.box.bulleted or (mine.tag == its.tag and mine.attrib == its.attrib and spare_words(line.folded) > 2):
+    if other.box.bulleted or len(other.text) > LONGEST_LABEL or not LETTER.search(other.text) or has_sign(other.text):
         return False
-    if len(other.text) > LONGEST_LABEL or not LETTER.search(other.text) or has_sign(other.text):
+    if mine.tag == its.tag and mine.attrib == its.attrib and spare_words(line.folded) > 2:
         return False
     return other.folded in words.PLAN_WORDS or not (is_terms(other.folded) or words.BADGE.fills(other.folded))
 
@@ -238,7 +238,12 @@ def _other_sides(line: Line, shown: PriceLine) -> Iterator[tuple[str, PriceLine]
 
 def _hash(*texts: str) -> str:
     """Hash the words alone, whatever their case and punctuation."""
-    return f"{crc32(' '.join(WORD.findall(' '.join(texts).lower())).encode()):08x}"
+    return f"{crc32(' '.join(filter(None, map(_words_of, texts))).encode()):08x}"
+
+
+@lru_cache(maxsize=1024)
+def _words_of(text: str) -> str:
+    return " ".join(WORD.findall(text.lower()))
 
 
 def _notices(shown: list[Line]) -> dict[str, PriceLine]:

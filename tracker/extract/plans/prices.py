@@ -97,9 +97,7 @@ def find_mentions(page: PageModel, *, signless: bool) -> dict[Line, list[Mention
     """Return the money on each line that has any. With `signless`, `20/month` is money too, wherever it stands."""
     found: dict[Line, list[Mention]] = {}
     total, lines, headed = 0, page.lines, _under_a_currency(page)
-    for line in lines:
-        if not DIGIT.search(line.text):
-            continue
+    for line in page.figures:
         monies = page.money_on(line) or headed.get(line, [])
         if (total := total + len(monies)) > MAX_MENTIONS:
             raise UnreadableError(f"the page has more than {MAX_MENTIONS:,} prices; use `select` to name its plans")
@@ -259,6 +257,7 @@ def _sense(money: Money, before: str, clause: str, lead: str) -> Sense:
     return "price" if spare_words(before) + spare_words(clause) <= 2 * SPARE_WORDS else "prose"
 
 
+@lru_cache(maxsize=1024)
 def _is_aside(before: str, clause: str, lead: str) -> bool:
     """Say whether the words around an amount call it a saving, a credit, a fee or an extra."""
     labels_it = len(lead.split()) <= 2 and (

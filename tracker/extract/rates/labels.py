@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from tracker.extract.rates.units import unit_opening
@@ -23,6 +24,7 @@ class Label(NamedTuple):
 
 
 Path = tuple[Label, ...]  # outermost first
+ROLE, TABULAR = attrgetter("role"), frozenset({"row", "column"})
 
 
 def labelled(role: Role, lines: list[Line]) -> Path:
@@ -30,7 +32,7 @@ def labelled(role: Role, lines: list[Line]) -> Path:
 
 
 def is_tabular(path: Path) -> bool:
-    return any(label.role in ("row", "column") for label in path)
+    return not TABULAR.isdisjoint(map(ROLE, path))
 
 
 def row_name(lines: list[Line]) -> list[Line]:
