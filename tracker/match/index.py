@@ -16,7 +16,7 @@ SHORTLIST = 12  # found by rare features, for each other shop
 KEPT = 5  # of the shortlist, by the likeness of the whole titles
 SHOPS = 4  # other shops that get their own share of candidates; with more, offers join through each other
 LEAST = 0.15  # cosine
-BATCH = 2000  # listings
+BATCH = 500  # listings
 
 
 class Index:

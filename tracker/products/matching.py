@@ -10,7 +10,7 @@ from tracker.archive.product_ids import Doubt, Grouping, Notes
 from tracker.config.decisions import FILE, Decisions
 from tracker.match.groups import Rulings, join_pairs
 from tracker.match.images import same_image
-from tracker.match.listings import Listing, traits_of, without_placeholders
+from tracker.match.listings import Listing, Traits, traits_of, without_placeholders
 from tracker.match.pairs import WEAK, Pair, can_compare_titles, find_pairs
 from tracker.model.lists import group
 from tracker.model.value import Value
@@ -76,12 +76,15 @@ class Matching:
         ruled = [Pair(a, b, 1, "matched", "operator") for same in self.same for a, b in pairwise(sorted(same))]
         if len({offer.shop for offer in self.offers}) < 2 and not ruled:
             return self.outcome([[position] for position in range(len(self.ids))], [], [])
-        listings = {one.id: one for one in without_placeholders([listing_of(offer) for offer in self.among])}
-        traits, titles = [traits_of(listings[id]) for id in self.ids], can_compare_titles()
+        traits, titles = self.traits(), can_compare_titles()
         pairs = self.settle(find_pairs(traits, titles=titles, apart=self.rulings), hash_images)
         groups, used, review = join_pairs(traits, ruled + pairs + ([] if titles else self.inherited()), self.rulings)
         self.note_contradictions(groups)
         return self.outcome(groups, used, review)
+
+    def traits(self) -> list[Traits]:
+        listings = {one.id: one for one in without_placeholders([listing_of(offer) for offer in self.among])}
+        return [traits_of(listings.pop(id)) for id in self.ids]
 
     def settle(self, pairs: list[Pair], hash_images: HashImages | None) -> list[Pair]:
         """Confirm the weak pairs that show one picture, or that were one product before."""

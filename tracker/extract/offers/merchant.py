@@ -27,7 +27,7 @@ ALIASES = {
     "ean": "gtin", "upc": "gtin", "barcode": "gtin", "colour": "color", "offer_id": "id", "product_id": "id",
 }  # fmt: skip
 PRICE = re.compile(r"([^\d\s.,-]{1,4}\.?)?\s*(\d[\d.,'’\s]*?)(?:[.,]-)?\s*([^\d\s.,-]{1,4}\.?)?")
-PLAIN_PRICE = re.compile(r"([0-9]{1,12}(?:\.[0-9]{1,2})?) ([A-Z]{3})")
+PLAIN_PRICE = re.compile(r"([0-9]{1,12}(?:\.[0-9]{1,2})?)(?: ([A-Z]{3}))?")
 THREE_PLACES = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 SOURCE_TYPE = re.compile(r"^(?:default|trained_algorithmic_media)?: *", re.I)
 ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")
@@ -205,7 +205,7 @@ def _shipping(text: str | None, currency: str | None, faults: list[str]) -> Deci
 def _amount(text: str, expected: str | None) -> Amount:
     """Read `75.00 USD` as the specification has it, or `1.299,00 €` as a spreadsheet saves it."""
     if plain := PLAIN_PRICE.fullmatch(text):
-        return Decimal(plain[1]), plain[2]
+        return Decimal(plain[1]), plain[2] or expected
     if not text:
         raise ValueError("it has no price")
     text = normalize("NFKC", text)
