@@ -1,4 +1,4 @@
-"""An archive that an earlier version wrote, and that every later one must open. One made today is held to the same."""
+"""An archive of each format, which every later version must open. One made today is held to the same."""
 
 import json
 import shutil
@@ -19,7 +19,8 @@ from tracker.model.changes import Decided, Event, Moved, Status
 from tracker.model.kinds import KindName
 from tracker.model.runs import Outcome
 
-COMMITTED = Path(__file__).parents[1] / "fixtures" / "archive"
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+COMMITTED = ["archive", "archive-2"]
 CHANGES = [
     ("driftmoor", "Pro", "price_increased", "major", "confirmed"),  # backfilled
     ("birch-home", "Copper Kettle 1.7 L", "price_decreased", "minor", "confirmed"),
@@ -36,12 +37,18 @@ CHANGES = [
     ("postage", "A", "record_changed", "minor", "confirmed"),
     ("birch-home", "Chef's Knife 20 cm", "price_increased", "major", "pending"),
 ]
+SINCE_FORMAT_2 = [
+    ("countlark", "Pro", "price_increased", "major", "confirmed"),  # approved
+    ("countlark", "Starter", "price_increased", "major", "pending"),  # held
+    ("quillowl", "Embeddings", "rate_decreased", "minor", "confirmed"),
+    ("quillowl", "Large model input", "rate_increased", "major", "confirmed"),
+]
 
 
-@pytest.fixture(scope="module", params=["committed", "made today"])
+@pytest.fixture(scope="module", params=[*COMMITTED, "made today"])
 def original(request, tmp_path_factory):
-    if request.param == "committed":
-        return COMMITTED
+    if request.param in COMMITTED:
+        return FIXTURES / request.param
     make(folder := tmp_path_factory.mktemp("made"))
     return folder
 
@@ -52,21 +59,26 @@ def archive(original, folder):
     return Archive(folder / "data")
 
 
+@pytest.fixture
+def later(archive):
+    return SINCE_FORMAT_2 if archive.version > 1 else []
+
+
 def listed():
     return [(c["vendor"], c["subject"], c["type"], c["severity"], c["status"]) for c in rows("changes")]
 
 
-def test_it_verifies_and_lists_its_changes(archive):
+def test_it_verifies_and_lists_its_changes(archive, later):
     tracker("verify")
-    assert listed() == CHANGES
+    assert listed() == CHANGES + later
     assert rows("replay") == []
 
 
-def test_its_views_follow_from_its_runs(archive):
+def test_its_views_follow_from_its_runs(archive, later):
     for view in ("state", "changes"):
         shutil.rmtree(archive.root / view)
     tracker("verify", "--rebuild")
-    assert listed() == CHANGES
+    assert listed() == CHANGES + later
 
 
 def test_it_holds_every_kind_of_source_and_event(archive):
@@ -87,9 +99,16 @@ def test_it_holds_every_kind_of_source_and_event(archive):
     assert any(archive.root.glob("evidence/*/*.rows.gz"))
 
 
+def test_it_holds_what_its_format_added(archive):
+    runs = b"".join(file.read_bytes() for file in archive.root.glob("runs/*/*/*.json"))
+    held = [change.subject for change in archive.changes() if change.review]
+    added = [b'"repeats"' in runs, b'"switches":[0' in runs, any(archive.root.glob("changes/*/*.jsonl.gz")), held]
+    assert [bool(one) for one in added] == [archive.version > 1] * len(added)
+
+
 def test_it_builds(archive):
     tracker("build")
-    assert all(Path("site/changes", change.id, "index.html").exists() for change in archive.changes())
+    assert all(Path("site/changes", one.id, "index.html").exists() == one.public for one in archive.changes())
     assert "Driftmoor raised Pro from $12 to $15" in Path("site/feed.xml").read_text("utf-8")
 
 
@@ -110,7 +129,7 @@ def last_pages(archive):
     return pages | {SITEMAP: Resource(("\n".join(pages),), "text/plain")}
 
 
-def test_it_takes_one_more_crawl(archive, folder):
+def test_it_takes_one_more_crawl(archive, later, folder):
     with invented_web() as web:
         web.pages = last_pages(archive)
         web.pages[PRICING] = Resource((web.pages[PRICING].bodies[0].replace("$15", "$18"),))
@@ -119,16 +138,17 @@ def test_it_takes_one_more_crawl(archive, folder):
         "cedar-supply/burr-coffee-grinder"
     ]
     settled = (*CHANGES[-1][:-1], "confirmed")
-    assert listed() == [*CHANGES[:-1], settled, ("driftmoor", "Pro", "price_increased", "major", "pending")]
+    assert listed() == [*CHANGES[:-1], settled, *later, ("driftmoor", "Pro", "price_increased", "major", "pending")]
     tracker("verify")
 
 
 def test_it_survives_a_checkout_that_converts_line_ends(folder):
-    shutil.copytree(COMMITTED.parent, folder / "fixtures")
+    shutil.copytree(FIXTURES, folder / "fixtures")
     for command in (["init"], ["add", "."], ["checkout-index", "--all", "--prefix=out/"]):
         subprocess.run(["git", "-c", "core.autocrlf=true", *command], check=True, capture_output=True)
 
     def files(root):
         return {file.relative_to(root): file.read_bytes() for file in root.rglob("*") if file.is_file()}
 
-    assert files(folder / "out/fixtures/archive") == files(COMMITTED)
+    for name in COMMITTED:
+        assert files(folder / "out/fixtures" / name) == files(FIXTURES / name)
