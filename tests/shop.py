@@ -3,6 +3,9 @@
 import json
 
 from tracker import rules
+from tracker.detect.compare import compare
+from tracker.model.findings import Sides, Version
+from tracker.model.kinds import KINDS
 from tracker.model.reading import Options, Page
 
 BUY = "<button>Add to cart</button>"
@@ -51,6 +54,13 @@ def offers(body, **options):
     reading = read(body, **options)
     assert not reading.refusal, reading
     return reading.items
+
+
+def changes(old, new):
+    """Return the types of the checked findings between two pages. One that is held for review ends with "?"."""
+    versions = (Version(read(page).content, lambda page=page: Page(page.encode())) for page in (old, new))
+    found = compare("offers", Sides.between(*versions, KINDS["offers"].policy)).findings
+    return [finding.type + "?" * bool(finding.review) for finding in found]
 
 
 def fields(offer, names):

@@ -206,3 +206,7 @@ def test_any_page_gives_a_sound_model(parts):
     for box in page.boxes:
         assert [child.start for child in box.children[1:]] == [child.end for child in box.children[:-1]]
     assert all(each.index < len(page.lines) for each in page.asides)
+
+
+def test_a_sign_after_its_number_is_not_also_that_of_the_next_block():
+    assert texts(model("<p>From 29 €</p><p>499 €</p>").lines) == ["From 29 €", "499 €"]

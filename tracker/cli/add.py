@@ -23,6 +23,10 @@ from tracker.model.reading import Options
 from tracker.model.text import count
 
 ASK = "Save these names, so that only they are read? Answer y, n, or the right names with commas between"
+SETTLING = {
+    "plans": "Changes to such plans wait for review. Naming the plans, with --plan or `plans`, may settle it.",
+    "offers": "Such changes wait for review. A selector under `fields` settles it.",
+}
 
 
 @click.command()
@@ -130,5 +134,5 @@ def show(found: Found, new: bool) -> None:
         for note in found.notes:
             say(f"Note: {note}.")
         if doubts_of(found.items):
-            say("Changes to such plans wait for review. Naming the plans, with --plan or `plans`, may settle it.")
+            say(SETTLING[found.kind])
         say()

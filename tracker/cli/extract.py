@@ -54,7 +54,7 @@ def command(
 
 def row(source: str, kind: KindName, result: Reading, explain: bool) -> dict[str, Any]:
     more: dict[str, Any] = {"rates": list(result.rates.values())} if KINDS[kind].has_rates else {}
-    more |= {"doubts": [] if result.refusal else doubts_of(result.items)} if kind == "plans" else {}
+    more |= {"doubts": [] if result.refusal else doubts_of(result.items)} if KINDS[kind].has_doubts else {}
     if result.refusal:
         return {"source": source, "ok": False, "reason": result.refusal, kind: [], **more}
     items = [asdict(item) if isinstance(item, Struct) else item for item in result.items.values()]

@@ -157,7 +157,9 @@ class _Pair:
         """Say whether a move is large, and nothing suggests that it is a misreading."""
         old, new = self.old, self.new
         plausible = max(before, after) < min(before, after) * SUSPECT_FACTOR
-        same_source = old.price_from == new.price_from and bool(old.seller) == bool(new.seller)
+        same_source = (old.price_from, old.address) == (new.price_from, new.address) and bool(old.seller) == bool(
+            new.seller
+        )
         maybe_sold_out = old.availability == "out_of_stock" and not new.availability
         return abs(after - before) >= before * URGENT_MOVE and plausible and same_source and not maybe_sold_out
 
@@ -184,12 +186,29 @@ def _replacement(old: Offer, new: Offer) -> tuple[str, str] | None:
         return old.name, new.name
     if old.gtin and new.gtin:  # two GTINs settle it either way
         return None if old.gtin.zfill(14) == new.gtin.zfill(14) else (f"GTIN {old.gtin}", f"GTIN {new.gtin}")
+    return (old.name, new.name) if _leads_elsewhere(old, new) else _replacement_in_place(old, new)
+
+
+def _replacement_in_place(old: Offer, new: Offer) -> tuple[str, str] | None:
     # Shops edit titles, SKUs and prices all the time, so it takes two of the three.
     renumbered = _differ(old.sku, new.sku)
     repriced = old.price and new.price and old.price != new.price and old.currency == new.currency
     if old.name != new.name and (renumbered or repriced) and _unrelated(old.title, new.title):
         return old.name, new.name
     return (f"SKU {old.sku}", f"SKU {new.sku}") if renumbered and repriced else None
+
+
+def _leads_elsewhere(old: Offer, new: Offer) -> bool:
+    """A withdrawn product's URL often redirects to a similar one. A page that is only renamed sells as it did."""
+    moved = old.address and new.address and old.address != new.address
+    sells_otherwise = (old.price, old.nominal) != (new.price, new.nominal)
+    return bool(moved and sells_otherwise and _differ(old.title, new.title) and not same_code(old, new))
+
+
+def same_code(old: Offer, new: Offer) -> bool:
+    """Say whether a GTIN, a SKU or the maker's number vouches that two offers are of one product."""
+    pairs = ((old.gtin, new.gtin), (old.sku, new.sku), (old.mpn, new.mpn))
+    return any(one and other and not _differ(one.lstrip("0"), other.lstrip("0")) for one, other in pairs)
 
 
 def _resized(before: str, after: str) -> bool:

@@ -124,6 +124,10 @@ class Offer(Value, frozen=True, gc=False):
     image: str | None = None
     price_from: str | None = None  # the part of the page that gave the price
     nominal: bool = False  # the price was shown while out of stock, so nobody could pay it
+    # Only a product page's main offer has these: where the page stood, and what speaks against a narrow choice.
+    address: str | None = None
+    price_doubt: str | None = None
+    stock_doubt: str | None = None
 
     def __post_init__(self) -> None:
         for name in ("price", "list_price", "shipping"):
@@ -138,15 +142,21 @@ class Offer(Value, frozen=True, gc=False):
     def amounts(self) -> set[Decimal]:
         return set() if self.price is None else {self.price}
 
+    @property
+    def doubts(self) -> tuple[str, ...]:
+        return tuple(filter(None, (self.price_doubt, self.stock_doubt)))
+
 
 # A product page's keys. The main offer's never depends on what the page says; each variant's starts with VARIANT.
 MAIN_OFFER = "offer"
 VARIANT = "variant:"
+DOUBTS = {"price": "price_doubt", "availability": "stock_doubt"}  # an offer's fields, and those that doubt them
 
 Record = dict[str, Any]
 Items = dict[str, Any]  # key → Plan, Document, Offer or Record: all of one kind
 
 
 def doubts_of(items: Items) -> list[str]:
-    """Return what the reader is unsure of, each doubt after its plan's name."""
-    return [f"{item.name}: {doubt}" for item in items.values() if isinstance(item, Plan) for doubt in item.doubts]
+    """Return what the reader is unsure of, each doubt after the name of its plan or offer."""
+    doubting = (item for item in items.values() if isinstance(item, Plan | Offer))
+    return [f"{item.name}: {doubt}" for item in doubting for doubt in item.doubts]

@@ -44,6 +44,8 @@ class Kind(Value, frozen=True, kw_only=True):
 
     has_rates: bool = False  # its readings have rates beside their items
 
+    has_doubts: bool = False  # its reader says where a choice was narrow
+
     listing: bool = False  # a source may be a large file or a paged list, and not only one page
 
     products: bool = False  # its items are a shop's products, which come and go in numbers and match across shops
@@ -75,6 +77,7 @@ KINDS: dict[KindName, Kind] = {
         fields=("plan", "name", "price", "features"),
         usual_id="pricing",
         has_rates=True,
+        has_doubts=True,
     ),
     "terms": Kind(
         setting="terms",
@@ -98,7 +101,7 @@ KINDS: dict[KindName, Kind] = {
         reader="tracker.extract.offers:read",
         comparer="tracker.detect.offers:compare",
         quoter="tracker.quote.pages:quote_offers",
-        stages=(ENDING, CONTEXT),
+        stages=(ENDING, "tracker.detect.check.offers:check_offer", CONTEXT),
         policy=Policy(urgent=True, switch_tests=True, removable=True),
         fields=(
             "title", "price", "list_price", "currency", "shipping", "availability", "seller", "offer_count",
@@ -106,6 +109,7 @@ KINDS: dict[KindName, Kind] = {
         ),
         listing=True,
         products=True,
+        has_doubts=True,
     ),
     "records": Kind(
         setting="records",

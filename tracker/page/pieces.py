@@ -43,7 +43,7 @@ def joint(before: str, text: str, *, raised: bool, spaced: bool) -> str | None:
     `raised`: the piece is set as cents are. `spaced`: white space or the edge of a block lies between the two.
     """
     if text[0].isdigit() and before.rpartition(" ")[2] in LEADING_SIGNS and not NUMERIC.match(before):
-        return ""
+        return None if spaced and ends_an_amount(before, text) else ""  # the sign in "from 29 €" has its number
     if raised and RAISED_CENTS.match(text) and (mark := _mark_before_cents(before)) is not None:
         return mark
     if not (amount := ENDS_IN_AMOUNT.search(before[-REACH:])):

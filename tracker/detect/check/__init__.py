@@ -7,6 +7,7 @@
 | `unread`    | finds the lines that moved with no finding, and notices of new prices|
 | `explained` | knows which of those the readers have dealt with                     |
 | `words`     | checks claims that something came or went, with `page_text`          |
+| `offers`    | applies `claims` and `unread` to a product page                      |
 | `context`   | tells the work of another region, tax or billing side from news      |
 | `elsewhere` | keeps what a source showed in another context apart                  |
 """

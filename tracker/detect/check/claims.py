@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tracker.detect.check.align import align, is_about, words_in
 from tracker.model.change_types import MOVES, PRICE_MOVES, Trait, types_with
-from tracker.model.findings import Comparison, Fact, Finding, Hold, Sides
+from tracker.model.findings import Comparison, Finding, Hold, Sides
 from tracker.model.money import format_amount
 from tracker.model.snapshot import PriceLine, Snapshot
 
@@ -64,7 +64,7 @@ class Claims:
 
     def judged(self, finding: Finding) -> Finding:
         fact, old = finding.facts[0], self.sides.old.items
-        if doubts := self.doubts(fact):
+        if doubts := self.doubts(finding):
             return replace(finding, review=f"the reading of {finding.subject} is in doubt: {'; '.join(doubts)}")
         if finding.type not in CHECKED:
             return finding
@@ -82,7 +82,8 @@ class Claims:
             return replace(finding, review=fault)
         return replace(finding, checked=(*finding.checked, *borne_out(*_claimed(finding))))
 
-    def doubts(self, fact: Fact) -> list[str]:
+    def doubts(self, finding: Finding) -> list[str]:
+        fact = finding.facts[0]
         plans = (self.sides.old.items.get(fact.former or fact.item), self.sides.new.items.get(fact.item))
         return sorted({doubt for plan in plans if plan and fact.section == "items" for doubt in plan.doubts})
 

@@ -43,7 +43,7 @@ def unread_moves(comparison: Comparison, sides: Sides) -> list[Finding]:
             findings.append(_move(edit, name))
         else:
             held.append(edit)
-    return [*findings, _unexplained(held)] if held else findings
+    return [*findings, unexplained(held)] if held else findings
 
 
 def _strays(rest: Edit, sides: Sides) -> list[Edit]:
@@ -117,7 +117,7 @@ def as_shown(line: PriceLine) -> str:
     return f"{line.name or ', '.join(line.labels[:2])}: {line.text}".removeprefix(": ")
 
 
-def _unexplained(edits: list[Edit]) -> Finding:
+def unexplained(edits: list[Edit]) -> Finding:
     old, new = (sorted({as_shown(line) for edit in edits for line in edit[side].values()}) for side in (0, 1))
     subjects = {line.name or "".join(line.labels[:1]) for edit in edits for line in edit.new.values()}
     summary = f"changed {count(max(len(old), len(new)), 'price line')}"

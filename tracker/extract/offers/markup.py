@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import datetime
 from decimal import Decimal
 from itertools import islice
 from typing import Any, NamedTuple
@@ -27,6 +28,7 @@ LIST_PRICES = {"listprice", "strikethroughprice", "msrp", "srp", "regularprice"}
 NOT_PRICES = {"minimumadvertisedprice", "invoiceprice"}
 GTINS = ("gtin", "gtin13", "gtin12", "gtin14", "gtin8", "ean", "upc", "isbn")
 MAX_OFFERS = 5_000
+DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 class Declared(NamedTuple):
@@ -35,19 +37,22 @@ class Declared(NamedTuple):
     source: str
     product: Offer
     offers: list[Offer]
+    dated: bool = False  # it has a sale with a first or a last day
 
 
-def from_schema(source: str, nodes: list[Node], titles: list[str], currency: str | None) -> Declared | None:
+def from_schema(
+    source: str, nodes: list[Node], titles: list[str], currency: str | None, now: datetime | None
+) -> Declared | None:
     by_id = {node["@id"]: node for node in walk(nodes) if isinstance(node.get("@id"), str) and len(node) > 2}
     product = _with_loose_offer(_main_product(list(_products(nodes)), titles), nodes, titles)
     if product is None:
         return None
-    reader = _Reader(by_id, currency)
+    reader = _Reader(by_id, currency, now)
     variants = reader.nodes(product, "hasVariant") or [product]
     offers = list(islice((offer for node in variants for offer in reader.offers(node)), MAX_OFFERS + 1))
     if len(offers) > MAX_OFFERS:
         raise UnreadableError(f"the page has more than {MAX_OFFERS:,} offers; watch the shop's feed")
-    return Declared(source, reader.describe(product), offers)
+    return Declared(source, reader.describe(product), offers, reader.dated)
 
 
 def from_open_graph(root: HtmlElement, currency: str | None) -> Declared:
@@ -133,8 +138,9 @@ def _main_product(products: list[Node], titles: list[str]) -> Node | None:
 
 
 class _Reader:
-    def __init__(self, by_id: dict[str, Node], currency: str | None) -> None:
+    def __init__(self, by_id: dict[str, Node], currency: str | None, now: datetime | None) -> None:
         self.by_id, self.currency = by_id, currency
+        self.today, self.dated = now.date().isoformat() if now else None, False
 
     def nodes(self, node: Node, name: str) -> list[Node]:
         members = (member for value in listed(node.get(name)) for member in listed(value) if isinstance(member, dict))
@@ -167,25 +173,39 @@ class _Reader:
                 yield filled(self.offer(shared | node), described)
 
     def offer(self, node: Node) -> Offer:
-        specifications = self.nodes(node, "priceSpecification")
-        payable = [spec for spec in specifications if _is_payable(spec)]
-        regular = [spec for spec in specifications if term(spec.get("priceType")).lower() in LIST_PRICES]
-        # A price with a unit beside it is the selling price only where there is no other.
-        payable.sort(key=lambda spec: "referenceQuantity" in spec)
-        prices = (self.price(holder, node) for holder in (node, *payable))
-        price, currency = next((pair for pair in prices if pair[0]), self.price(node, node))
+        price, currency, list_price = self.prices(node)
         offers = _text(node.get("offerCount")) or ""
         return replace(
             filled(self.describe(node), *map(self.describe, self.nodes(node, "itemOffered"))),
             price=price or None,
             currency=currency,
-            list_price=self.price(regular[0], node)[0] if regular else None,
+            list_price=list_price,
             availability=values.availability(_text(node.get("availability")) or ""),
             shipping=self.shipping(node, currency),
             seller=self.name(node, "seller"),
             offer_count=int(offers) if re.fullmatch("[0-9]{1,6}", offers) else None,
             url=_text(node.get("url")),
         )
+
+    def prices(self, offer: Node) -> tuple[Decimal | None, str | None, Decimal | None]:
+        """Return the price, its currency and the list price. While a sale is on, an untyped price is the list price."""
+        specifications = self.nodes(offer, "priceSpecification")
+        payable = [offer, *(spec for spec in specifications if _is_payable(spec))]
+        sales = [spec for spec in payable if term(spec.get("priceType")).lower() == "saleprice"]
+        usual = [spec for spec in payable if spec not in sales]
+        # A price with a unit beside it is the selling price only where there is no other.
+        holders = sorted([*filter(self.is_on, sales), *usual], key=lambda spec: "referenceQuantity" in spec)
+        regular = [spec for spec in specifications if term(spec.get("priceType")).lower() in LIST_PRICES]
+        asked = (self.price(holder, offer) for holder in (*holders, *(regular if sales else ())))
+        price, currency = next((pair for pair in asked if pair[0]), self.price(offer, offer))
+        former = (self.price(holder, offer)[0] for holder in (*regular, *(usual if sales else ())))
+        return price, currency, next(filter(None, former), None)
+
+    def is_on(self, sale: Node) -> bool:
+        """Go by whole days, which ISO 8601 puts in order as text. A file has no time, and so any sale in it is on."""
+        first, last = (DAY.match(_text(sale.get(name)) or "") for name in ("validFrom", "validThrough"))
+        self.dated |= bool(first or last)
+        return not self.today or (first[0] if first else "") <= self.today <= (last[0] if last else self.today)
 
     def price(self, holder: Node, offer: Node) -> tuple[Decimal | None, str | None]:
         written = next(iter(listed(holder.get("price") or holder.get("lowPrice"))), None)

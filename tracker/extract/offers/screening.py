@@ -2,8 +2,8 @@
 
 import re
 
+from tracker.extract.offers.amounts import NEAR_BUTTON, Shown
 from tracker.extract.offers.layout import LEAST_LIKENESS, SAME_PRODUCT, Layout, Place, likeness
-from tracker.extract.offers.prices import NEAR_BUTTON, Shown
 from tracker.model.items import Offer
 from tracker.page import words
 from tracker.page.lines import Line, lower
@@ -47,7 +47,7 @@ def shows_product(layout: Layout, seen: Offer, buttons: list[Line], price: Shown
 
 
 def _prices_one_product(layout: Layout, seen: Offer, buttons: list[Line], price: Shown, shown: list[Shown]) -> bool:
-    if _is_subscription(layout, price) or _sells_several(buttons, shown) or (_is_listing(layout) and not buttons):
+    if _sells_several(buttons, shown) or (_is_listing(layout) and not buttons):
         return False
     between = layout.lines[layout.origin + 1 : price.line.index + 1]
     if layout.likeness < SAME_PRODUCT and any(Place.LINK in layout.place(line.element) for line in between[-2:]):
@@ -61,7 +61,7 @@ def _titled(layout: Layout, name: str) -> float:
 
 def _sells_several(buttons: list[Line], shown: list[Shown]) -> bool:
     """Say whether three buttons or more each follow a price of their own."""
-    asked = {each.line.index: each.amount for each in shown if each.role == "price"}
+    asked = {each.line.index: each.amount for each in shown if each.payable}
     return len({asked.get(button.index - 1) or asked.get(button.index - 2) for button in buttons} - {None}) > 2
 
 
@@ -76,14 +76,8 @@ def _is_called_otherwise(layout: Layout) -> bool:
     return any(words.NOT_A_PRODUCT.fills(lower(part.strip())) for part in parts)
 
 
-def _is_subscription(layout: Layout, price: Shown) -> bool:
-    """Say whether a period follows the price, with no amount of its own as an instalment would have."""
-    terms = lower(layout.after(price.line))
-    return len(terms) < 60 and bool(words.RECURRING.within(terms)) and not re.search(r"\d", terms)
-
-
 def _is_sole(layout: Layout, price: Shown, shown: list[Shown]) -> bool:
     """Say whether a price stands by the title with few rivals."""
-    apart = (other for other in shown if other.role == "price" and abs(other.line.index - price.line.index) > 1)
+    apart = (other for other in shown if other.payable and abs(other.line.index - price.line.index) > 1)
     rivals = {price.amount} | {other.amount for other in apart if other.score > price.score - RIVAL_WITHIN}
     return price.marked and layout.own_distance(price.line) <= NEAR_BUTTON and len(rivals) <= 2

@@ -4,7 +4,8 @@ import re
 from decimal import Decimal
 from typing import Any
 
-from tracker.extract.offers import values, visible
+from tracker.extract.offers import notices, values
+from tracker.model.items import DOUBTS
 from tracker.model.reading import Options, UnreadableError
 from tracker.model.text import tidy
 from tracker.page import words
@@ -25,6 +26,8 @@ def selected(page: PageModel, options: Options, currency: str | None) -> dict[st
     texts = {name: _text(page, selector, name) for name, selector in options.fields.items()}
     currency = values.currency_code(texts.get("currency"), currency) or currency
     fields = {name: _value(name, text, currency, page.decimal_mark) if text else None for name, text in texts.items()}
+    # The reader's doubts are about its own choices.
+    fields |= {doubt: None for name, doubt in DOUBTS.items() if name in fields}
     if fields.get("price"):
         fields["price_from"] = "selector"
         if (money := find_money(texts["price"], currency)) and money[0].currency:
@@ -56,7 +59,7 @@ def _value(name: str, text: str, currency: str | None, mark: str | None) -> Any:
         return _amount(name, text, currency, mark)
     if name == "availability":
         buyable = words.BUY.within(lower(text))
-        return values.availability(text) or visible.stock_in(text) or ("in_stock" if buyable else None)
+        return values.availability(text) or notices.stock_in(text) or ("in_stock" if buyable else None)
     if name == "gtin":
         return values.gtin(text.rpartition(":")[2].strip())
     if name == "currency":
