@@ -271,3 +271,19 @@ def test_the_commands_that_look_know_of_the_desk(desk):
     assert "no news means" not in tracker("status", now=desk.time(1)).stdout
     Path("review.yaml").write_text(f"{held()[0]}: aprove")
     assert "review.yaml, line 1" in tracker("check", status=2).stderr
+
+
+def test_a_held_price_goes_with_its_plan(market):
+    """The older page names no term, so the move is held. It must not be quoted, nor come back with the plan."""
+    termed = pricing().replace("$199</b> per month", "$250</b> per month, billed monthly")
+    termed = termed.replace("billed monthly", "billed monthly</p><p>$210 per month, billed annually")
+    market.crawl(40, termed, termed)
+    assert held()
+    gone = pricing(keep=3)
+    market.crawl(gone, gone, termed, termed, gone, gone)
+    assert [change["summary"] for change in market.changes() if change["status"] == "confirmed"] == [
+        "removed the plan Business",
+        "added the plan Business ($250 a month)",
+        "removed the plan Business ($250 a month)",
+    ]
+    market.check()

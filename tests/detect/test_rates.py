@@ -122,6 +122,14 @@ def test_a_row_that_comes_or_goes_is_news(folder):
     assert news(table(HEAD, NOVA), table(HEAD, NOVA, "vega|$1|-")) == ["added vega, Input ($1 per 1M tokens)"]
 
 
+def test_a_row_with_a_new_name_and_a_new_price_is_held(folder):
+    assert news(one("$0.09/GB", "Bandwidth"), one("$0.12/GB", "Data transfer")) == [
+        "no longer lists Bandwidth ($0.09 a GB) (held)",
+        "added Data transfer ($0.12 a GB) (held)",
+    ]
+    assert not any("held" in each for each in news(one("$0.09/GB", "Bandwidth"), one("$2/hour", "Builds")))
+
+
 def test_a_slipped_decimal_point_that_the_page_contradicts_is_held(folder):
     html = "<div><h3>Disk</h3><p>{}/GB</div>" + under("In full", "Item|Fast", "Disk|$0.28/GB")
     assert news(html.format("$0.28"), html.format("$0.028")) == ["cut Disk from $0.28 to $0.028 a GB, -90% (held)"]

@@ -76,13 +76,21 @@ def still_shown(given: Given, findings: Collection[Finding]) -> Holds:
     named = {path for finding in findings for fact in finding.facts for path in (fact.path, fact.whole)}
     last, seen = given.past.snapshot(given.memory.last.snapshot), given.seen()
     told = {side.amount for finding in findings if finding.type in MOVES for side in (finding.old, finding.new)}
-    return {
+    shown = {
         held.fact.path: held
         for held in waiting
         if held.fact.path not in named
-        and value_at(last, held.fact) == value_at(seen, held.fact) != held.fact.value
+        and is_as_before(held.fact, last, seen)
         and told.isdisjoint(amounts_on_line(held.fact, seen))
     }
+    reviewed = {path for change in given.memory.pending.values() if change.path in shown for path in change.paths}
+    return {path: held for path, held in shown.items() if held.why == "rejected" or path in reviewed}
+
+
+def is_as_before(fact: Fact, last: Snapshot, seen: Snapshot) -> bool:
+    """A part of an item goes with it, or it would be put back into the next item of that name."""
+    has_place = not fact.field or fact.item in seen.section(fact.section)
+    return has_place and value_at(last, fact) == value_at(seen, fact) != fact.value
 
 
 def amounts_on_line(fact: Fact, seen: Snapshot) -> list[Decimal]:

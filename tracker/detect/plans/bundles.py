@@ -20,7 +20,16 @@ NAMED_FEATURES = 3  # in the summary of a rewrite
 
 
 def bundle(comparison: Comparison, sides: Sides) -> Comparison:
-    return replace(comparison, findings=bundled(comparison.findings, sides.new.items))
+    findings = bundled(comparison.findings, sides.new.items)
+    return replace(comparison, findings=tuple(without_stale_price(found, sides) for found in findings))
+
+
+def without_stale_price(finding: Finding, sides: Sides) -> Finding:
+    """A plan that goes while a move of its price is held did not last cost what was reported."""
+    old, last = (side.items.get(finding.facts[0].item) for side in (sides.old, sides.last))
+    if finding.type in ("plan_removed", "plan_repackaged") and old and last and quote(old) != quote(last):
+        return replace(finding, summary=finding.summary.replace(f" ({quote(old)})", ""))
+    return finding
 
 
 def bundled(findings: tuple[Finding, ...], plans: Plans) -> tuple[Finding, ...]:

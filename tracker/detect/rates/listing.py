@@ -3,7 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from tracker.detect.check.page_text import PageText
+from tracker.detect.plans.wording import REWORDED
 from tracker.detect.rates.pairing import Rates, Words, all_words, words
 from tracker.model.findings import Comparison, Fact, Finding, Hold, Sides, Version
 from tracker.model.kinds import Policy
@@ -28,7 +31,19 @@ def came_and_went(sides: Sides, pairs: dict[str, str]) -> Comparison:
         if not pages.mention(sides.before(finding := added(key, new[key])), new[key]):
             findings.append(finding)
     holds = (Hold(Fact(key, value=rate, section="rates"), "unseen") for key, rate in unseen.items())
-    return Comparison(tuple(findings), tuple(holds))
+    return Comparison(tuple(unless_renamed(findings)), tuple(holds))
+
+
+def unless_renamed(findings: list[Finding]) -> list[Finding]:
+    """Where one thing gives way to one other in the same table and unit, it may have a new name and a new price."""
+    gone, come = [found.old for found in findings if found.old], [found.new for found in findings if found.new]
+    if len({*map(_thing, gone)}) != 1 or len({*map(_thing, come)}) != 1 or _places(gone) != _places(come):
+        return findings
+    return [replace(found, review=f"{REWORDED} “{(come if found.old else gone)[0].name}”") for found in findings]
+
+
+def _places(rates: list[Rate]) -> set[object]:
+    return {(_table(rate), rate.unit) for rate in rates}
 
 
 def _without(rates: Rates, keys: set[str]) -> Rates:
