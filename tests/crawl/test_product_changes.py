@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.command import rows
+from tests.command import rows, tracker
 from tests.crawl.test_shops import shop  # noqa: F401 - a fixture
-from tests.shop import BUY, html, offer, product
+from tests.shop import BUY, changes, html, offer, product
 from tests.web import Reply
 
 # ruff: noqa: F811 - the fixture is named as an argument
@@ -89,6 +89,22 @@ def test_a_doubtful_change_is_held_however_often_it_is_seen(shop, reason):
     [held] = rows("review", now=shop.now)
     assert reason in held["review"]
     assert shop.news() == [held["type"] + "?"]
+
+
+def test_a_change_in_the_text_alone_can_be_approved_and_published(shop, folder):
+    shop.show(*HELD["does not say what they are the price of"])
+    [held] = rows("review", now=shop.now)
+    tracker("review", "approve", held["id"], now=shop.now)
+    shop.crawl()
+    tracker("build", now=shop.now)
+    assert shop.news() == ["unexplained_change"]
+    assert any("Yours for" in file.read_text("utf-8") for file in (folder / "site").rglob("*.html"))
+
+
+def test_a_longer_title_is_the_same_product_only_at_the_same_address():
+    assert changes(page("$100"), page("$140", title="Copper Kettle Pro")) == ["price_increased"]
+    moved = '<link rel="canonical" href="https://shop.example/pro">'
+    assert changes(page("$100"), page("$140", more=moved, title="Copper Kettle Pro")) == ["offer_changed"]
 
 
 def test_a_selector_settles_a_doubt(shop, web):

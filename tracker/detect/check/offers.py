@@ -27,24 +27,36 @@ class OfferClaims(Claims):
         if finding.item != MAIN_OFFER:
             return finding
         if finding.type in PRICE_MOVES and not self.doubts(finding):
-            old, new = self.sides.before(finding).snapshot, self.sides.new
-            if _may_be_another(was := old.items[MAIN_OFFER], now := new.items[MAIN_OFFER]):
-                return replace(finding, review=f"its title was “{was.title}”, so {now.title} may be another product")
-            if not any(shows_amount(side.lines.values(), side.items[MAIN_OFFER].price) for side in (old, new)):
+            before, old, new = self.sides.before(finding).snapshot, *self.offers(finding)
+            if _may_be_another(old, new):
+                return replace(finding, review=f"its title was “{old.title}”, so {new.title} may be another product")
+            if not any(
+                shows_amount(side.lines.values(), offer.price)
+                for side, offer in ((before, old), (self.sides.new, new))
+                if offer.price
+            ):
                 return finding  # only the markup or a selector gives the price
         return super().judged(finding)
 
+    def offers(self, finding: Finding) -> tuple[Offer, Offer]:
+        """Return the main offer as the page last showed it with a finding's old values, and as it does now."""
+        before = self.sides.before(finding).snapshot
+        return before.items.get(MAIN_OFFER) or self.sides.old.items[MAIN_OFFER], self.sides.new.items[MAIN_OFFER]
+
     def doubts(self, finding: Finding) -> list[str]:
         """A doubt about the price does not hold news of stock, nor the other way round."""
-        offers = self.sides.before(finding).snapshot.items.get(MAIN_OFFER), self.sides.new.items[MAIN_OFFER]
         names = [DOUBTS[fact.field] for fact in finding.facts if fact.field in DOUBTS]
-        return sorted({doubt for offer in offers for name in names if (doubt := getattr(offer, name, None))})
+        return sorted({doubt for offer in self.offers(finding) for name in names if (doubt := getattr(offer, name))})
 
 
 def _may_be_another(old: Offer, new: Offer) -> bool:
-    """Say whether a word of the title gave way to another, as "copper" may to "steel", with no code to settle it."""
+    """Say whether a word of the title gave way to another, as "copper" may to "steel", with no code to settle it.
+
+    A title that only gains or loses words is reworded, where the page is known to stand at the same address.
+    """
     was, now = (words_in(words.SALES_TALK.strip(offer.title.lower())) for offer in (old, new))
-    return not same_code(old, new) and bool(was - now and now - was)
+    stayed = old.address and old.address == new.address
+    return not same_code(old, new) and bool(was - now and now - was if stayed else was != now)
 
 
 def _unread(comparison: Comparison, sides: Sides) -> Iterator[Finding]:

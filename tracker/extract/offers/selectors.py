@@ -36,6 +36,7 @@ def selected(page: PageModel, options: Options, currency: str | None) -> dict[st
 
 
 def _text(page: PageModel, selector: str, name: str) -> str:
+    """Return the text of the first element that has any, else its `content` or `value`; of an image, its address."""
     for element in find(page.root, selector):
         link = element.get("src") or element.get("href") if name == "image" or element.tag == "link" else None
         if text := tidy(link or page.text_of(element) or element.get("content") or element.get("value") or ""):
