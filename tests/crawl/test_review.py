@@ -287,3 +287,9 @@ def test_a_held_price_goes_with_its_plan(market):
         "removed the plan Business ($250 a month)",
     ]
     market.check()
+
+
+def test_approving_a_removal_lets_go_of_all_that_was_held_of_the_plan(desk):
+    desk.crawl(40, pricing().replace("$199", "$250"), pricing(keep=3))
+    decide(desk, "review", "approve", *held())
+    assert Archive(Path("data")).state().sources["acme/pricing"].memory.held == {}

@@ -52,6 +52,8 @@ def approved(memory: Memory, change: Change) -> Memory:
     """Let go of the facts that were held for it alone. The page's values are the reported ones from now on."""
     memory, paths = ruled(memory, change, approve=True)
     released = {path for path in paths if path in memory.held and memory.held[path].why in ("review", "pending")}
+    if not any(pending.paths for pending in memory.pending.values()):  # a held difference can grow while it waits
+        released |= {path for path, held in memory.held.items() if held.why == "review"}
     return replace(memory, held={path: held for path, held in memory.held.items() if path not in released})
 
 
