@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from tracker.collector import rare_collections
 from tracker.version import __version__
 
 # The summaries stand here so that --help imports no command.
@@ -55,7 +56,8 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = import_module(f"tracker.cli.{cmd_name}").command
+        with rare_collections():
+            command: click.Command = import_module(f"tracker.cli.{cmd_name}").command
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -62,11 +62,17 @@ class Client:
         content: bytes | None = None,
     ) -> httpx.Response:
         """Return the first response that is not a redirect."""
-        # An AsyncClient is here only a cookie jar, and a new one keeps a page's cookies from the next page.
         hops = Hops(self, url, headers_for, purpose, self.crawl.delay if delay is None else delay)
+        first = httpx.Request(method, url, content=content)
+        response = await hops.handle_async_request(first)
+        if not response.has_redirect_location:
+            response.request = first
+            return response
+        # An AsyncClient, which is slow to make, is here only to follow redirects and keep their cookies.
+        hops.answered = response
         web = httpx.AsyncClient(transport=hops, follow_redirects=True, max_redirects=MOST_REDIRECTS)
         try:
-            response = await web.send(httpx.Request(method, url, content=content))
+            response = await web.send(first)
         except httpx.TooManyRedirects:
             raise RedirectError(f"there are more than {MOST_REDIRECTS} redirects") from None
         response.stream = httpx.ByteStream(b"")  # httpx's own refers back to the response, and so keeps it in memory
@@ -124,8 +130,12 @@ class Hops(httpx.AsyncBaseTransport):
         self.client, self.first, self.headers_for, self.purpose, self.delay = client, first, headers_for, purpose, delay
         self.seconds_left = client.crawl.timeout
         self.seen: list[tuple[str, URL, str | None]] = []
+        self.answered: httpx.Response | None = None  # the answer to the next request, where that is already in hand
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
+        if answered := self.answered:
+            self.answered = None
+            return answered
         url, hop = request.url, (request.method, request.url, request.headers.get("cookie"))
         if hop in self.seen:
             raise RedirectError(f"the redirects go round in a loop at {url}")

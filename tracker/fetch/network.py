@@ -16,6 +16,7 @@ Resolve = Callable[[str], Awaitable[list[str]]]
 Connect = Callable[[str, int], Awaitable[tuple[asyncio.StreamReader, asyncio.StreamWriter]]]
 
 CONNECT_SECONDS = 8  # for each address of a host
+BUFFER_BYTES = 2**18  # with less than the socket hands over at once, asyncio pauses it after every read
 GLOBAL_UNICAST = IPv6Network("2000::/3")
 NAT64 = IPv6Network("64:ff9b::/96")
 RESERVED = (".example", ".invalid", ".localhost", ".test")  # RFC 2606: no public host has such a name
@@ -35,6 +36,10 @@ async def look_up(name: str) -> list[str]:
     import anyio  # it has threads enough that a few dead name servers hold up no other host
 
     return [entry[4][0] for entry in await anyio.getaddrinfo(name, None, type=socket.SOCK_STREAM)]
+
+
+async def open_stream(host: str, port: int) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
+    return await asyncio.open_connection(host, port, limit=BUFFER_BYTES)
 
 
 class Stream(httpcore.AsyncNetworkStream):
@@ -65,7 +70,7 @@ class Stream(httpcore.AsyncNetworkStream):
 
 
 class Network(httpcore.AsyncNetworkBackend):
-    def __init__(self, resolve: Resolve = look_up, connect: Connect = asyncio.open_connection) -> None:
+    def __init__(self, resolve: Resolve = look_up, connect: Connect = open_stream) -> None:
         self.resolve, self.connect = resolve, connect
         self.pinned: dict[str, list[Address]] = {}
 
