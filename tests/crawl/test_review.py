@@ -4,11 +4,13 @@ import json
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from tests.command import rows, tracker
 from tests.market import pricing, write_settings
 from tracker import rules
 from tracker.archive.store import Archive
+from tracker.detect.decisions import approved
 from tracker.model.findings import Comparison
 
 UP, DOWN = "price_increased", "price_decreased"
@@ -289,7 +291,9 @@ def test_a_held_price_goes_with_its_plan(market):
     market.check()
 
 
-def test_approving_a_removal_lets_go_of_all_that_was_held_of_the_plan(desk):
-    desk.crawl(40, pricing().replace("$199", "$250"), pricing(keep=3))
-    decide(desk, "review", "approve", *held())
-    assert Archive(Path("data")).state().sources["acme/pricing"].memory.held == {}
+def test_approving_the_last_held_change_lets_go_of_all_that_waited(desk):
+    desk.crawl(40, 45)
+    archive = Archive(Path("data"))
+    memory, [change] = archive.state().sources["acme/pricing"].memory, archive.changes()
+    grown = replace(memory, held=memory.held | {"a later part of it": next(iter(memory.held.values()))})
+    assert approved(grown, change).held == {}
