@@ -114,10 +114,21 @@ def test_on_paper_each_case_is_one_page_with_its_quotes_citations_and_rivals(sho
     expect(page.locator(".case")).to_have_count(2)
     page.emulate_media(media="print")
     acme, bolt = (" ".join(sheet.extract_text().split()) for sheet in PdfReader(BytesIO(page.pdf(format=paper))).pages)
-    for phrase in ("25 seats × $9 × 12", "We may sell your personal data", "CRITICAL", "$16 flat × 12", "leaves out"):
+    for phrase in (
+        "25 seats × $9 × 12",
+        "We may sell your personal data",
+        "CRITICAL",
+        "$16 flat × 12",
+        "from $15 to $18",
+    ):
         assert phrase in acme
+    assert "leaves out" not in acme
     assert f"{home}changes/{showcase.change('terms_changed').id}/" in acme
     assert "Before: “$20 per month” After: “$16 per month” Between 23 Feb 2026 and 2 Mar 2026" in bolt
+    show(page, *own * 4, case="acme")
+    expect(page.locator(".case")).to_have_count(1)
+    [crowded] = (" ".join(sheet.extract_text().split()) for sheet in PdfReader(BytesIO(page.pdf(format=paper))).pages)
+    assert "leaves out" in crowded and "We may sell your personal data" in crowded
     page.emulate_media(media="screen")
     page.get_by_text("Back to the list").click()
     expect(settled(page).locator("#totals")).to_be_visible()

@@ -6,7 +6,7 @@ import { dateOf } from "./dates.js";
 import { dates, itemName, link, remarks, small, sums, terms } from "./report.js";
 
 const PAGE_HEIGHT = (250 * 96) / 25.4; // in pixels: what both A4 and Letter hold, within brief.css's margins
-const SPELLED_OUT = 4; // contracts; more leave no room for the changes, and get a row each
+const LESSER = 3; // the precedence from which a change may be left out so that the contracts are spelled out
 const COLUMNS = { then: "List at signing", now: "List today", paid: "You pay", kept: "Renewal on your terms" };
 const RIVALS = 5;
 const QUOTED_LINES = 2;
@@ -23,18 +23,20 @@ function quotedLine(parts, mark) {
 }
 
 function quotation({ quote }) {
-  const side = (name, { lines }, mark) => {
+  const side = (name, { lines }, other, mark) => {
     const marked = lines.filter((parts) => parts.length > 1);
+    if (!marked.length && lines.length && lines.length < other.lines.length) return element("p", {}, small(`${name}: no such line`));
     const shown = (marked.length ? marked : lines).slice(0, QUOTED_LINES).flatMap((parts, index) => [index ? " … " : "", ...quotedLine(parts, mark)]);
     return shown.length > 0 && element("p", {}, small(`${name}: `), "“", shown, "”");
   };
-  return element("blockquote", {}, side("Before", quote.before, "del"), side("After", quote.after, "ins"));
+  return element("blockquote", {}, side("Before", quote.before, quote.after, "del"), side("After", quote.after, quote.before, "ins"));
 }
 
 /** On paper, critical changes keep their place longest, and then the moves behind the sums. */
-function precedence({ severity, type }, own) {
-  if (!own) return 4;
-  return severity === "critical" ? 0 : /_(in|de)creased$|^seats_/.test(type) ? 1 : severity === "major" ? 2 : 3;
+function precedence({ severity, status, type }, own) {
+  if (!own) return LESSER + 1;
+  if (status === "pending") return LESSER;
+  return severity === "critical" ? 0 : /_(in|de)creased$|^seats_/.test(type) ? 1 : severity === "major" ? 2 : LESSER;
 }
 
 function changeItem(change, signed, own) {
@@ -110,12 +112,14 @@ function contract(line, today) {
   return element("div", {}, heading, dates(line, today), line.bill ? sums(line.bill) : "This line has a question to settle.", remarks(line));
 }
 
+/** The contracts with a row each, for a page that has no room to spell them out. */
 function contractTable(lines) {
-  const cell = (bill, name) => element("td", { className: "number" }, bill?.[name] ? money(bill[name].amount, bill.currency) : "–");
-  const row = (line) => element("tr", {}, element("th", { scope: "row" }, itemName(line), " ", small(terms(line))), Object.keys(COLUMNS).map((name) => cell(line.bill, name)));
+  const cell = (bill, name) => element("td", { className: "number" }, bill?.[name] ? [money(bill[name].amount, bill.currency), " ", small(bill[name].sum)] : "–");
+  const about = (line) => [terms(line), line.renewal && `renews on ${day(line.renewal.date)}`].filter(Boolean).join(" · ");
+  const row = (line) => element("tr", {}, element("th", { scope: "row" }, itemName(line), " ", small(about(line))), Object.keys(COLUMNS).map((name) => cell(line.bill, name)));
   const heads = element("tr", {}, element("th", {}, "Contract"), Object.values(COLUMNS).map((name) => element("th", { className: "number" }, name)));
   const table = element("table", { className: "sums" }, element("thead", {}, heads), element("tbody", {}, lines.map(row)));
-  return element("div", {}, table, element("p", { className: "small" }, "The brief's list has the arithmetic of each, and says which rest on an estimate."));
+  return element("div", { className: "rows" }, table, element("p", { className: "small" }, "The brief's list says which of these rest on an estimate."));
 }
 
 /** `lines` are those of one vendor, whose file has loaded. */
@@ -127,21 +131,34 @@ export async function vendorCase(lines, today) {
     { className: "case" },
     element("h2", {}, `The case for ${vendor.name}`),
     element("p", { className: "small" }, `Yearly sums at the list prices of ${day(asOf)}, without tax. The whole record: `, citation(vendor.page)),
-    lines.length > SPELLED_OUT ? contractTable(lines) : element("div", { className: "contracts" }, lines.map((line) => contract(line, today))),
+    element("div", { className: "contracts" }, lines.map((line) => contract(line, today))),
+    lines.length > 1 && contractTable(lines),
     signed ? changeLists(lines, signed) : [],
     await otherVendors(lines),
     signed ? coverage(lines, signed) : [],
   );
 }
 
-/** Keep the least of the changes off the paper until a case fits one page, and say so there. It must be on the screen. */
+/** Keep the least of the changes off the paper until a case fits, and say so there. Return whether that went well. */
+function leaveOut(node) {
+  const items = [...node.querySelectorAll(".told li")].sort((one, other) => one.dataset.precedence - other.dataset.precedence);
+  const [note, left] = [node.querySelector(".left-out"), []];
+  for (const item of items) item.classList.remove("screen");
+  note?.replaceChildren();
+  while (items.length > 1 && node.offsetHeight > PAGE_HEIGHT) {
+    left.unshift(items.pop());
+    left[0].classList.add("screen");
+    note.textContent = `For want of room, this page leaves out ${counted(left.length, "lesser change")}. The whole record has them all.`;
+  }
+  return node.offsetHeight <= PAGE_HEIGHT && left.every((item) => item.dataset.precedence >= LESSER);
+}
+
+/** Fit a case to one printed page. The contracts give up their room before a weighty change does. It must be on the screen. */
 export function fitToPage(node) {
   node.classList.add("on-paper");
-  const items = [...node.querySelectorAll(".told li")];
-  items.sort((one, other) => one.dataset.precedence - other.dataset.precedence);
-  for (let left = 1; items.length > 1 && node.offsetHeight > PAGE_HEIGHT; left++) {
-    items.pop().classList.add("screen");
-    node.querySelector(".left-out").textContent = `For want of room, this page leaves out ${counted(left, "lesser change")}. The whole record has them all.`;
+  if (!leaveOut(node) && node.querySelector(".rows")) {
+    node.classList.add("crowded");
+    leaveOut(node);
   }
   node.classList.remove("on-paper");
 }

@@ -113,7 +113,7 @@ function signingDoubt(item, signed, asOf) {
 
 /** Return what the contracted price comes to. It is for the seats that one has, whatever the public minimum. */
 function contracted({ seats = 1, price, per }, { currency, perSeat, unit, share }) {
-  const each = per.includes("seat") || (!per.includes("total") && perSeat);
+  const each = !per.includes("total") && (perSeat || (per.includes("seat") && seats !== 1));
   const times = per.includes("year") ? 1 : per.includes("quarter") ? 4 : 12;
   const [rate, written] = each && share ? [price / 100, `${plain(price)}%`] : [price, money(price, currency)];
   const sum = !each ? written : share ? `${money(seats, currency)} × ${written}` : unit ? `${plain(seats)} × ${written} per ${unit}` : `${counted(seats, "seat")} × ${written}`;

@@ -64,8 +64,8 @@ export function sums({ currency, then, now, paid, kept, own }) {
 
 export function remarks({ record, item, warnings, notes, bill }) {
   const source = item?.today && record.sources.find(({ id }) => id === item.source);
-  const stale = source?.last_read && (source.outcome !== "read" || !source.watched);
-  const all = [...warnings, ...(bill?.warnings ?? []), ...(stale ? [`“Today” is ${day(source.last_read)} here: we have not read its prices since.`] : [])];
+  const stale = item?.last_seen ?? (source && (source.outcome !== "read" || !source.watched) && source.last_read);
+  const all = [...warnings, ...(bill?.warnings ?? []), ...(stale ? [`“Today” is ${day(stale)} here: we have not read all its prices since.`] : [])];
   const rest = [...notes, ...(bill?.notes ?? [])];
   return [...all.map((text) => notice(text)), rest.length > 0 && element("p", { className: "small" }, rest.join(" "))];
 }
@@ -101,7 +101,7 @@ function currencyTotals({ currency, paid, kept, list, rest, quarters }) {
     element("tbody", {}, quarters.map((quarter) => row(quarter.name, quarter))),
     element("tfoot", {}, row("Total", { paid, kept, list, rest })),
   );
-  const moves = estimated ? [figure("from the vendors' moves", kept - paid, "exceptZero"), figure("without your discounts", list - kept, "exceptZero")] : [];
+  const moves = estimated ? [figure("from the vendors' moves", kept - paid, "exceptZero"), figure("more if your discounts go", list - kept, "exceptZero")] : [];
   return element(
     "section",
     { className: "box" },
