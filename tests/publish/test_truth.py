@@ -7,7 +7,19 @@ from contextlib import chdir
 import pytest
 
 from tests.command import tracker
-from tests.publish.story import BROKEN, FORBIDDEN, Story, card, catalogue, plans, pricing, terms, vendor, words
+from tests.publish.story import (
+    BROKEN,
+    FORBIDDEN,
+    Story,
+    card,
+    catalogue,
+    plans,
+    pricing,
+    rate_table,
+    terms,
+    vendor,
+    words,
+)
 
 SIDES = "${} per user / month, or ${} per user / month billed annually"
 
@@ -184,3 +196,24 @@ def test_a_page_that_begins_to_include_tax_is_no_rise_but_a_small_move_is_a_step
         "2 Feb 2026 $12 → $12.25 a month +2.1%",
         "26 Jan 2026 Not compared: $10 a month per seat → $12 a month per seat",
     ]
+
+
+def test_a_price_that_dropped_out_of_sight_is_not_dated_today(story):
+    both = pricing(card("Free", 0, "Forum", "1 site"), card("Pro", SIDES.format(20, 15), unit=""))
+    monthly = pricing(card("Free", 0, "Forum", "1 site"), card("Pro", 20))
+    story.shows(both.replace("</main>", f"{rate_table()}</main>"), *[monthly] * 3).build()
+    assert words(story, "vendors/acme/", ".plan .kicker") == ["A price here was last seen on 5 Jan 2026"]
+    assert words(story, "vendors/acme/", ".rates .tag") == ["Last seen 5 Jan 2026"] * 6
+    assert "Price last seen 5 Jan 2026" in words(story, "compare/hosting/")[0]
+    read = {(row.get("plan_id"), row["last_read"][:10]) for name in ("plans", "rates") for row in table(story, name)}
+    assert read == {("free", "2026-01-26"), ("pro", "2026-01-05"), (None, "2026-01-05")}
+    seen = [plan["last_seen"] for plan in story.json("api/v1/vendors/acme.json")["plans"]]
+    assert seen == [None, "2026-01-05T06:00:00Z"]
+
+
+def test_the_side_that_lacks_a_line_says_so(story):
+    story.shows(plans(extra=["Sandbox"]), plans(), plans()).build()
+    removal = story.change("feature_removed")
+    assert words(story, f"changes/{removal.id}/", ".pair .small") == ["(no such line)"]
+    assert "After: Pro (no such line)" in story.read("atom.xml")
+    assert removal.quote.in_plain_text() == ["before: Pro | [-Sandbox-]", "after: Pro (no such line)"]

@@ -217,3 +217,17 @@ def test_an_approval_only_appends_to_the_log(folder):
     before = story.decide("approve", *waiting(story, public=True)).build().json("api/v1/changes/1.json")["entries"]
     after = story.decide("approve", *waiting(story, public=False)).build().json("api/v1/changes/1.json")["entries"]
     assert (after[:1], after[1]["change"]["subject"], after[1]["change"]["approved"]) == (before, "Pro", True)
+
+
+def test_an_amount_that_a_held_change_has_shows_once_a_report_states_it(folder):
+    def page(team, *pro):
+        return pricing(card("Free", 0, "Forum", "1 site"), card("Team", team, "Sandbox", "Webhooks"), *pro)
+
+    yearly = f"${PRICE} per user / year"
+    story = desk(folder).shows(page(30, card("Pro", 5)))
+    for pro in ([card("Pro", f"$5 per user / month, or {yearly}", unit="")], [], [card("Pro", yearly, unit="")]):
+        story.shows(page(PRICE, *pro), page(PRICE, *pro))
+        for change in waiting(story, public=False):
+            story.decide("approve", change)
+    shown = {one["id"]: one["plan"]["prices"] for one in story.build().json("api/v1/plans.json")["plans"]}
+    assert [price["amount"] for id in ("pro", "team") for price in shown[id]] == [SECRET, "30"]

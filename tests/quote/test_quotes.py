@@ -45,7 +45,7 @@ PRICING = {
         "Pro | [-$40-] per user / month",
         "Pro | {+$30+} per user / month",
     ),
-    "feature_added": (plans(), plans(extra=["Custom domains"]), "Pro", "Pro | {+Custom domains+}"),
+    "feature_added": (plans(), plans(extra=["Custom domains"]), "Pro (no such line)", "Pro | {+Custom domains+}"),
     "feature_removed": (
         grid(),
         grid("<svg class=icon-cross></svg>"),

@@ -33,10 +33,16 @@ class Quote(Value, frozen=True):
         before, after = (replace(side, lines=tuple(map(mask, side.lines))) for side in (self.before, self.after))
         return Quote(before, after)
 
+    def remark(self, side: Excerpt) -> str:
+        """Where a line came or went, one side has only the names over it, which must not read as its replacement."""
+        other = self.after if side is self.before else self.before
+        return " (no such line)" if side.lines and set(side.lines) < set(other.lines) else ""
+
     def in_plain_text(self) -> list[str]:
         sides = (("before", self.before, "removed"), ("after", self.after, "added"))
         return [
             f"{when}: {' | '.join(plain_redline(redline_of(line, mark)) for line in excerpt.lines)}"
+            + self.remark(excerpt)
             for when, excerpt, mark in sides
             if excerpt.lines
         ]

@@ -123,16 +123,15 @@ def vendor_info(edition: Edition, vendor: Vendor) -> schema.VendorInfo:
 def plans_today(edition: Edition) -> Iterator[schema.PlanInfo]:
     for one in edition.lineages(*edition.vendors.values()):
         if one.shown:
-            yield schema.PlanInfo(one.id, one.source.vendor, one.source.id, edition.last_read(one.source), one.shown)
+            yield schema.PlanInfo(one.id, one.source.vendor, one.source.id, edition.as_of(one), one.shown)
 
 
 def rates_today(edition: Edition) -> Iterator[schema.RateInfo]:
     for one in edition.lineages(*edition.vendors.values(), section="rates"):
         if rate := one.shown:
             source = one.source
-            yield schema.RateInfo(
-                one.id, source.vendor, source.id, edition.last_read(source), is_watched(rate, source.policy), rate
-            )
+            compared = is_watched(rate, source.policy)
+            yield schema.RateInfo(one.id, source.vendor, source.id, edition.as_of(one), compared, rate)
 
 
 def vendor_record(edition: Edition, vendor: Vendor, changes: dict[str, schema.ChangeInfo]) -> schema.VendorRecord:
@@ -172,6 +171,7 @@ def plan_history(edition: Edition, lineage: Lineage[Plan]) -> schema.PlanHistory
         group=lineage.latest.group,
         today=cost(lineage.current) if lineage.current else None,
         shown=cost(lineage.shown) if lineage.shown else None,
+        last_seen=lineage.last_seen,
         removed=lineage.removed,
         disputed=lineage.disputed,
         periods=[schema.PricePeriod(one.first, one.last, one.standing, cost(one.value)) for one in lineage.spans],
@@ -194,6 +194,7 @@ def rate_history(lineage: Lineage[Rate]) -> schema.RateHistory:
         source=lineage.source.id,
         name=lineage.latest.name,
         today=rate_cost(lineage.shown) if lineage.shown else None,
+        last_seen=lineage.last_seen,
         removed=lineage.removed,
         periods=[schema.RatePeriod(one.first, one.last, one.standing, rate_cost(one.value)) for one in lineage.spans],
         changes=[change.id for change in lineage.changes],

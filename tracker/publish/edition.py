@@ -166,6 +166,10 @@ class Edition:
         """A page that is refused, or came for another region, is no reading, though its prices are watched."""
         return self.runs.last_read.get(source.id)
 
+    def as_of(self, lineage: Lineage[Any]) -> datetime | None:
+        """Return when today's price of a plan or a rate was last read."""
+        return lineage.last_seen or self.last_read(lineage.source)
+
     def withheld(self, source: Source) -> list[Change]:
         """Return the changes of a source that no reader may learn anything of."""
         return [c for id in (source.id + BACKFILL, source.id) for c in self._every_change[id] if not c.public]
@@ -210,5 +214,5 @@ class Edition:
         reported, shown = self.today(source)
         history = History[Any](self.pages(source), section, reported)
         history.read(self.changes_of(source))
-        history.end_with(shown)
+        history.end_with(shown, self.sources[source.id].memory.held.values())
         return history

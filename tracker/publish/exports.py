@@ -69,7 +69,7 @@ def price_cells(plan: Plan) -> list[Row]:
 def plan_rows(edition: Edition) -> Iterator[tuple[str, Row]]:
     for lineage in edition.lineages(*edition.vendors.values()):
         for cells in price_cells(lineage.shown) if lineage.shown else ():
-            yield lineage.source.id, (lineage.id, *cells, edition.last_read(lineage.source))
+            yield lineage.source.id, (lineage.id, *cells, edition.as_of(lineage))
 
 
 def price_rows(edition: Edition) -> Iterator[tuple[str, Row]]:
@@ -94,7 +94,7 @@ def rate_cells(lineage: Lineage[Rate], rate: Rate) -> Row:
 def rate_rows(edition: Edition) -> Iterator[tuple[str, Row]]:
     for lineage in edition.lineages(*edition.vendors.values(), section="rates"):
         if lineage.shown:
-            yield lineage.source.id, (*rate_cells(lineage, lineage.shown), edition.last_read(lineage.source))
+            yield lineage.source.id, (*rate_cells(lineage, lineage.shown), edition.as_of(lineage))
 
 
 def rate_history_rows(edition: Edition) -> Iterator[tuple[str, Row]]:

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
@@ -48,6 +49,7 @@ class Lineage(Generic[T]):
     reference: T | None = None  # the last settled cost, without the moves that detection held as too small
     current: T | None = None  # as reported today
     shown: T | None = None  # the same, with any move that is too small to report
+    last_seen: datetime | None = None  # where the page no longer shows a price of today's, and no report says why
     removed: bool = False  # a source known only from captures has nothing current, and yet removed nothing
     disputed: bool = False  # the page still shows a cost whose report we retracted
 
@@ -145,11 +147,13 @@ class History(Generic[T]):
             self._add_version(page, first_seen[position], unsettled, same=shown == self._last, withheld=shown != read)
             self._last = shown
 
-    def end_with(self, today: Snapshot) -> None:
+    def end_with(self, today: Snapshot, held: Iterable[Held]) -> None:
         """Note what stands today, and drop what was only glimpsed."""
+        unseen = group((one for one in held if is_unseen_price(one)), lambda one: (one.fact.section, one.fact.item))
         for key, value in self.reported.items():
             lineage = self._follow(key, self.reported)
             lineage.current, lineage.shown = value, today.section(self.section).get(key, value)
+            lineage.last_seen = min((one.seen.time for one in unseen.get((self.section, key), ())), default=None)
             lineage.disputed = lineage.is_disputed(on_page=lineage in self._on_page)
         for lineage in self.lineages:
             lineage.removed = bool(today.items or today.rates) and lineage.current is None
@@ -231,6 +235,12 @@ def cost_of(value: T) -> T:
 def doubts_cost(held: Held) -> bool:
     """Say whether detection holds a fact because it does not yet believe what the page says that a plan costs."""
     return held.why not in NO_NEWS and held.fact.field not in NO_COST
+
+
+def is_unseen_price(held: Held) -> bool:
+    """Detection keeps a price that has dropped out of sight, so as to compare it if it comes back."""
+    of_price = held.fact.field in ("prices", "pricing") or not held.fact.field
+    return held.why == "unseen" and of_price and held.fact.value is not None
 
 
 def repriced(old: Plan | Rate | None, new: Plan | Rate) -> bool:

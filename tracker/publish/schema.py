@@ -27,6 +27,9 @@ def doc(description: str) -> msgspec.Meta:
 
 SitePath = Annotated[str, doc("A path from the root of the site.")]
 AsOf = Annotated[datetime | None, doc("The time of the archive's last run; null before the first.")]
+LastSeen = Annotated[
+    datetime | None, doc("Set where the page has stopped showing one of today's prices, and no report says why.")
+]
 PeriodStanding = Annotated[
     Standing, doc("unsettled: pending, under test, reverted or retracted; or it stands in for a value under review.")
 ]
@@ -155,6 +158,7 @@ class PlanHistory(Shape, frozen=True):
     group: str | None
     today: Annotated[Cost | None, doc("As last confirmed; null if it is removed, or its page was never read live.")]
     shown: Annotated[Cost | None, doc("The same, with any later move that is too small to report.")]
+    last_seen: LastSeen
     removed: bool
     disputed: Annotated[bool, doc("Its page still shows a cost whose report was retracted.")]
     periods: list[PricePeriod]
@@ -197,6 +201,7 @@ class RateHistory(Shape, frozen=True):
     source: str
     name: str
     today: Annotated[RateCost | None, doc("Null if it is removed, or its page was never read live.")]
+    last_seen: LastSeen
     removed: bool
     periods: list[RatePeriod]
     changes: Annotated[list[str], doc("The ids of its changes.")]

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from tracker.detect.compare import compare
 from tracker.detect.facts import part_name, put_back, value_at
 from tracker.detect.given import Past
+from tracker.model.change_types import Trait, types_with
 from tracker.model.changes import Change, Sighting
 from tracker.model.findings import Fact, Finding, Sides, Version
 from tracker.model.lists import group
@@ -27,6 +28,7 @@ from tracker.publish.plans import WORDS
 from tracker.publish.spans import Span
 
 LISTS = ("prices", "tiers", *WORDS)  # the fields of a plan in which an amount can stand
+STATING_PRICES = types_with(Trait.COST | Trait.RATE | Trait.WHOLE)
 
 
 class Cover(Value, frozen=True):
@@ -35,7 +37,7 @@ class Cover(Value, frozen=True):
     change: Change
     fact: Fact  # with the value from before
     hidden: Any
-    until: datetime | None  # when a public change came to the same
+    until: datetime | None  # when a public change came to the same, or stated that amount
 
     def fits(self, page: Snapshot, time: datetime) -> bool:
         begun = time > self.change.before.time or time >= self.change.first_seen
@@ -101,14 +103,18 @@ class PublicPages:
         before, after = self.past.snapshot(start.snapshot), self.past.snapshot(end.snapshot)
         beside = [claim for claim in self.claims if start.time < claim.first_seen <= end.time]
         own, told_numbers = self._facts(start, end, told=set(map(outcome, beside))), numbers([c.new for c in beside])
-        later = (one for one in reversed(self.claims) if one.source == changes[0].source and one.first_seen >= end.time)
+        later = [one for one in reversed(self.claims) if one.source == changes[0].source and one.first_seen >= end.time]
         until = {outcome(claim): claim.first_seen for claim in later}
+        priced = (claim for claim in later if claim.type in STATING_PRICES)
+        stated = {(claim.item, number): claim.first_seen for claim in priced for number in numbers(claim.summary)}
         written = new_numbers(before, after)
         for change in changes:
+            ends = until.get(outcome(change))
+            yield from (Cover(change, fact, value_at(after, fact), ends) for fact in own.get(change.item, ()))
             sections = ("items",) if change.section == "rates" else ("items", "rates")
-            echoes = product(sections, numbers(change.new) - told_numbers)
-            for fact in (*own.get(change.item, ()), *(fact for place in echoes for fact in written.get(place, ()))):
-                yield Cover(change, fact, value_at(after, fact), until.get(outcome(change)))
+            for section, number in product(sections, numbers(change.new) - told_numbers):
+                for fact in written.get((section, number), ()):
+                    yield Cover(change, fact, value_at(after, fact), ends or stated.get((fact.item, number)))
 
     def _facts(self, start: Sighting, end: Sighting, told: set[bytes]) -> dict[str, list[Fact]]:
         """Return, by item, the facts of what differs and is not told. Changes do not record theirs, so we compare."""

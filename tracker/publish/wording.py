@@ -164,6 +164,11 @@ def initial(name: str) -> str:
     return next((letter.upper() for letter in tidy(name) if letter.isalnum()), "·")
 
 
+def with_code(text: str) -> Markup:
+    """Return a message of the command line with what it has between backticks as code."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escape(text)))
+
+
 def quoted(excerpt: Excerpt, tag: str, plain: bool = False) -> Markup:
     """Return an excerpt with what differs in an element `tag`. Where styles are `plain`, brackets say that too."""
     opening, closing = FEED_MARKS[tag] if plain else ("", "")
@@ -216,4 +221,5 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "tone": tone,
     "unit": format_unit,
     "web_url": web_url,
+    "with_code": with_code,
 }

@@ -25,6 +25,7 @@ CHARTED = MOVES | TESTS  # the changes whose pages show the chart of their plan 
 
 class Side(NamedTuple):
     excerpt: Excerpt
+    remark: str
     proof: Proof
     link: str | None  # to the stored page, at the quoted place
 
@@ -69,6 +70,7 @@ def sides(site: Site, stored: StoredPages, source: Source, change: Change) -> li
     return [
         Side(
             excerpt,
+            quote.remark(excerpt),
             site.proofs.of(source, seen),
             path_of(source, seen) if change.type in REDLINES else stored.link(source, seen, excerpt),
         )

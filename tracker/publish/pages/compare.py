@@ -86,7 +86,9 @@ def compared_plans(edition: Edition, category: Category) -> tuple[list[str], dic
 def caveats(edition: Edition, lineage: Lineage[T]) -> Iterator[schema.Caveat]:
     """Yield what its vendor's page says about a price, and a comparison must not lose."""
     source, shown, page = lineage.source, lineage.latest, edition.vendors[lineage.source.vendor].path
-    if not edition.is_current(source) and (read := edition.last_read(source)):
+    if lineage.last_seen:
+        yield schema.Caveat(f"Price last seen {day(lineage.last_seen)}", page)
+    elif not edition.is_current(source) and (read := edition.last_read(source)):
         yield schema.Caveat(f"Last read {day(read)}", page)
     if lineage.disputed:
         yield schema.Caveat("Report retracted", page)
