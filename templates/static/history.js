@@ -36,6 +36,9 @@ function update() {
   for (const section of document.querySelectorAll(".eras")) show(section, form.elements.on.value);
 }
 
+for (const link of document.querySelectorAll("a[data-card]")) {
+  link.replaceWith(document.querySelector(`${link.hash} .plans`).children[link.dataset.card].cloneNode(true));
+}
 form.hidden = false;
 form.addEventListener("submit", (event) => event.preventDefault());
 form.addEventListener("change", () => {

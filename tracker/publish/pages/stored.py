@@ -7,10 +7,12 @@ fragment of the address says which copy a style sheet is to show.
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from html import escape
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
+from markupsafe import Markup
 from rapidfuzz.distance import Indel
 
 from tracker.model.changes import Sighting
@@ -25,6 +27,7 @@ from tracker.publish.site import Site
 
 ROWS_A_PAGE = 10_000  # of a large file
 RULES_A_SHEET = 32
+TAGS = {"#": "h2", "~": "s", "?": "i"}  # by a line's flags: see quote/text.py
 
 
 class Copy(NamedTuple):
@@ -37,10 +40,10 @@ class Copy(NamedTuple):
 
 
 class Passage(NamedTuple):
-    """Lines that the same copies have. Each is its flags, its words, and the anchors on it with their copies."""
+    """Lines that the same copies have."""
 
     copies: list[int]
-    lines: Sequence[tuple[str, str, Sequence[tuple[str, int]]]]
+    lines: Markup
 
 
 class StoredPages:
@@ -84,8 +87,8 @@ class StoredPages:
             for at in sorted(at for at in copy.places if at < len(own)):
                 anchors[own[at]].append((f"{id}-{at}", number))
         for bits, run in groupby(enumerate(having), itemgetter(1)):
-            shown = [(*lines[at].partition("\t")[::2], anchors.get(at, ())) for at, _ in run if lines[at]]
-            yield Passage([number for number in range(len(copies)) if bits >> number & 1], shown)
+            shown = "".join(line_html(lines[at], anchors.get(at, ())) for at, _ in run if lines[at])
+            yield Passage([number for number in range(len(copies)) if bits >> number & 1], Markup(shown))
 
     def sheet(self, copies: int) -> str:
         """Return the path of a style sheet that can show any one of so many copies."""
@@ -93,6 +96,17 @@ class StoredPages:
         if (path := f"static/copies-{rules}.css") not in self.site.output.paths:
             self.site.output.write(path, self.site.render("vendors/copies.css", rules=rules))
         return path
+
+
+def line_html(line: str, anchors: Sequence[tuple[str, int]]) -> str:
+    """Return a stored line, escaped, within the anchors of each copy. A template takes four times as long."""
+    flags, _, words = line.partition("\t")
+    html = escape(words, quote=False)
+    for id, number in reversed(anchors):
+        html = f'<span id="{id}" class="c{number}">{html}</span>'
+    if tag := flags and next((tag for flag, tag in TAGS.items() if flag in flags), ""):
+        html = f"<{tag}>{html}</{tag}>"
+    return (" | " if "|" in flags else "\n") + html
 
 
 def merged(texts: list[list[str]]) -> tuple[list[str], list[int]]:
