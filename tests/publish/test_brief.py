@@ -132,3 +132,10 @@ def test_on_paper_each_case_is_one_page_with_its_quotes_citations_and_rivals(sho
     page.emulate_media(media="screen")
     page.get_by_text("Back to the list").click()
     expect(settled(page).locator("#totals")).to_be_visible()
+
+
+def test_a_file_may_be_dropped_anywhere_on_the_page(page):
+    holding = "text => { const data = new DataTransfer(); data.items.add(new File([text], 'a.csv')); return data }"
+    data = open_brief(page, TODAY).evaluate_handle(holding, "Vendor,Plan,Signed\nBolt,Pro,2026-01-10")
+    page.dispatch_event("h1", "drop", {"dataTransfer": data})
+    expect(page.locator("#lines .sums td")).to_have_text(["$240", "$192", "-$48"])

@@ -185,6 +185,12 @@ def test_the_plans_on_a_past_date(page, date, price, notice):
     assert page.locator(".eras > [role=status]").text_content()[:23] == notice
 
 
+def test_on_a_phone_a_sources_condition_has_the_whole_width(page):
+    page.set_viewport_size(PHONE)
+    page.goto("status/")
+    assert page.locator(".sources tbody td").first.bounding_box()["width"] > 0.8 * PHONE["width"]
+
+
 def test_a_citation_is_copied(showcase, page):
     page.goto(f"changes/{showcase.change('plan_renamed').id}/")
     page.get_by_text("Copy the citation").click()

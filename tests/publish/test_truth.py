@@ -20,6 +20,7 @@ from tests.publish.story import (
     vendor,
     words,
 )
+from tracker.publish.wording import with_code
 
 SIDES = "${} per user / month, or ${} per user / month billed annually"
 
@@ -122,6 +123,10 @@ def test_the_status_page_says_what_the_command_says(odd):
     assert "Not compared" in rows["AwayPricingLast"]
     [concern] = (one for one in said if one.get("code") == "currency_switched")
     assert f"Away, Pricing: {concern['text']}." in words(odd, "status/", ".notice")
+
+
+def test_a_remedy_shows_its_settings_as_code_and_nothing_else_as_markup():
+    assert with_code("set `a: <b>` & <i>") == "set <code>a: &lt;b&gt;</code> &amp; &lt;i&gt;"
 
 
 def test_a_median_is_of_exact_moves(story):

@@ -103,11 +103,9 @@ class PublicPages:
         before, after = self.past.snapshot(start.snapshot), self.past.snapshot(end.snapshot)
         beside = [claim for claim in self.claims if start.time < claim.first_seen <= end.time]
         own, told_numbers = self._facts(start, end, told=set(map(outcome, beside))), numbers([c.new for c in beside])
-        later = [one for one in reversed(self.claims) if one.source == changes[0].source and one.first_seen >= end.time]
+        later = self._claims_since(changes[0].source, end.time)
         until = {outcome(claim): claim.first_seen for claim in later}
-        priced = (claim for claim in later if claim.type in STATING_PRICES)
-        stated = {(claim.item, number): claim.first_seen for claim in priced for number in numbers(claim.summary)}
-        written = new_numbers(before, after)
+        written, stated = new_numbers(before, after), first_stated(later)
         for change in changes:
             ends = until.get(outcome(change))
             yield from (Cover(change, fact, value_at(after, fact), ends) for fact in own.get(change.item, ()))
@@ -115,6 +113,10 @@ class PublicPages:
             for section, number in product(sections, numbers(change.new) - told_numbers):
                 for fact in written.get((section, number), ()):
                     yield Cover(change, fact, value_at(after, fact), ends or stated.get((fact.item, number)))
+
+    def _claims_since(self, source: str, time: datetime) -> list[Change]:
+        """Return them newest first, so that the earliest wins in a dictionary."""
+        return [claim for claim in reversed(self.claims) if claim.source == source and claim.first_seen >= time]
 
     def _facts(self, start: Sighting, end: Sighting, told: set[bytes]) -> dict[str, list[Fact]]:
         """Return, by item, the facts of what differs and is not told. Changes do not record theirs, so we compare."""
@@ -143,6 +145,12 @@ def is_whole_plan(fact: Fact) -> bool:
 def outcome(news: Change | Finding) -> bytes:
     """Name what a change leads to, from whatever value."""
     return canonical([news.item, news.new, news.old if news.new is None else None])
+
+
+def first_stated(claims: Iterable[Change]) -> dict[tuple[str, str], datetime]:
+    """Return when a report on a price first gave each number for each plan or rate. `claims` come newest first."""
+    priced = (claim for claim in claims if claim.type in STATING_PRICES)
+    return {(claim.item, number): claim.first_seen for claim in priced for number in numbers(claim.summary)}
 
 
 def new_numbers(before: Snapshot, after: Snapshot) -> dict[tuple[str, str], list[Fact]]:

@@ -166,7 +166,7 @@ def initial(name: str) -> str:
 
 def with_code(text: str) -> Markup:
     """Return a message of the command line with what it has between backticks as code."""
-    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escape(text)))
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 def quoted(excerpt: Excerpt, tag: str, plain: bool = False) -> Markup:

@@ -7,7 +7,7 @@ import { PRICED_PER, currenciesOf, estimate, periodAt, scaleOf } from "./estimat
 import { findItem, isRate, itemLabel, itemsOf, spell } from "./names.js";
 import { distinct, fold, isPerWord, perIn, readCurrency, readDate, readNotice, readPrice, readQuantity, readTerm } from "./values.js";
 
-export const UNCLEAR = "unclear"; // as a contract's `per`
+const UNCLEAR = "unclear"; // as a contract's `per`
 const CHOICES = 8;
 const USUAL = [0.25, 1.5]; // times the list price; outside this, a price more likely buys something else
 
