@@ -175,6 +175,18 @@ def test_other_money_is_no_rate(other):
     assert said(cards() + other) == []
 
 
+@pytest.mark.parametrize(
+    ("own", "other", "expected"),
+    [
+        ("creator", "$5 per app user/month", ["Pro, app user: $5 per app user a month"]),
+        ("editor", "$5 per user/month", ["Pro, user: $5 a user a month"]),
+        ("user", "$192 per seat/year", []),
+    ],
+)
+def test_a_seat_that_only_its_unit_names_is_an_add_on(own, other, expected):
+    assert said(cards().replace("$20</b> per month</p>", f"$20</b> per {own}/month</p><p>{other}</p>")) == expected
+
+
 def test_competitors_are_told_by_the_vendors_own_name():
     columns = table("|Acme|Globex", "Texts|$0.01/SMS|$0.05/SMS")
     rows = table("Sender|Mail", "Acme|$1 per 10k", "Globex|$15 per 10k")

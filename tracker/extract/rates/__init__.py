@@ -44,6 +44,7 @@ class Plans:
         self.card_of = {line: plan.name for plan in plans for line in plan.lines}
         self.own = {own for plan in plans for own in plan.own}
         self.prices = {fold(plan.name): {own[1] * months for own in plan.own for months in (1, 12)} for plan in plans}
+        self.seats = {plan.name: {_seat_in(unit_within(line.text)[0]) for line, _ in plan.own} - {""} for plan in plans}
 
     def place(self, line: Line, path: Path) -> tuple[str | None, Path]:
         """Return the plan in whose column or card a line stands, and its other labels: in a card, only the card's."""
@@ -61,9 +62,19 @@ class Plans:
         if words.FURTHER.within(said):
             return False
         if amount.line in self.card_of and not (is_tabular(path) or own_words(amount)):
-            return not words.SEAT.within(title)  # unless it is another kind of seat
+            return not (words.SEAT.within(title) or self.is_other_seat(rate))
         has_own_name = not rate.prose and (is_tabular(path) or title or rate.plan)
         return any(rate.amount in prices and (name in said or not has_own_name) for name, prices in self.prices.items())
+
+    def is_other_seat(self, rate: Rate) -> bool:
+        """Beside "$50 per creator", "$5 per app user" is the price of something else."""
+        seat, usual = _seat_in(rate.unit), self.seats.get(rate.plan or "", set())
+        return bool(seat and usual) and seat not in usual
+
+
+def _seat_in(unit: str) -> str:
+    named = next(filter(words.SEAT.within, lower(unit).split("/")), "")
+    return "seat" if words.ANY_SEAT.fills(named) else named
 
 
 def with_rates(reading: Reading, page: PageModel, plans: Sequence[Shown] = ()) -> Reading:
