@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import threading
+from collections import Counter
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from distributed import Client
 
 from tests.command import rows, tracker
 from tests.market import Market, pricing, write_settings
+from tests.rates import table
 from tests.web import Web
 
 HOSTS = 6
@@ -41,8 +43,15 @@ def cluster(tmp_path_factory):
 def hosts(folder):
     with ExitStack() as stack:
         hosts = [stack.enter_context(Web(f"127.0.2.{number + 1}")) for number in range(HOSTS)]
-        write_settings([{"name": f"V{n}", "pricing": [h.url("/a"), h.url("/b")]} for n, h in enumerate(hosts)])
+        vendors = [{"name": f"V{n}", "pricing": [h.url("/a"), h.url("/b")]} for n, h in enumerate(hosts)]
+        write_settings(vendors, rates=True)
         yield hosts
+
+
+def offer(price):
+    """With the rise comes one of a rate, and a notice that is held for review."""
+    notice = "<p>Prices rise 15% for renewals from 1 July.</p>" * (price > 40)
+    return pricing(price, extra=table("Item|Price", "Backups|$7/TB", f"Reads|$0.{price}/GB") + notice)
 
 
 def archive():
@@ -57,10 +66,12 @@ def test_the_archive_equals_one_machines_even_when_a_worker_is_killed(cluster, h
         for run, price in enumerate((40, 45, 45)):
             for host, seen in zip(hosts, clients, strict=True):
                 seen.clear()
-                host.pages["/a"] = host.pages["/b"] = serve(pricing(price), seen, kill=bool(options) and run == 2)
+                host.pages["/a"] = host.pages["/b"] = serve(offer(price), seen, kill=bool(options) and run == 2)
             assert {row["outcome"] for row in rows("crawl", "--all", *options, now=Market.time(run))} == {"read"}
             if run == 1:
                 assert [len(set(seen)) for seen in clients] == [1] * HOSTS  # one worker had each host
+                Path("review.yaml").write_text(f"'{min(held['id'] for held in rows('review'))}': approve", "utf-8")
+        Path("review.yaml").unlink()
 
     once = threading.Lock()
 
@@ -79,5 +90,7 @@ def test_the_archive_equals_one_machines_even_when_a_worker_is_killed(cluster, h
     crawl("--cluster", address)
     assert workers[0].poll() is not None
     assert archive() == alone
-    assert len(rows("changes", "--status", "confirmed")) == 2 * HOSTS
+    told = Counter(change["type"] for change in rows("changes", "--status", "confirmed"))
+    assert told == {"price_increased": 2 * HOSTS, "rate_increased": 2 * HOSTS, "unexplained_change": 1}
+    assert len(rows("review")) == 2 * HOSTS - 1
     tracker("verify")
