@@ -78,8 +78,10 @@ def amounts(layout: Layout, buttons: list[Line], currency: str | None, declared:
     below = (each for each in found if each.line.index >= layout.origin and each.payable and each.score > 0)
     if first := next((each for each in below if not each.features["hidden"]), None):
         for each in found:
+            # A declared price that no text shows is drawn by a script, most likely before the button.
             undeclared = declared and each.amount not in declared
-            each.features.update(_by_order(layout, each, None if undeclared else first, buttons))
+            late = buttons and layout.origin < buttons[0].index < each.line.index
+            each.features.update(_by_order(layout, each, None if late and undeclared else first, buttons))
     return sorted(found, key=lambda each: -each.score)
 
 
@@ -95,7 +97,7 @@ def _compare(found: list[Shown]) -> None:
 def _by_order(layout: Layout, one: Shown, first: Shown | None, buttons: list[Line]) -> Features:
     """A page gives its title, its price and its button, and then goes on to other things.
 
-    `first` is the first amount under the title. Where the markup declares another price, that one stands in for it.
+    `first` is the first amount under the title. With None, a declared price stands in for it.
     """
     if first and one.amount == first.amount:
         return {"the first under the title": True}
