@@ -55,10 +55,14 @@ class PageText:
         return {line.folded for line in self.lines}
 
     @cached_property
+    def _gists(self) -> dict[Line, frozenset[str]]:
+        return {line: gist(line.text) for line in self.lines}
+
+    @cached_property
     def _by_word(self) -> dict[str, list[Line]]:
         found: dict[str, list[Line]] = {}
-        for line in self.lines:
-            for word in gist(line.text):
+        for line, said in self._gists.items():
+            for word in said:
                 found.setdefault(word, []).append(line)
         return found
 
@@ -66,7 +70,7 @@ class PageText:
         """Return the lines that have all of a text's words."""
         wanted = gist(text)
         rarest = min((self._by_word.get(word, []) for word in wanted), key=len, default=[])
-        return [line for line in rarest if wanted <= gist(line.text)]
+        return [line for line in rarest if wanted <= self._gists[line]]
 
     def shared(self, text: str) -> set[str]:
         """Return the lines outside the cards that have a text's words."""

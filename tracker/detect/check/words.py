@@ -138,7 +138,8 @@ def elsewhere(loss: Loss, was: PageText, now: PageText, page: str) -> Verdict | 
     text = label_of(loss.feature) if whole_row else loss.feature
     lines = [line for line in now.saying(text) if is_about(line, text, is_new=line.folded not in was.texts)]
     shared = [line for line in lines if now.owner(line) is None and not now.is_listed(line, loss.has)]
-    moved = any(line.folded not in was.shared(text) and now.is_offered(line, text) for line in shared)
+    said_before = was.shared(text) if shared else set()
+    moved = any(line.folded not in said_before and now.is_offered(line, text) for line in shared)
     if not whole_row and (moved or is_on_card(loss, lines, was, now)):
         return DROPPED
     return Verdict("review", f"{page} says “{shorten(shared[0].text, QUOTED)}”") if shared else None

@@ -35,6 +35,7 @@ def is_feature(text: str) -> bool:
     return not NOT_A_FEATURE.search(text)
 
 
+@lru_cache(maxsize=8192)
 def stem(word: str) -> str:
     return ENDING.sub("", word)[:STEM_LENGTH]
 
