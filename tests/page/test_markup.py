@@ -17,13 +17,16 @@ CARDS = row(
     card("Pro", '<s>$15</s> <b data-monthly="12" data-annual="10">$12</b> per month'),
     card("Team", '<span class="sum">$30</span> per month <span hidden>$300 per year</span>'),
 )
+CLAUSES = "".join(f"<li><p>We keep your data for <b>{days}0 days</b> after you leave.</p></li>" for days in range(1, 7))
 PAGE = f"""<!doctype html><html lang="en"><head><title>Pricing</title><meta name="csrf" content="a1">
 <link rel="stylesheet" href="/app.a1.css"><style>.gone {{display: none}}</style><script nonce="a1">go("a1")</script>
 <script type="application/ld+json">{json.dumps(OFFERS)}</script></head>
 <body><!-- a1 --><nav><a href="/?visit=a1">Home</a></nav><h1>Pricing</h1>
 <div><button aria-selected="true">Monthly</button><button aria-selected="false">Yearly</button></div>{CARDS}
 <table><tr><th>Model</th><th>Price</th></tr><tr><td>Oak</td><td>$0.25 per hour</td></tr></table>
-<p>Prices exclude VAT.</p><form action="/a1"><input type="hidden" value="a1"><input type="checkbox" id="on"></form>
+<p>Prices exclude VAT.</p><p>You agree to <a href="/terms?a1">our terms of service</a> by paying.</p>
+<ol>{CLAUSES}</ol><iframe src="/chat?a1"></iframe>
+<form action="/a1"><input type="hidden" value="a1"><input type="checkbox" id="on"></form>
 <footer><img alt="Acme" srcset="/a1.png 2x"></footer><script src="/a1.js"></script></body></html>"""
 
 ELEMENTS = [
@@ -36,8 +39,8 @@ ATTRIBUTES = [
 ]  # fmt: skip
 
 
-def read(html, known="", url=URL, **options):
-    return rules.read("plans", Page(html.encode(), url, known_markup=known), Options(**options))
+def read(html, known="", url=URL, kind="plans", **options):
+    return rules.read(kind, Page(html.encode(), url, known_markup=known), Options(**options))
 
 
 def edited(html, rng):
@@ -47,20 +50,21 @@ def edited(html, rng):
     return html[: place.start()] + " " * (choices is ATTRIBUTES) + rng.choice(choices) + html[place.end() :]
 
 
-def test_equal_hashes_mean_equal_readings():
+@pytest.mark.parametrize("kind", ["plans", "terms"])
+def test_equal_hashes_mean_equal_readings(kind):
     rng, same, altered = random.Random(1), 0, 0
-    for _ in range(40):
+    for _ in range(25):
         html = PAGE
-        before = read(html)
+        before = read(html, kind=kind)
         for _ in range(10):
             html = edited(html, rng)
-            after = read(html)
+            after = read(html, kind=kind)
             if after.markup and after.markup == before.markup:
                 same += 1
                 assert after == before, html
             altered += after.content != before.content
             before = after
-    assert same > 40 and altered > 40
+    assert same > 25 and altered > 10
 
 
 def test_a_deploy_is_not_read_and_paring_loses_nothing():

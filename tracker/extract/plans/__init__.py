@@ -14,7 +14,6 @@
 """
 
 from lxml.html import HtmlElement
-from msgspec.structs import replace
 
 from tracker.extract.plans.cards import propose
 from tracker.extract.plans.contents import with_contents
@@ -35,16 +34,11 @@ from tracker.extract.walls import wall
 from tracker.model.items import Items
 from tracker.model.reading import Options, Page, Reading, UnreadableError
 from tracker.model.text import count
-from tracker.page.markup import markup_hash, pare
-from tracker.page.tree import parse
+from tracker.page.markup import read_pared
 
 
 def read(fetched: Page, options: Options) -> Reading:
-    whole = pare(parse(fetched), options)
-    markup = None if fetched.known_markup is None else markup_hash(whole, fetched)
-    if markup and markup == fetched.known_markup:
-        return Reading(refusal="the page is as it was, so it was not read", markup=markup)
-    return replace(_read(whole, fetched, options), markup=markup)
+    return read_pared(fetched, options, _read)
 
 
 def _read(whole: HtmlElement, fetched: Page, options: Options) -> Reading:

@@ -7,7 +7,7 @@ import re
 from itertools import zip_longest
 from typing import Literal
 
-from lxml.html import builder
+from lxml.html import HtmlElement, builder
 
 from tracker.extract.terms.blocks import Block, to_blocks
 from tracker.extract.terms.furniture import document_blocks, is_title
@@ -19,7 +19,8 @@ from tracker.model.terms_vocabulary import LANGUAGES
 from tracker.model.text import count, tidy
 from tracker.page.context import context_of
 from tracker.page.language import language_of
-from tracker.page.tree import decode, narrow, parse
+from tracker.page.markup import read_pared
+from tracker.page.tree import decode, narrow
 
 Format = Literal["HTML", "PDF", "text"]
 
@@ -38,7 +39,28 @@ ALTERNATIVE = "watch the HTML, PDF, Markdown or plain text version of the docume
 
 def read(page: Page, options: Options) -> Reading:
     form = _format(page)
-    text, page_title, place = _text(page, form, options)
+    if form == "HTML":
+        return read_pared(page, options, _read_html)
+    if form == "text":
+        return _reading(page, options, form, decode(page), "the whole file")
+    from tracker.extract.terms.pdf import pdf_text
+
+    return _reading(page, options, form, pdf_text(page.body), "all its pages")
+
+
+def _read_html(root: HtmlElement, page: Page, options: Options) -> Reading:
+    from tracker.extract.terms.html import find_document, to_markdown
+
+    if reason := wall(root):
+        raise UnreadableError(reason)
+    title = root.findtext(".//title") or ""
+    part = find_document(narrow(root, options), selected=options.select is not None)
+    place = options.select or f"<{part.tag!s}>"  # before the conversion renames the tag
+    return _reading(page, options, "HTML", to_markdown(part), place, title)
+
+
+def _reading(page: Page, options: Options, form: Format, text: str, place: str, page_title: str = "") -> Reading:
+    """`text` is Markdown, and `place` says where it was found."""
     if len(text) > MOST_CHARACTERS:
         raise UnreadableError(f"the document is longer than {MOST_CHARACTERS:,} characters; watch a part with `select`")
     found = to_blocks(text)
@@ -74,25 +96,6 @@ def _format(page: Page) -> Format:
         return "HTML"
     # Markdown may open with a tag or a comment too.
     return "HTML" if HTML_PART.match(text) and not MARKDOWN_HEADING.search(text) else "text"
-
-
-def _text(page: Page, form: Format, options: Options) -> tuple[str, str, str]:
-    """Return the text as Markdown, the title that the page gives itself, and where the text was found."""
-    if form == "PDF":
-        from tracker.extract.terms.pdf import pdf_text
-
-        return pdf_text(page.body), "", "all its pages"
-    if form == "text":
-        return decode(page), "", "the whole file"
-    from tracker.extract.terms.html import find_document, to_markdown
-
-    root = parse(page)
-    if reason := wall(root):
-        raise UnreadableError(reason)
-    title = root.findtext(".//title") or ""
-    part = find_document(narrow(root, options), selected=options.select is not None)
-    place = options.select or f"<{part.tag!s}>"  # before the conversion renames the tag
-    return to_markdown(part), title, place
 
 
 def _document(blocks: list[Block], page_title: str, *, selected: bool) -> Document:
