@@ -100,6 +100,8 @@ def changed_rows(base: Path, body: bytes) -> bytes | None:
         if offset is None or not old.startswith(row, offset):
             offset = None
             fresh += row
+            if len(fresh) >= len(body) // 2:
+                return None
         extend(parts, offset, len(row))
     data = canonical(Recipe(hash_of(base), parts, depth)) + b"\n" + fresh
     return data if len(data) < len(body) // 2 else None

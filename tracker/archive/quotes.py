@@ -23,9 +23,9 @@ def made(archive: Archive, source: Source, changes: Sequence[Change]) -> tuple[d
     """Return one source's quotes by their changes' ids, and their texts by hash. A quoter that fails gives none."""
     from tracker.quote import quote
 
-    quotes, texts, past = dict[str, Quote](), dict[str, str](), archive.past(source)
+    quotes, texts = dict[str, Quote](), dict[str, str]()
     for (_, *sightings), some in group(changes, pages_of).items():
-        before, after = (Version(past.snapshot(seen.snapshot), cache(partial(past.page, seen))) for seen in sightings)
+        before, after = (version(archive, source, seen, some) for seen in sightings)
         try:
             found, named = quote(some, (before, after))
         except (DamageError, OSError):
@@ -35,6 +35,14 @@ def made(archive: Archive, source: Source, changes: Sequence[Change]) -> tuple[d
         quotes |= {change.id: one for change, one in zip(some, found, strict=True)}
         texts |= named
     return quotes, texts
+
+
+def version(archive: Archive, source: Source, seen: Sighting, changes: Sequence[Change]) -> Version:
+    """Of a catalogue, load only the offers that changed."""
+    from tracker.quote.witness import is_row
+
+    keys = {change.item for change in changes} if KINDS[source.kind].products and all(map(is_row, changes)) else None
+    return Version(archive.snapshot(source, seen.snapshot, keys), cache(partial(archive.page, source.vendor, seen)))
 
 
 def recorded(archive: Archive, source: Source, events: tuple[Event, ...]) -> tuple[Event, ...]:

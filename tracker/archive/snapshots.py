@@ -1,5 +1,6 @@
 """Snapshot files, named by the hash of their canonical data and stored whole or as a delta."""
 
+from collections.abc import Set
 from functools import cache
 from pathlib import Path
 from types import GenericAlias
@@ -57,6 +58,13 @@ def decoder(kind: KindName) -> "msgspec.json.Decoder[Snapshot]":
 
 def split(data: bytes) -> Stored:
     return msgspec.json.decode(data, type=Stored)
+
+
+def narrowed(data: bytes, keys: Set[str]) -> bytes:
+    """Return a snapshot's data with these items alone."""
+    whole = split(data)
+    items = whole.items or {}
+    return canonical(replace(whole, items={key: items[key] for key in items.keys() & keys}))
 
 
 def read_file(path: Path) -> tuple[Stored, int]:

@@ -5,7 +5,7 @@ commit point. If the writer dies before it, nothing was recorded, and the files 
 dies afterwards, the views lag by one run until the next writer rebuilds them.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from contextlib import contextmanager
 from functools import lru_cache, partial, reduce
 from operator import xor
@@ -90,8 +90,9 @@ class Archive:
     def text_path(self, vendor: str, hash: str) -> Path:
         return Path(f"{self.root}/texts/{vendor}/{hash}.gz")
 
-    def snapshot(self, source: Source, hash: str) -> Snapshot:
-        return snapshots.decode(source.kind, snapshots.read(self.snapshot_path(source.vendor, hash)))
+    def snapshot(self, source: Source, hash: str, only: Set[str] | None = None) -> Snapshot:
+        data = snapshots.read(self.snapshot_path(source.vendor, hash))
+        return snapshots.decode(source.kind, data if only is None else snapshots.narrowed(data, only))
 
     def evidence(self, vendor: str, hash: str) -> bytes:
         return evidence.read(self.evidence_path(vendor, hash))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import datetime
 from functools import partial
 
-from msgspec import UNSET
+from msgspec import UNSET, to_builtins
 from msgspec.structs import replace
 
 from tracker.detect import confirmation
@@ -12,6 +12,7 @@ from tracker.detect.facts import enclosing_paths, put_back
 from tracker.model.change_types import PRICE_MOVES
 from tracker.model.changes import Change, Moved, Sighting, Status, change_id
 from tracker.model.findings import Fact, Finding, Sides, Version
+from tracker.model.money import Price
 from tracker.model.reading import Page
 from tracker.model.runs import Observation, Source
 from tracker.model.snapshot import Snapshot
@@ -25,6 +26,11 @@ class Past(Value, frozen=True):
     snapshot: Callable[[str], Snapshot]  # by its hash
     page: Callable[[Sighting], Page]
     change: Callable[[str], Change | None] = lambda id: None  # as those runs left it
+
+
+def plain(value: object) -> object:
+    """Return `as_json`. A sale has very many prices, and in this way they share their words."""
+    return to_builtins(value) if isinstance(value, Price) else as_json(value)
 
 
 def reported(source: Source, memory: Memory, past: Past) -> Snapshot:
@@ -106,8 +112,8 @@ class Given(Value, frozen=True):
             item=finding.item,
             subject=finding.subject,
             summary=finding.summary,
-            old=as_json(finding.old),
-            new=as_json(finding.new),
+            old=plain(finding.old),
+            new=plain(finding.new),
             percent=finding.percent,
             detail=as_json(finding.detail),
             first_seen=after.time,

@@ -22,7 +22,7 @@ from tracker.model.quotes import Excerpt, Quote
 from tracker.model.reading import UnreadableError
 from tracker.model.value import sha256
 from tracker.quote.marks import marked
-from tracker.quote.witness import witness_of
+from tracker.quote.witness import rows_of, witness_of
 
 BEFORE, AFTER = 0, 1
 
@@ -42,6 +42,7 @@ Quoter = Callable[[Sequence[Change], tuple[Version, Version], int], Found]  # th
 def quote(changes: Sequence[Change], versions: tuple[Version, Version]) -> tuple[list[Quote], dict[str, str]]:
     """Return the quotes of changes that cite the same two pages, and the texts that those name, by their hashes."""
     before, after = (borne_out(changes, versions, side) for side in (BEFORE, AFTER))
+    rows_of.cache_clear()  # it may hold two whole catalogues
     quotes = zip(excerpts(before, after), excerpts(after, before), strict=True)
     return [Quote(*sides) for sides in quotes], {
         sha256(one.text.encode()): one.text for one in (before, after) if one.text
