@@ -62,11 +62,12 @@ def test_a_line_that_gives_way_to_another_is_held(old, new):
     reworded = swapped(PRO, old, new)
     assert [each[:5] for each in told(page(), page(reworded))] == ["held:"] * 2
     assert all(each[:5] == "held:" for each in told(page(), page(reworded[::-1])))
+    assert all(each[:5] == "held:" for each in told(page(), page((*without(PRO, old)[:3], new, without(PRO, old)[3]))))
 
 
 def test_a_loss_is_told_beside_a_rewording_or_a_gain_elsewhere():
     assert LOST in told(page(), page(swapped(LESS, "Themes", "Brand colours")))
-    assert told(page(), page(("Dark mode", *LESS))) == [LOST, "added “Dark mode” to Pro"]
+    assert LOST in told(page(), page(("Dark mode", "Exports", *LESS)))
 
 
 def test_a_lower_grade_is_no_rewording():

@@ -198,7 +198,10 @@ def figures_of(plan: Plan) -> dict[str, str]:
 
 
 def in_place_of(loss: Loss, fresh: list[str]) -> list[str]:
-    """Return the new lines that follow the same kept line as the lost one did, or all if the list was shuffled."""
+    """Return the new lines that follow the same kept line as the lost one did.
+
+    Return all of them if the list was shuffled, or if just one line went and one came, which may then have moved.
+    """
     kept = set(loss.old) & set(loss.new)
     old, new = (
         dict(
@@ -207,7 +210,8 @@ def in_place_of(loss: Loss, fresh: list[str]) -> list[str]:
         for lines in (loss.old, loss.new)
     )
     shuffled = any(old[text] != new[text] for text in kept)
-    return [text for text in fresh if shuffled or new[text] == old.get(loss.feature)]
+    swapped = len(loss.old) == len(loss.new) == len(kept) + 1 and not loss.in_table
+    return [text for text in fresh if shuffled or swapped or new[text] == old.get(loss.feature)]
 
 
 def limit_moved(finding: Finding, was: PageText, now: PageText) -> Verdict:
