@@ -62,13 +62,13 @@ class Plans:
         if words.FURTHER.within(said):
             return False
         if amount.line in self.card_of and not (is_tabular(path) or own_words(amount)):
-            return not (words.SEAT.within(title) or self.is_other_seat(rate))
+            return not (words.SEAT.within(title) or self.is_other_seat(rate.plan, rate.unit))
         has_own_name = not rate.prose and (is_tabular(path) or title or rate.plan)
         return any(rate.amount in prices and (name in said or not has_own_name) for name, prices in self.prices.items())
 
-    def is_other_seat(self, rate: Rate) -> bool:
+    def is_other_seat(self, plan: str | None, unit: str) -> bool:
         """Beside "$50 per creator", "$5 per app user" is the price of something else."""
-        seat, usual = _seat_in(rate.unit), self.seats.get(rate.plan or "", set())
+        seat, usual = _seat_in(unit), self.seats.get(plan or "", set())
         return bool(seat and usual) and seat not in usual
 
 
@@ -104,7 +104,7 @@ def _rate(amount: Amount, path: Path, plans: Plans) -> Rate | None:
     judged = tuple(label for label in path if label.role != "section") if plan and is_tabular(path) else path
     if not is_charged(amount, judged, unit):
         return None
-    labels, section = labels_of(amount, own_path, unit, in_plan=bool(plan))
+    labels, section = labels_of(amount, own_path, unit, in_plan=bool(plan) and not plans.is_other_seat(plan, unit))
     if not labels:
         return None
     rate = Rate(

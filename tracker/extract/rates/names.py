@@ -81,7 +81,7 @@ def labels_of(amount: Amount, path: Path, unit: str, *, in_plan: bool) -> tuple[
         labels = texts["row"] + texts["column"] + texts["title"][-1:] + own * amount.one_of_several
     else:
         labels = texts["column"] + _in_words(amount, unit, texts["title"], own, [] if in_plan else texts["section"])
-    labels = labels or list(filter(None, [thing] * (is_metered(unit) or words.SEAT.within(thing) or not in_plan)))
+    labels = labels or list(filter(None, [thing] * (is_metered(unit) or not in_plan)))
     over = [text for text in texts["section"] + texts["title"] if text not in labels]
     return texts["tab"] + labels if labels else [], over + texts["tab"]
 
