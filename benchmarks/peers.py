@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 from _rig import TRACKER, Cost, hosts, measure, pricing_page, write_settings
 
 COUNT, ROUNDS = 200, 3
-PASSES = ("first crawl", "same bytes", "cosmetic edits")
+PASSES = ("first crawl", "same bytes", "cosmetic edits", "new scripts")
 
 
 def load_pages():
@@ -50,33 +50,34 @@ def urlwatch(program, method):
     return prepare
 
 
-def race(prepare, urls, edited):
+def race(prepare, urls, version):
     with TemporaryDirectory() as folder:
         command, costs = prepare(folder, urls), []
-        for name in PASSES:
-            edited.value = name == "cosmetic edits"
+        for number in range(len(PASSES)):
+            version.value = number
             costs.append(measure(command, folder, HOME=folder, XDG_CONFIG_HOME=folder, XDG_CACHE_HOME=folder))
         return costs
 
 
 def main(peers):
     pages = load_pages()
-    versions = pages, [page.replace(b"<div", b"\n<div data-build=2") + b"<p>Join our webinar" for page in pages]
-    edited = multiprocessing.Value("b", False, lock=False)
+    edited = [page.replace(b"<div", b"\n<div data-build=2") + b"<p>Join our webinar" for page in pages]
+    versions = pages, pages, edited, [page.replace(b"<script", b"<script nonce=3") + b"<!-- 3 -->" for page in edited]
+    version = multiprocessing.Value("b", 0, lock=False)
     contenders = {
         "tracker": ours,
         "urlwatch, stripping tags": urlwatch(f"{peers}/urlwatch", "re"),
         "urlwatch, parsing HTML": urlwatch(f"{peers}/urlwatch", "pyhtml2text"),
     }
     rounds = {name: [] for name in contenders}
-    with hosts(COUNT, lambda host, path: versions[edited.value][host]) as (origins, _):
+    with hosts(COUNT, lambda host, path: versions[version.value][host]) as (origins, _):
         for name, prepare in [*contenders.items()] * ROUNDS:
-            rounds[name].append(race(prepare, [f"{origin}/pricing" for origin in origins], edited))
-    print(f"{COUNT} pages, {sum(map(len, pages)) / 1e6:.0f} MB".ljust(26), *(name.rjust(24) for name in PASSES))
+            rounds[name].append(race(prepare, [f"{origin}/pricing" for origin in origins], version))
+    print(f"{COUNT} pages, {sum(map(len, pages)) / 1e6:.0f} MB".ljust(26), *(name.rjust(38) for name in PASSES))
     table = {name: [middle(costs) for costs in zip(*runs, strict=True)] for name, runs in rounds.items()}
     for name, costs in table.items():
         pairs = zip(costs, table["tracker"], strict=True)
-        print(name.ljust(26), *(f"{cost} {cost.seconds / own.seconds:5.1f}×".rjust(24) for cost, own in pairs))
+        print(name.ljust(26), *(f"{cost} {cost.seconds / own.seconds:5.1f}×".rjust(38) for cost, own in pairs))
 
 
 def middle(costs):
