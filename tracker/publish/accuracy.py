@@ -1,6 +1,6 @@
 """The measured accuracy that the methodology page prints. docs/figures.md says how each figure was measured.
 
-Readers meet pages that the rules were not tuned on, so these are the blind figures.
+Readers meet pages that the rules were not tuned on, so these are the blind or cross-validated figures.
 """
 
 from tracker.model.value import Value
@@ -17,12 +17,11 @@ class Accuracy(Value, frozen=True):
 
 
 PLANS = Accuracy(
-    "Measured on excerpts of 44 real pricing pages that our rules had not met, labelled by a language model. "
-    "Earlier rules, on whole pages of 29 vendors that they had not met, had 78% of their plans right.",
+    "Measured on 136 real pricing pages of 97 vendors, labelled by a language model. Each vendor was read with weights "
+    "learned from others. The rules were written with these pages in view, so expect less on a new one.",
     (
-        Figure("Plans that we read and had right", "95%"),
-        Figure("Plans on the pages that we found and had right", "73%"),
-        Figure("Pages without plans to watch that we refused", "8 of 8"),
+        Figure("Plans that we read and had right", "96%"),
+        Figure("Plans on the pages that we found and had right", "91%"),
     ),
 )
 TERMS = Accuracy(
