@@ -93,9 +93,10 @@ def measure_build(folder: Path, copy_evidence: bool) -> None:
     settings = load(folder)
     site = replace(settings.site, repository=None if copy_evidence else REPOSITORY)
     built = build(folder, replace(settings, site=site))
-    usage = resource.getrusage(resource.RUSAGE_SELF)
+    usages = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
     print(f"build: {built.pages:,} pages, {built.files:,} files, {time.perf_counter() - started:.1f} s by the clock")
-    print(f"  {usage.ru_utime + usage.ru_stime:.1f} s of CPU, {usage.ru_maxrss / 1000:.0f} MB")
+    for name, usage in zip(("its process", "the one for vendors' pages"), usages, strict=True):
+        print(f"  {name}: {usage.ru_utime + usage.ru_stime:.1f} s of CPU, {usage.ru_maxrss / 1000:.0f} MB")
 
 
 def measure_size(site: Path) -> None:

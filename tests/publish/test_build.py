@@ -58,6 +58,34 @@ def test_the_same_archive_builds_the_same_bytes_in_any_zone_and_encoding(showcas
     assert [path for path in ours | theirs if ours.get(path) != theirs.get(path)] == []
 
 
+def build_in_two(folder, also=""):
+    """Run the command so that it forks whatever the size and the cores. The tests' own process has threads."""
+    program = f"""
+import os, tracker.cli, tracker.publish.beside as beside
+beside.LEAST_CHANGES, os.sched_getaffinity = 0, lambda _: (0, 1)
+os.register_at_fork(after_in_parent=lambda: print("forked"))
+{also}
+tracker.cli.main()"""
+    done = subprocess.run([sys.executable, "-c", program, "build"], cwd=folder, capture_output=True, text=True)
+    assert "forked" in done.stdout
+    return done
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux builds in two processes")
+def test_two_processes_build_the_same_bytes_and_a_failure_of_either_loses_nothing(showcase, tmp_path):
+    copy = shutil.copytree(showcase.folder, tmp_path / "copy", ignore=shutil.ignore_patterns("site"))
+    assert build_in_two(copy).returncode == 0
+    killed = build_in_two(copy, "os.register_at_fork(after_in_child=lambda: os._exit(9))")
+    assert (killed.returncode, "was stopped" in killed.stderr) == (1, True)
+    for template in (copy / "templates/change.html", copy / "templates/trends.html"):
+        template.parent.mkdir(exist_ok=True)
+        template.write_text("{{ no_such_value }}")
+        failed = build_in_two(copy)
+        assert (failed.returncode, f"{template.name}, line 1" in failed.stderr) == (2, True)
+        template.unlink()
+    assert contents(copy / "site") == contents(showcase.site)
+
+
 @pytest.mark.parametrize("url", [URL, None])
 def test_it_builds_before_the_first_crawl(folder, url):
     story = Story(folder, url=url)

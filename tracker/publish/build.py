@@ -9,6 +9,7 @@ from tracker.model.errors import UsageError
 from tracker.model.lists import batches
 from tracker.model.value import Value
 from tracker.publish.api import write_api
+from tracker.publish.beside import beside
 from tracker.publish.edition import Edition
 from tracker.publish.feeds import write_feeds
 from tracker.publish.output import staged
@@ -40,11 +41,11 @@ def build(folder: Path, settings: Settings, out: Path | None = None) -> Built:
         site = Site(edition, output, folder / "templates")
         directory = Directory(edition)
         products.write(site, directory)
-        vendors.write(site)
-        site.proofs.copy(output)
-        write_search(site, directory)
-        for write in (news.write, compare.write, trends.write, write_feeds, write_api, about.write, write_static):
-            write(site)
+        with beside(site, vendors.write):
+            write_search(site, directory)
+            for write in (news.write, compare.write, trends.write, write_feeds, write_api, about.write):
+                write(site)
+        write_static(site)
     return Built(out, len(site.pages), len(output.paths), output.size)
 
 

@@ -17,6 +17,7 @@ MANIFEST = ".tracker-files"
 STAGE = ".tracker-stage"
 LOCK = ".tracker-lock"
 BOOKKEEPING = (MANIFEST, STAGE, LOCK)
+WRITTEN_TWICE = "two parts of the site would both be written to {}"
 
 
 class Output:
@@ -37,9 +38,16 @@ class Output:
             with open(source, "rb", buffering=0) as file:
                 self.write(path, file.read())
 
+    def include(self, paths: set[str], size: int) -> None:
+        """Count in the files that another process wrote."""
+        if both := self.paths & paths:
+            raise TrackerError(WRITTEN_TWICE.format(min(both)))
+        self.paths |= paths
+        self.size += size
+
     def _claim(self, path: str) -> str:
         if path in self.paths:
-            raise TrackerError(f"two parts of the site would both be written to {path}")
+            raise TrackerError(WRITTEN_TWICE.format(path))
         if "\\" in path or {"", ".", ".."}.intersection(path.split("/")):
             raise TrackerError(f"{path!r} would be written outside the site")
         self.paths.add(path)

@@ -26,6 +26,7 @@ def write(site: Site) -> None:
     site.page("vendors/", "vendors/index.html")
     for vendor in site.edition.vendors.values():
         write_vendor(site, vendor)
+    site.proofs.copy(site.output)
 
 
 def write_vendor(site: Site, vendor: Vendor) -> None:
