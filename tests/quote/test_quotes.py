@@ -76,6 +76,12 @@ def test_a_pricing_page_is_quoted_narrowly(folder, type):
     assert told(folder, "pricing", old, new)[type] == [f"before: {before}", f"after: {after}"]
 
 
+def test_a_price_is_quoted_from_its_card_and_not_from_a_worked_example(folder):
+    example = "</div><div><h4>Pro</h4><p>6 users × ${} each</p></div></main>"
+    pages = (plans(price).replace("</div></main>", example.format(price)) for price in (12, 15))
+    assert told(folder, "pricing", *pages)["price_increased"][1] == "after: Pro | {+$15+} per user / month"
+
+
 def test_a_price_is_quoted_as_the_page_spells_it_with_the_terms_under_it(folder):
     pages = (pro(f"<span>{amount}</span><sup>50</sup> €</p><p>", unit="per month") for amount in (12, 15))
     assert told(folder, "pricing", *pages)["price_increased"][1] == "after: Pro | {+15.50+} € | per month"

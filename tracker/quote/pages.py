@@ -1,5 +1,6 @@
 """A change's lines on a pricing page or a product page, each with the name over it and the terms after it."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property, partial
@@ -28,6 +29,7 @@ from tracker.quote.witness import is_row
 MOST_SOUGHT = 10  # for one change, on each side
 MOST_WEIGHED = 300  # lines that fit, and lines that may be a label
 FAR = 10**6  # between lines that share no box
+WORKED_OUT = re.compile(r"\d.*[×=].*\d")  # an example such as "6 users × €18" only repeats a plan's price
 
 
 def found_on(
@@ -67,7 +69,8 @@ class Search(StoredPage):
 
         def rank(line: Line) -> tuple[int, ...]:
             distance = sum(min(self.distance(line, label) for label in lines) for lines in labels)
-            return line.marks & ASIDE, distance.bit_length(), line.marks & (HIDDEN | OLD), distance
+            aside, worked_out = line.marks & ASIDE, bool(sought.plan and WORKED_OUT.search(line.text))
+            return aside, worked_out, distance.bit_length(), line.marks & (HIDDEN | OLD), distance
 
         fitting = [line for line in self.fitting(sought)[:MOST_WEIGHED] if self.may_be(line, sought)]
         return min(fitting, key=rank, default=None)
