@@ -31,9 +31,9 @@ def read(monkeypatch):
 
 def test_only_a_new_price_is_read(market, read):
     [first], [second] = market.crawl(stamped(40), stamped(40)), market.crawl(stamped(40))
-    assert len(read) == 2 and second["outcome"] == "read" and second["body"] != first["body"]
+    assert len(read) == 1 and second["outcome"] == "read" and second["body"] != first["body"]
     [risen] = market.crawl(stamped(45), stamped(45))
-    assert risen["fetches"] == 4 and len(read) == 4  # the new page, and the old evidence again
+    assert risen["fetches"] == 4 and len(read) == 3  # the new page, and the old evidence again
     assert market.story() == [("price_increased", "confirmed", "40", "45", 3)]
     market.check()
 
@@ -42,7 +42,7 @@ def test_new_rules_or_settings_read_the_same_markup_again(market, read, monkeypa
     market.crawl(stamped(40), stamped(40))
     monkeypatch.setattr(rules, "code_version", lambda: "later")
     market.crawl(stamped(40))
-    assert len(read) == 4  # the page and the old evidence
+    assert len(read) == 3  # the page and the old evidence
     market.watch(currency="CAD")
     market.crawl(stamped(40))
     assert b"CAD" in read[-1].data

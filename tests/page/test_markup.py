@@ -5,6 +5,7 @@ import random
 import re
 
 import pytest
+from msgspec.structs import replace
 
 from tests.extract.plans.reading import card, row
 from tracker import rules
@@ -31,10 +32,12 @@ PAGE = f"""<!doctype html><html lang="en"><head><title>Pricing</title><meta name
 
 ELEMENTS = [
     "<!-- $9 -->", "<script>$(9)</script>", '<link href="/9">', '<meta content="9">', "<s>", "</div>", "9", "$", " ",
+    "\n", '<div class="banner">Hello</div>', '<div class="banner">$9</div>',
     '<meta itemprop="price" content="9">', "<style>.sum {text-decoration: line-through}</style>", '<a href="/9">',
 ]  # fmt: skip
 ATTRIBUTES = [
     "hidden", "checked", 'class="gone"', 'style="display:none"', 'aria-selected="true"', 'data-annual="9"',
+    "data-v-9f",
     'data-token="annual"', 'nonce="9"', 'href="/9"', 'href="#on"', 'value="9"', 'srcset="x.png"', 'lang="de-CH"',
 ]  # fmt: skip
 
@@ -61,7 +64,7 @@ def test_equal_hashes_mean_equal_readings(kind):
             after = read(html, kind=kind)
             if after.markup and after.markup == before.markup:
                 same += 1
-                assert after == before, html
+                assert replace(after, explanation=()) == replace(before, explanation=()), html  # it cites line numbers
             altered += after.content != before.content
             before = after
     assert same > 25 and altered > 10
@@ -73,6 +76,37 @@ def test_a_deploy_is_not_read_and_paring_loses_nothing():
     assert first.content == read(PAGE, ignore=("aside",)).content  # a selector keeps the tree whole
     again = read(PAGE.replace("a1", "b2").replace("</body>", "<script>more()</script></body>"), first.markup)
     assert (again.markup, again.items) == (first.markup, {})
+
+
+def with_banner(text, html=PAGE):
+    return html.replace("<body>", f'<body><div class="promo-bar"><p>{text}</p><a href="/e">Join</a></div>')
+
+
+def test_nor_is_a_page_with_a_new_banner_and_another_builds_marks():
+    first = read(PAGE)
+    rebuilt = with_banner("Our users saved $3M. Meet us in 9 days.").replace("<div", '\n<div data-v-1f2e3d=""')
+    assert read(rebuilt, first.markup).markup == first.markup
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Pro is now $9",
+        "Take 20% off",
+        "Prices rise on 1 July",
+        "Black Friday is here",
+        "VAT is now included",
+        "Now billed annually",
+        "Was <s>15</s>",
+        "<select><option>CAD</option></select>",
+    ],
+)
+def test_a_banner_that_bears_on_prices_is_read(text):
+    assert read(with_banner(text), read(PAGE).markup).items
+
+
+def test_so_is_a_box_of_that_name_below_the_heading():
+    assert read(PAGE.replace("</h1>", '</h1><div class="promo">Free SSO</div>'), read(PAGE).markup).items
 
 
 @pytest.mark.parametrize(

@@ -73,3 +73,8 @@ def test_spans_cannot_make_a_table_without_bound():
     assert len(model("<table><tr><td colspan=99999999 rowspan=x>A").tables[0].rows[0].cells) == 100
     with pytest.raises(UnreadableError, match="cells"):
         assert model("<table><tr>" + "<td colspan=100 rowspan=0>A" * 100 + "<tr>" * 200).tables
+
+
+def test_text_that_strays_into_a_row_is_in_no_cell():
+    page = model("<table><tr><td>A<td rowspan=2>B<td rowspan=2>C<tr>$5</table>")
+    assert page.cell_of(line(page, "$5")) is None

@@ -76,8 +76,7 @@ class Visitor:
         body = same_as if page.status == 304 else None if page.cut_short else sha256(page.body)
         if body and body == same_as:
             return Visit(task, page, body=body)
-        # A first reading is spared the hash, since some pages never change.
-        asked = replace(page, known_markup=markup or "") if task.known or same_as else page
+        asked = replace(page, known_markup=markup or "")
         async with self.backlog:
             reading = await asyncio.wrap_future(pool.submit(task.source.kind, asked, task.settings.options, task.known))
         if markup and reading.markup == markup:

@@ -63,7 +63,7 @@ class Table:
         self.element = element
         self.caption = [line for caption in element.iterchildren("caption") for line in lines_in(caption)]
         self.rows = _laid_out(element, lines_in)
-        self.cells = {cell.element: cell for row in self.rows for cell in row.cells}
+        self.cells = {cell.element: cell for row in self.rows for cell in row.cells if cell.columns}  # no gaps
         _tell_roles(self.rows)
         _give_heads(self.rows)
 

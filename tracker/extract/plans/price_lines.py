@@ -27,13 +27,13 @@ from tracker.page.lines import Line
 from tracker.page.marks import ANNUAL, ASIDE, HIDDEN, MONTHLY, OLD, SIDE, spelled
 from tracker.page.model import PageModel
 from tracker.page.money import DIGIT, HAS_SYMBOL, NUMBER, Money, has_sign, parse_amount
+from tracker.page.paid import is_paid
 from tracker.page.tables import Cell
 
 LONGEST_LABEL = 80
 LONGEST_NAME = 40
 SHORTEST_NOTICE, LONGEST_NOTICE = 8, 200
 REACH = 60  # characters kept on each side of the amounts in a long line
-LARGEST_PRICE = 10**7
 TITLE_WITHIN = 3  # lines from the top of a box
 CARD_WITHIN = 6  # lines from a card's heading to its price
 BOXES_UP = 6
@@ -98,7 +98,7 @@ def _amounts(page: PageModel, line: Line, rates: Container[Decimal]) -> list[Mon
     bare = list(_bare_numbers(page, line, alone=not found))
     if bare and (any(money.amount in rates for money in bare) or _is_charge(page, line)):
         found = sorted([*found, *bare], key=lambda money: money.start)
-    return [money for money in found if _is_paid(line.lower, money)]
+    return [money for money in found if is_paid(line.lower, money)]
 
 
 def _bare_numbers(page: PageModel, line: Line, *, alone: bool) -> Iterator[Money]:
@@ -123,16 +123,6 @@ def _is_charge(page: PageModel, line: Line) -> bool:
         return "price" in line.element.get("class", "")
     said = " ".join([line.text, *near * (len(line.text) < LONGEST_NAME)]).lower()
     return bool(words.PRICED.within(said) or HAS_SYMBOL.search(said)) and not words.NO_FEE.within(said)
-
-
-def _is_paid(text: str, money: Money) -> bool:
-    """Savings, credits, millions, questions and worked examples ask for nothing."""
-    before, after = " ".join(text[max(0, money.start - 30) : money.start].split()[-3:]), text[money.end :].lstrip("+ ")
-    if words.UNPAID_BEFORE.within(DIGIT.split(before)[-1]) or words.UNPAID_AFTER.opens(after) or text.endswith("?"):
-        return False
-    if len(text) > 30 and words.EXAMPLE.within(text[max(0, money.start - 200) : money.end + REACH]):
-        return False
-    return 0 <= money.amount < LARGEST_PRICE and not text.endswith(("m", "illion"), 0, money.end)
 
 
 def _labels(page: PageModel, line: Line) -> tuple[tuple[str, ...], str]:
