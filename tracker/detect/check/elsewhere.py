@@ -24,6 +24,9 @@ def in_its_context(given: Given) -> Placed:
     """Return the step with the memory that its page can be compared with, or else with why there is none."""
     if given.memory.last is None or given.observation.catalogue:
         return given, None, ()
+    same = given.memory.last.snapshot == given.sighting.snapshot
+    if same and not (given.memory.elsewhere or given.observation.dissent):
+        return given, None, ()
     if given.observation.outcome in ("refused", "gone") and given.reported().items:
         return given, None, ()  # a refused page replaces nothing as it is
     given = _with_like_fetches(given)
