@@ -30,6 +30,8 @@ def with_contents(page: PageModel, items: Items, drafts: list[Draft]) -> Items:
     """Complete each plan. A sale's box has a name and a price like any card, and is left out."""
     by_name = {(draft.name, draft.group): draft for draft in reversed(drafts)}
     plans = {key: plan for key, plan in items.items() if not _is_a_sale(plan, by_name[plan.name, plan.group])}
+    if not plans:
+        return plans
     cards = {key: _card_lines(by_name[plan.name, plan.group]) for key, plan in plans.items()}
     named = _named(page, plans)
     titles = _titles_of_lists(drafts)
