@@ -54,7 +54,7 @@ def ask(kind: KindName, page: Page, options: Options, known: str | None) -> Read
         stop(own.process)
         fate = f"took over {seconds:.0f} s" if time.monotonic() - began >= seconds else "crashed"
         return Reading(refusal=f"the reader {fate} on this page; please report it", dated=True)
-    if len(page.body) > LARGE_PAGE:
+    if len(page.body) + len(reading.data) > LARGE_PAGE:
         stop(own.process)  # it would sit on the memory that the catalogue took
     return reading
 
