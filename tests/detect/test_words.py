@@ -290,6 +290,11 @@ def test_where_plans_come_or_go_a_line_that_gave_way_is_told_in_its_words():
     }
 
 
+def test_a_zero_under_the_name_free_is_no_placeholder():
+    new = page(price=4).replace("Starter", "Free").replace("$8", "$0")
+    assert "made Starter free; it cost $8 a month" in told(page(), new)
+
+
 def test_a_held_rewording_stays_held_from_run_to_run(market):
     reworded = page(swapped(LESS, "Themes", "Brand colours"))
     market.crawl(page(), reworded, reworded, reworded)

@@ -58,7 +58,10 @@ class Claims:
         """Say whether a plan is free on one of the pages, though a lesser one has a price."""
         if finding.type not in PRICE_MOVES or (finding.old.amount and finding.new.amount):
             return False
-        paid = finding.old if finding.old.amount else finding.new
+        paid, side = (finding.old, self.sides.new) if finding.old.amount else (finding.new, self.sides.old)
+        plan = side.items.get(finding.item) or side.items.get(finding.facts[0].former)
+        if plan and plan.tier == "free":
+            return False  # its very name says so
         others = (plan for key, plan in self.sides.new.items.items() if key != finding.item)
         return any(0 < price.amount < paid.amount and price.per == paid.per for plan in others for price in plan.prices)
 

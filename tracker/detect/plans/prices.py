@@ -84,7 +84,7 @@ def to_or_from_free(pair: Pair) -> Results:
     else:
         others = tuple(pair.fact("prices", price.key, price) for price in pair.old.prices if price != paid)
         facts = (pair.fact("prices", paid.key, paid), *others, pair.restoring("pricing"))
-        summary = f"made {name} free; it cost {quote(pair.old)}"
+        summary = f"made {pair.old.name} free; it cost {quote(pair.old)}"
         yield Finding("price_decreased", "minor", name, summary, facts, paid, nothing, Decimal(-100))
 
 
