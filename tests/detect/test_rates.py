@@ -130,6 +130,50 @@ def test_a_row_with_a_new_name_and_a_new_price_is_held(folder):
     assert not any("held" in each for each in news(one("$0.09/GB", "Bandwidth"), one("$2/hour", "Builds")))
 
 
+def grid(*rows):
+    return f"<div>{''.join('<div><div>' + row.replace('|', '</div><div>') + '</div></div>' for row in rows)}</div>"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        table("Model|Input|Output", "nova|1.75|7.00", "vega|0.30|1.20") + "<p>All prices are in US dollars.</p>",
+        grid("Model|Input ($)|Output ($)", "nova|1.75|7.00", "vega|0.30|1.20"),
+        "<h2>Reads</h2><h3>Pricing details</h3>" + table("Zone|Price", "nova|$1.75/hour", "vega|$0.30/hour"),
+    ],
+)
+def test_a_currency_or_a_subject_may_stand_far_from_its_number(folder, html):
+    [told] = news(html, html.replace("1.75", "2.25"))
+    assert "nova" in told and "from $1.75 to $2.25" in told and "held" not in told and "details" not in told
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        table("Model|Input|Output", "nova|1.75|7.00"),
+        grid("Model|Input|Output", "nova|1.75|7.00"),
+        table("Route|Rate", "Texts|1.75 paise"),
+        "<ul><li>nova: 1.75<li>vega: 0.30</ul>",
+        "<p>1.75 credits per second</p>",
+        "<blockquote>Storage is billed at $1.75 per GB.</blockquote>",
+    ],
+)
+def test_a_number_that_may_be_a_price_is_held_when_it_moves(folder, html):
+    Path("old.html").write_text(cards() + html, "utf-8")
+    Path("new.html").write_text(cards() + html.replace("1.75", "2.25"), "utf-8")
+    [row] = rows("diff", "--rates", "old.html", "new.html")
+    assert row["type"] == "unexplained_change" and row["review"] and "2.25" in row["new"][0]
+
+
+@pytest.mark.parametrize("text", ["Ubuntu 22.04", "4.7", "4.7/5", "1.25 GB", "99.95% uptime", "1.25x faster"])
+def test_a_version_a_rating_or_a_size_is_not(folder, text):
+    Path("old.html").write_text(f"{cards()}<p>{text}</p>", "utf-8")
+    Path("new.html").write_text(
+        f"{cards()}<p>{text.replace('2', '3').replace('7', '8').replace('95', '99')}</p>", "utf-8"
+    )
+    assert rows("diff", "--rates", "old.html", "new.html") == []
+
+
 def test_a_slipped_decimal_point_that_the_page_contradicts_is_held(folder):
     html = "<div><h3>Disk</h3><p>{}/GB</div>" + under("In full", "Item|Fast", "Disk|$0.28/GB")
     assert news(html.format("$0.28"), html.format("$0.028")) == ["cut Disk from $0.28 to $0.028 a GB, -90% (held)"]

@@ -187,6 +187,13 @@ def test_a_seat_that_only_its_unit_names_is_an_add_on(own, other, expected):
     assert said(cards().replace("$20</b> per month</p>", f"$20</b> per {own}/month</p><p>{other}</p>")) == expected
 
 
+def test_a_note_on_prices_makes_no_money_of_sizes_and_limits():
+    note = "<p>All prices are in USD.</p>"
+    assert said(cards() + table("|Pro|Team", "Cores|0.5|2", "Builds|10|50") + note) == []
+    assert said(cards() + table("Plan|Rate limit", "Oak|60", "Elm|600") + note) == []
+    assert said(table("Size|vCPU|Price", "Oak|0.5|7", "Elm|1.5|20") + note) == ["Oak: $7", "Elm: $20"]
+
+
 def test_competitors_are_told_by_the_vendors_own_name():
     columns = table("|Acme|Globex", "Texts|$0.01/SMS|$0.05/SMS")
     rows = table("Sender|Mail", "Acme|$1 per 10k", "Globex|$15 per 10k")

@@ -47,11 +47,10 @@ def labels(body, text):
         ("<table><tr><th>A<th>Hour<tr><td>B<td>$1<tr><th>C<th>Day<tr><td>D<td>$2</table>", "$2", " / D / Day"),
         ("<table><tr><td>Item<td colspan=2>Price<tr><td><td>EU<td>US<tr><td>A<td>$1<td>$2", "$2", " / A / Price, US"),
         (table("Item|Price", f"Disk|{table('Zone|Rate', 'EU|$1')}"), "$1", " / EU / Rate"),
-        pytest.param(
-            table("Item|Price") + table("Disk|$1"),
+        (
+            f"<div><table><thead><tr><th>Item<th>Price</table></div>{table('Disk|$1')}",
             "$1",
             " / Disk / Price",
-            marks=pytest.mark.xfail(strict=True, reason="a fixed head in a table of its own is not joined to its body"),
         ),
     ],
     ids=lambda value: value[-24:],

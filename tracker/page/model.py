@@ -23,7 +23,7 @@ from tracker.page.marks import ASIDE, INHERITED, marks_of, ticked_labels
 from tracker.page.money import DIGIT, Money, find_money
 from tracker.page.signs import dollar_noted_in
 from tracker.page.style import style_marks
-from tracker.page.tables import TABLES, Cell, Table, role_of
+from tracker.page.tables import TABLES, Cell, Table, join_fixed_heads, role_of
 from tracker.page.tree import narrow
 
 SAMPLED_LINES = 25  # that tell the page's language
@@ -47,6 +47,7 @@ class PageModel:
         for label, mark in ticked_labels(whole).items():
             self._known[label] = self._known.get(label, 0) | mark
         self.root = narrow(whole, options)
+        join_fixed_heads(self.root)
         self._walk = Walk(self.root, self._known, self.MAX_LINES)
         self.lines, self.boxes = self._walk.lines, self._walk.boxes
         self._money: dict[Line, list[Money]] = {}

@@ -9,6 +9,8 @@ REACH = 60  # characters after an amount in which it may be called an example
 
 def is_paid(text: str, money: Money) -> bool:
     """Savings, credits, millions, questions and worked examples ask for nothing."""
+    if money.amount > 0 and money.amount * 100 % 1:
+        return True  # no saving or gift runs to fractions of a cent
     before, after = " ".join(text[max(0, money.start - 30) : money.start].split()[-3:]), text[money.end :].lstrip("+ ")
     if words.UNPAID_BEFORE.within(DIGIT.split(before)[-1]) or words.UNPAID_AFTER.opens(after) or text.endswith("?"):
         return False

@@ -51,6 +51,11 @@ DOUBTFUL = {"kn": "HRK", "din": "RSD", "tk": "BDT", "p": "GBP", "р": None, ",-"
 
 # Signs that are no word in any language, as a class of a regular expression.
 SYMBOL = f"[{''.join(sign for sign in AFTER if len(sign) == 1 and not sign.isalpha())}円元원]"
+# How a note may name the currency of a table's numbers.
+SPELLED_OUT = {
+    "dollars": "$", "euros": "€", "VNĐ": "VND",
+    "美元": "USD", "日元": "JPY", "港元": "HKD", "港币": "HKD", "人民币": "CNY",
+}  # fmt: skip
 DOLLAR_NAMES = {
     "Canadian": "CAD", "Australian": "AUD", "New Zealand": "NZD", "NZ": "NZD", "AU": "AUD", "Singapore": "SGD",
     "mexicanos": "MXN",

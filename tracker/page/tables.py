@@ -5,6 +5,7 @@ Both `<table>` and ARIA's roles count. A grid of plain `<div>`s is no table here
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice, pairwise
 from typing import Literal
 
 from lxml.html import HtmlElement
@@ -16,6 +17,7 @@ from tracker.page.money import NUMBER, find_money
 MAX_COLUMNS = 100  # a wider span only means "to the end"
 MAX_PLACES = 1_000_000  # rows times columns
 MAX_HEAD_ROWS = 6
+HEAD_WITHIN = 5  # ancestors of a table, of which one holds its fixed head too
 
 TABLES = frozenset({"table", "grid", "treegrid"})
 ROWS = frozenset({"tr", "row"})
@@ -66,6 +68,16 @@ class Table:
         self.cells = {cell.element: cell for row in self.rows for cell in row.cells if cell.columns}  # no gaps
         _tell_roles(self.rows)
         _give_heads(self.rows)
+
+
+def join_fixed_heads(root: HtmlElement) -> None:
+    """A head that stays in view while its rows scroll is a table of its own. Move it to the rows."""
+    for upper, lower in pairwise(list(root.iter("table"))):
+        head = upper.find("thead")
+        if head is None or upper.find(".//td") is not None or lower.find(".//th") is not None:
+            continue
+        if not set(islice(upper.iterancestors(), 2)).isdisjoint(islice(lower.iterancestors(), HEAD_WITHIN)):
+            lower.insert(0, head)
 
 
 def role_of(element: HtmlElement) -> str:

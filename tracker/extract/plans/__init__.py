@@ -9,7 +9,7 @@
 | `amounts`, `costs`, `billing`, `pricing`  | a card → its own amounts, by that table; then its prices               |
 | `copies`, `drafts`, `features`, `declared`| the copies of a card → one draft, checked against structured data      |
 | `doubts`, `finish`, `limits`              | drafts → plans, with what to look at where a choice was narrow         |
-| `price_lines`                             | the page model → every amount with its words, which checks the rest    |
+| `price_lines`, `figures`                  | the page model → every amount with its words, which checks the rest    |
 | `contents`, `comparison`, `tiers`         | plans → the same, with what the rest of the page says of them          |
 """
 

@@ -14,6 +14,7 @@ from zlib import crc32
 from msgspec.structs import replace
 
 from tracker.extract.plans.billing import side_in
+from tracker.extract.plans.figures import loose_figure
 from tracker.extract.plans.prices import names_a_meter, which_dollar
 from tracker.extract.plans.terms import billing_in, is_terms, own_terms, period_in, spare_words, term_lines
 from tracker.model.money import Billing, exact, format_amount
@@ -66,6 +67,9 @@ def _price_lines(page: PageModel, shown: list[Line], rates: Container[Decimal]) 
         if (DIGIT.search(line.folded) or words.GRATIS.fills(line.folded)) and (amounts := _amounts(page, line, rates)):
             for key, priced in _keyed(page, line, amounts):
                 found[key].append(priced)
+        elif DIGIT.search(line.text) and not page.money_on(line) and (figure := loose_figure(page, line)):
+            for key, priced in _keyed(page, line, [figure]):
+                found[key].append(replace(priced, name="", unit=""))
     return {
         f"{key} x{len(twins)}".removesuffix(" x1"): replace(min(twins, key=lambda twin: twin.text), times=len(twins))
         for key, twins in found.items()
@@ -86,7 +90,13 @@ def _without_a_stray(lines: dict[str, PriceLine]) -> dict[str, PriceLine]:
 
 def _tooltips(page: PageModel) -> list[Line]:
     """Return the lines that are set aside, but for what customers are quoted as saying."""
-    return [line for line in page.asides_with(HAS_SYMBOL) if not line.element.xpath("ancestor-or-self::blockquote")]
+    return [line for line in page.asides_with(HAS_SYMBOL) if not _is_testimonial(line)]
+
+
+def _is_testimonial(line: Line) -> bool:
+    """A manual sets its notes as quotations too, but those name a rate."""
+    quoted = line.element.xpath("ancestor-or-self::blockquote")
+    return bool(quoted) and not names_a_meter(line.lower)
 
 
 def _amounts(page: PageModel, line: Line, rates: Container[Decimal]) -> list[Money]:

@@ -121,7 +121,7 @@ def _is_fee(amount: Amount, path: Path) -> bool:
     named = any(words.FEE.within(label.line.folded) for label in path[-3:]) or (
         is_tabular(path) and words.CHARGE.within(labels)
     )
-    exact = bool(path) and amount.amount < 10 and amount.amount % 1 > 0
+    exact = bool(path) and amount.amount < 10 and "." in str(amount.amount)
     return (named or exact) and len(said.split()) <= NEAR and not words.NO_FEE.within(labels)
 
 
