@@ -14,7 +14,7 @@ from tracker.model.changes import Event, Moved, Opened
 from tracker.model.findings import Fact, Finding
 from tracker.model.kinds import KINDS
 from tracker.model.snapshot import Snapshot
-from tracker.model.state import Ruling
+from tracker.model.state import Held, Ruling
 
 EVERYTHING = "`review: all` holds every change"
 NEW_ADDRESS = "the source's URL was edited, so this may be another page and not a change"
@@ -74,23 +74,25 @@ def still_shown(given: Given, findings: Collection[Finding]) -> Holds:
     if not waiting or given.memory.last is None:
         return {}
     named = {path for finding in findings for fact in finding.facts for path in (fact.path, fact.whole)}
-    last, seen = given.past.snapshot(given.memory.last.snapshot), given.seen()
-    told = {side.amount for finding in findings if finding.type in MOVES for side in (finding.old, finding.new)}
-    shown = {
-        held.fact.path: held
-        for held in waiting
-        if held.fact.path not in named
-        and is_as_before(held.fact, last, seen)
-        and told.isdisjoint(amounts_on_line(held.fact, seen))
-    }
+    shown = as_before(given, [held for held in waiting if held.fact.path not in named], moved_amounts(findings))
     reviewed = {path for change in given.memory.pending.values() if change.path in shown for path in change.paths}
     return {path: held for path, held in shown.items() if held.why == "rejected" or path in reviewed}
 
 
-def is_as_before(fact: Fact, last: Snapshot, seen: Snapshot) -> bool:
+def moved_amounts(findings: Collection[Finding]) -> set[Decimal]:
+    return {side.amount for finding in findings if finding.type in MOVES for side in (finding.old, finding.new)}
+
+
+def as_before(given: Given, waiting: list[Held], told: set[Decimal]) -> Holds:
     """A part of an item goes with it, or it would be put back into the next item of that name."""
-    has_place = not fact.field or fact.item in seen.section(fact.section)
-    return has_place and value_at(last, fact) == value_at(seen, fact) != fact.value
+    last, seen = given.past.snapshot((given.memory.last or given.sighting).snapshot), given.seen()
+    return {
+        held.fact.path: held
+        for held in waiting
+        if (not held.fact.field or held.fact.item in seen.section(held.fact.section))
+        and value_at(last, held.fact) == value_at(seen, held.fact) != held.fact.value
+        and told.isdisjoint(amounts_on_line(held.fact, seen))
+    }
 
 
 def amounts_on_line(fact: Fact, seen: Snapshot) -> list[Decimal]:

@@ -2,7 +2,7 @@
 
 | modules                    | from → to                                                       |
 |----------------------------|-----------------------------------------------------------------|
-| `amounts`, `units`         | lines → money, percentages and bare numbers, with their words   |
+| `amounts`, `bare`, `units` | lines → money, percentages and bare numbers, with their words   |
 | `labels`, `boxes`, `cells` | an amount → the headings, tab, row, column and title over it    |
 | `sense`                    | all of those → whether it is charged, and whether it is metered |
 | `names`                    | all of those → a name and a key that tell it from the others    |

@@ -7,24 +7,18 @@ from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from tracker.extract.rates.bare import LONGEST_HEAD, bare_numbers
 from tracker.extract.rates.units import SIGN, billing_in, is_known, unit_opening
 from tracker.model.rates import PERCENT
 from tracker.page import words
-from tracker.page.lines import Line, lower
+from tracker.page.lines import Line
 from tracker.page.model import PageModel
-from tracker.page.money import NUMBER, Money, find_money, parse_amount
-from tracker.page.signs import SPELLED_OUT
-from tracker.page.tables import Cell, Table
+from tracker.page.money import Money
 
 REACH = 160  # characters on either side of an amount that can bear on it
 TERM_LINES = 3  # under an amount: "per user", "per month", "billed annually"
-NOTE_LINES = 8  # above a table, where a note may give its currency or unit
-LONGEST_HEAD = 70
-WIDEST_GRID = 12
 PERCENTAGE = re.compile(r"(?<![\w.,])(\d{1,2}(?:[.,]\d{1,4})?) ?[%％]")
 PENCE = re.compile(r"% ?\+ ?(\d\d?)p\b")  # only here is it sure to be money
-BARE = re.compile(rf"(?:.{{1,40}}[:：] ?)?({NUMBER.pattern})\*?")
-NAMED = re.compile("|".join(SPELLED_OUT))
 RANGE = re.compile(r" ?(?:[-–—~～]|to) ?")
 OPEN_RANGE = re.compile(r"\d[-–~～]#|#[-–~～]\d")  # `#` is the amount, and the other end has no sign
 SENTENCE_END = re.compile(r"(?<![A-Z])[.!?](?: |$)|[。！？]")
@@ -49,86 +43,10 @@ def find_amounts(page: PageModel, taken: Collection[tuple[Line, Decimal]]) -> di
         shares = [Money(Decimal(m[1].replace(",", ".")), PERCENT, *m.span()) for m in PERCENTAGE.finditer(line.text)]
         shares += [Money(Decimal(m[1]) / 100, "GBP", m.start(1), m.end()) for m in PENCE.finditer(line.text)]
         found[line] = sorted([*found.get(line, ()), *shares], key=lambda money: money.start)
-    for table, noted in _tables_with_signs(page, found).items():
-        found |= dict(_bare_numbers(page, table, noted))
-    found |= dict(_bare_in_grids(page, found))
+    found |= bare_numbers(page, found)
     found |= dict(_free_cells(page, found))
     ordered = sorted(filter(found.get, found), key=lambda line: line.index)
     return {line: [each for each in _amounts_on(page, line, found) if each[:2] not in taken] for line in ordered}
-
-
-def _tables_with_signs(page: PageModel, found: dict[Line, list[Money]]) -> dict[Table, str]:
-    """Return the tables in or above which a currency stands without a number, each with any such note above it.
-
-    A note that speaks of prices holds for every table that looks priced, wherever it stands.
-    """
-    tables: dict[Table, str] = {}
-    general = ""
-    for line in page.lines if next(page.root.iter("table"), None) is not None else ():
-        if len(line.text) <= LONGEST_HEAD and not found.get(line) and _sign_in(line.text):
-            below = (page.table_of(each.element) for each in page.lines[line.index : line.index + NOTE_LINES])
-            if table := next(filter(None, below), None):
-                tables[table] = tables.get(table) or ("" if page.cell_of(line) else line.text)
-            if not page.cell_of(line) and words.CHARGE.within(line.lower):
-                general = general or line.text
-    bare = (page.table_of(line.element) for line in page.figures if general and BARE.fullmatch(line.text))
-    far = (table for table in dict.fromkeys(bare) if table and _looks_priced(table))
-    return tables | {table: tables.get(table) or general for table in far}
-
-
-def _looks_priced(table: Table) -> bool:
-    """Say whether a column is headed as prices are, or most numbers have fractions, which those of features do not."""
-    heads = (cell.text for row in table.rows if row.role == "head" for cell in row.distinct[1:])
-    numbers = [cell.text for cell in table.cells.values() if NUMBER.fullmatch(cell.text)]
-    priced = any(words.CHARGE.within(head) and not words.UNCHARGED.within(head) for head in map(lower, heads))
-    return priced or 2 * sum("." in number for number in numbers) > len(numbers) > 1
-
-
-def _is_a_size(head: str) -> bool:
-    return words.METER.within(head) and not ("/" in head or words.PER_UNIT.within(head))
-
-
-def _sign_in(text: str) -> str | None:
-    if spelled := NAMED.search(text):
-        return SPELLED_OUT[spelled[0]]
-    sign = None if text.isascii() and "$" not in text and text[1:].islower() else SIGN.search(text)
-    return sign[0] if sign else PERCENT if "(%)" in text else None
-
-
-def _bare_numbers(page: PageModel, table: Table, noted: str) -> Iterator[tuple[Line, list[Money]]]:
-    """A sign in a column's head makes its numbers money. A sign in a note does so for prices and fractions."""
-    fractions = {cell.columns for cell in table.cells.values() if noted and re.fullmatch(r"\d+\.\d+", cell.text)}
-
-    @cache
-    def currency_under(heads: tuple[Cell, ...], fractional: bool) -> str | None:
-        head = " ".join(cell.text for cell in heads)
-        fractional = fractional and not _is_a_size(lower(head))
-        sign = _sign_in(head) or ((fractional or words.CHARGE.within(lower(head))) and _sign_in(noted))
-        money = find_money(f"1 {sign}", page.currency) if sign and not find_money(head) else []
-        return PERCENT if sign == PERCENT else money[0].currency if money else None
-
-    for cell in (cell for row in table.rows if row.role == "body" for cell in row.distinct[1:]):
-        currency = currency_under(cell.column_heads, cell.columns in fractions)
-        currency = currency or currency_under(cell.row_heads, False)
-        for line in cell.lines if currency else ():
-            bare = BARE.fullmatch(line.text)
-            if bare and (amount := parse_amount(bare[1], currency, page.decimal_mark or ".")) is not None:
-                yield line, [Money(amount, currency, *bare.span(1))]
-
-
-def _bare_in_grids(page: PageModel, found: dict[Line, list[Money]]) -> Iterator[tuple[Line, list[Money]]]:
-    """In rows of `<div>`s too, a sign in the first row makes the numbers below it money."""
-    for line in page.figures:
-        row = line.box.parent
-        if found.get(line) or not (row and row.parent and NUMBER.fullmatch(line.text)) or page.cell_of(line):
-            continue
-        top = next((box for box in row.parent.children[:2] if len(box.children) == len(row.children)), row)
-        if top is row or len(row.children) > WIDEST_GRID or not (column := row.children.index(line.box)):
-            continue
-        head = " ".join(each.text for each in page.lines_of(top.children[column])[:TERM_LINES])
-        if (sign := _sign_in(head)) and not find_money(head) and (money := find_money(f"1 {sign}", page.currency)):
-            amount = parse_amount(line.text, money[0].currency, page.decimal_mark or ".")
-            yield line, [] if amount is None else [Money(amount, money[0].currency, 0, len(line.text))]
 
 
 def _free_cells(page: PageModel, found: dict[Line, list[Money]]) -> Iterator[tuple[Line, list[Money]]]:

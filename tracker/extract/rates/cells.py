@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 
-from tracker.extract.rates.amounts import NOTE_LINES
+from tracker.extract.rates.bare import NOTE_LINES
 from tracker.extract.rates.boxes import HEADER_LINES, ITEM_LINES, Boxes
 from tracker.extract.rates.labels import Label, Path, is_label, is_title, labelled, row_name
 from tracker.page import words
