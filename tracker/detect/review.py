@@ -71,7 +71,7 @@ def still_shown(given: Given, findings: Collection[Finding]) -> Holds:
     or the operator may end a review, or a finding that at last explains a price line.
     """
     waiting = [held for held in given.memory.held.values() if held.why in ("review", "rejected")]
-    if not waiting or given.memory.last is None:
+    if not waiting:
         return {}
     named = {path for finding in findings for fact in finding.facts for path in (fact.path, fact.whole)}
     shown = as_before(given, [held for held in waiting if held.fact.path not in named], moved_amounts(findings))
