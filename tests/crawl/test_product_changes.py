@@ -115,16 +115,46 @@ def test_a_selector_settles_a_doubt(shop, web):
     assert shop.news() == ["price_increased"]
 
 
+def test_status_lists_the_doubts_of_a_product_page(shop):
+    shop.show(rivals("$100"))
+    assert "Check: shop/p: Copper Kettle: its price may be $400" in tracker("status", now=shop.now).stdout
+    shop.show(page("$100"))
+    assert "Check:" not in tracker("status", now=shop.now).stdout
+
+
 @pytest.mark.parametrize(
-    ("title", "expected"),
-    [("Copper Kettle Pro", "offer_changed"), ("Steel Kettle", "offer_changed"), ("Copper Kettle", "price_increased")],
+    ("before", "after", "expected"),
+    [
+        (page("$100", 100), page("$140", 140), ["price_increased?"]),
+        (stocked("Sold out"), stocked("In stock"), ["back_in_stock?"]),
+        (page("$100", 100, sku="K1"), page("$140", 140, sku="K1"), ["price_increased"]),
+        (page("$100", 100), page("$100", 100), []),
+    ],
+    ids=["price", "stock", "same code", "nothing"],
 )
-def test_a_redirect_to_a_similar_product_is_no_move(shop, web, title, expected):
+def test_a_redirect_to_the_same_title_is_held_unless_a_code_vouches(shop, web, before, after, expected):
+    web.pages["/other"] = after
+    shop.show(before, *[Reply(status=301, headers={"Location": "/other"})] * 3)
+    assert shop.news() == expected
+    held = ["new address" in change["review"] for change in rows("review", now=shop.now)]
+    assert held == [True for news in expected if news.endswith("?")]
+
+
+def test_a_move_long_after_a_new_address_is_not_held(shop, web):
+    web.pages["/other"] = page("$100", 100, "<p>Our new shop</p>")
+    shop.show(page("$100", 100), Reply(status=301, headers={"Location": "/other"}))
+    web.pages["/other"] = page("$120", 120)
+    shop.crawl()
+    assert shop.news() == ["price_increased"]
+
+
+@pytest.mark.parametrize("title", ["Copper Kettle Pro", "Steel Kettle"])
+def test_a_redirect_to_a_similar_product_is_no_move(shop, web, title):
     shop.show(page("$100", 100))
     web.pages |= {"/p": Reply(status=301, headers={"Location": "/other"}), "/other": page("$140", 140, title=title)}
     shop.crawl()
-    assert shop.news() == [expected + "?"]
+    assert shop.news() == ["offer_changed?"]
     shop.crawl()
     web.pages["/other"] = page("$120", 120, title=title)
     shop.crawl()
-    assert shop.news() == [expected, "price_decreased"]
+    assert shop.news() == ["offer_changed", "price_decreased"]

@@ -13,7 +13,8 @@ from tracker.config.load import load
 from tracker.health.growth import Growth, format_size, growth
 from tracker.health.model import Health, SourceHealth
 from tracker.health.report import health
-from tracker.model.items import doubts_of
+from tracker.model.items import MAIN_OFFER, doubts_of
+from tracker.model.kinds import KINDS
 from tracker.model.runs import Source
 from tracker.model.text import count
 
@@ -45,10 +46,11 @@ def command(everything: bool, as_json: bool) -> None:
 
 
 def doubts_about(source: Source, archive: Archive) -> list[str]:
-    """Return what the reader was unsure of when it last read a pricing page."""
+    """Return what the reader was unsure of when it last read a pricing or product page."""
     known = archive.state().sources.get(source.id)
-    last = known and source.kind == "plans" and known.memory.last
-    return doubts_of(archive.snapshot(source, last.snapshot).items) if last else []
+    last = known and KINDS[source.kind].has_doubts and known.memory.last
+    only = {MAIN_OFFER} if source.kind == "offers" else None  # a catalogue is large, and has no doubts
+    return doubts_of(archive.snapshot(source, last.snapshot, only).items) if last else []
 
 
 def emit_rows(report: Health, size: Growth, archive: Archive, doubts: dict[str, list[str]]) -> None:

@@ -14,12 +14,12 @@
 
 from msgspec.structs import replace
 
-from tracker.detect.check.claims import Claims
+from tracker.detect.check.claims import PlanClaims
 from tracker.detect.check.unread import unread_moves
 from tracker.model.findings import Comparison, Sides
 
 
 def check_prices(comparison: Comparison, sides: Sides) -> Comparison:
     unread = unread_moves(comparison, sides) if sides.old.context and sides.new.context else []
-    checked = Claims(comparison, sides).checked()
+    checked = PlanClaims(comparison, sides).checked()
     return replace(checked, findings=(*checked.findings, *unread))

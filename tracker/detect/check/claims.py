@@ -1,5 +1,6 @@
 """Whether the old amount left an item's lines, and the new one came."""
 
+from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
 from decimal import Decimal
 from typing import Any
@@ -35,35 +36,14 @@ class Text:
         return sum(line.times for line in self.showing[amount] if name in line.labels or others.isdisjoint(line.labels))
 
 
-class Claims:
+class Claims(ABC):
+    """What is checked alike of plans and of offers."""
+
     def __init__(self, comparison: Comparison, sides: Sides) -> None:
         self.comparison, self.sides, self.after = comparison, sides, Text(sides.new, sides.new)
         self.befores: dict[int, tuple[Snapshot, Text]] = {}  # the snapshot is kept, so that its id stays its own
-        self.repackaged = {each.renamed_to for each in comparison.findings if each.type == "plan_repackaged"}
-        moves = (each for each in comparison.findings if each.type in PRICE_MOVES)
-        self.plan_moves = {(each.old.amount, each.new.amount): each.subject for each in moves}
         claimed = [_claimed(each) for each in comparison.findings if each.type in CHECKED]
         self.leaving, self.coming = (Counter(pair[side].amount for pair in claimed if pair[side]) for side in (0, 1))
-
-    def checked(self) -> Comparison:
-        findings, holds = [], list(self.comparison.holds)
-        for finding in self.comparison.findings:
-            if self.is_odd_zero(finding) and any(_is_zero(line, finding) for line in self.after.showing[Decimal(0)]):
-                holds += [Hold(fact, "unseen") for fact in finding.facts]  # it waits for a script to fill it in
-            else:
-                findings.append(finding if finding.review else self.judged(finding))
-        return replace(self.comparison, findings=tuple(findings), holds=tuple(holds))
-
-    def is_odd_zero(self, finding: Finding) -> bool:
-        """Say whether a plan is free on one of the pages, though a lesser one has a price."""
-        if finding.type not in PRICE_MOVES or (finding.old.amount and finding.new.amount):
-            return False
-        paid, side = (finding.old, self.sides.new) if finding.old.amount else (finding.new, self.sides.old)
-        plan = side.items.get(finding.item) or side.items.get(finding.facts[0].former)
-        if plan and plan.tier == "free":
-            return False  # its very name says so
-        others = (plan for key, plan in self.sides.new.items.items() if key != finding.item)
-        return any(0 < price.amount < paid.amount and price.per == paid.per for plan in others for price in plan.prices)
 
     def judged(self, finding: Finding) -> Finding:
         fact, old = finding.facts[0], self.sides.old.items
@@ -85,28 +65,14 @@ class Claims:
             return replace(finding, review=fault)
         return replace(finding, checked=(*finding.checked, *borne_out(*_claimed(finding))))
 
+    @abstractmethod
     def doubts(self, finding: Finding) -> list[str]:
-        fact = finding.facts[0]
-        plans = (self.sides.old.items.get(fact.former or fact.item), self.sides.new.items.get(fact.item))
-        return sorted({doubt for plan in plans if plan and fact.section == "items" for doubt in plan.doubts})
+        """Return what the reader was unsure of, on either page."""
 
     def oddity(self, finding: Finding, former: str) -> str | None:
-        if self.is_odd_zero(finding):
-            return (
-                f"{finding.subject} is free on one of the pages while a lesser plan is not, so it may be a placeholder"
-            )
         old, new = _claimed(finding)
         if old and new and _is_slip(old, new):
             return "only the decimal point moved, which may be a slip of the vendor's"
-        if (
-            old
-            and new
-            and finding.facts[0].section == "rates"
-            and (plan := self.plan_moves.get((old.amount, new.amount)))
-        ):
-            return f"{plan} moved by the same amounts, so this may be its price again"
-        if finding.item in self.repackaged and words_in(former).isdisjoint(words_in(finding.subject)):
-            return f"{finding.subject} has another name and other features than {former}, so it may be another plan"
         return None
 
     def hiddenness(self, finding: Finding) -> str | None:
@@ -133,6 +99,58 @@ class Claims:
             return f"the page still shows {_said(old)} for {name}"
         if new and before.times(new.amount, former) - self.leaving[new.amount] >= after.times(new.amount, name):
             return f"the page already showed {_said(new)} for {name}"
+        return None
+
+
+class PlanClaims(Claims):
+    def __init__(self, comparison: Comparison, sides: Sides) -> None:
+        super().__init__(comparison, sides)
+        self.repackaged = {each.renamed_to for each in comparison.findings if each.type == "plan_repackaged"}
+        moves = (each for each in comparison.findings if each.type in PRICE_MOVES)
+        self.plan_moves = {(each.old.amount, each.new.amount): each.subject for each in moves}
+
+    def checked(self) -> Comparison:
+        findings, holds = [], list(self.comparison.holds)
+        for finding in self.comparison.findings:
+            if self.is_odd_zero(finding) and any(_is_zero(line, finding) for line in self.after.showing[Decimal(0)]):
+                holds += [Hold(fact, "unseen") for fact in finding.facts]  # it waits for a script to fill it in
+            else:
+                findings.append(finding if finding.review else self.judged(finding))
+        return replace(self.comparison, findings=tuple(findings), holds=tuple(holds))
+
+    def is_odd_zero(self, finding: Finding) -> bool:
+        """Say whether a plan is free on one of the pages, though a lesser one has a price."""
+        if finding.type not in PRICE_MOVES or (finding.old.amount and finding.new.amount):
+            return False
+        paid, side = (finding.old, self.sides.new) if finding.old.amount else (finding.new, self.sides.old)
+        plan = side.items.get(finding.item) or side.items.get(finding.facts[0].former)
+        if plan and plan.tier == "free":
+            return False  # its very name says so
+        others = (plan for key, plan in self.sides.new.items.items() if key != finding.item)
+        return any(0 < price.amount < paid.amount and price.per == paid.per for plan in others for price in plan.prices)
+
+    def doubts(self, finding: Finding) -> list[str]:
+        fact = finding.facts[0]
+        plans = (self.sides.old.items.get(fact.former or fact.item), self.sides.new.items.get(fact.item))
+        return sorted({doubt for plan in plans if plan and fact.section == "items" for doubt in plan.doubts})
+
+    def oddity(self, finding: Finding, former: str) -> str | None:
+        if self.is_odd_zero(finding):
+            return (
+                f"{finding.subject} is free on one of the pages while a lesser plan is not, so it may be a placeholder"
+            )
+        old, new = _claimed(finding)
+        if slip := super().oddity(finding, former):
+            return slip
+        if (
+            old
+            and new
+            and finding.facts[0].section == "rates"
+            and (plan := self.plan_moves.get((old.amount, new.amount)))
+        ):
+            return f"{plan} moved by the same amounts, so this may be its price again"
+        if finding.item in self.repackaged and words_in(former).isdisjoint(words_in(finding.subject)):
+            return f"{finding.subject} has another name and other features than {former}, so it may be another plan"
         return None
 
 

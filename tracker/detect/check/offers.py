@@ -18,16 +18,18 @@ from tracker.page import words
 def check_offer(comparison: Comparison, sides: Sides) -> Comparison:
     if MAIN_OFFER not in sides.old.items or MAIN_OFFER not in sides.new.items:
         return comparison
-    checked = OfferClaims(comparison, sides).checked()
-    return replace(checked, findings=(*checked.findings, *_unread(comparison, sides)))
+    claims = OfferClaims(comparison, sides)
+    return replace(comparison, findings=(*map(claims.judged, comparison.findings), *_unread(comparison, sides)))
 
 
 class OfferClaims(Claims):
     def judged(self, finding: Finding) -> Finding:
         if finding.item != MAIN_OFFER:
             return finding
+        before, old, new = self.sides.before(finding).snapshot, *self.offers(finding)
+        if finding.type != "offer_changed" and _has_moved(old, new):
+            return replace(finding, review=f"the page has a new address, so {new.title} may be another product")
         if finding.type in PRICE_MOVES and not self.doubts(finding):
-            before, old, new = self.sides.before(finding).snapshot, *self.offers(finding)
             if _may_be_another(old, new):
                 return replace(finding, review=f"its title was “{old.title}”, so {new.title} may be another product")
             if not any(
@@ -47,6 +49,11 @@ class OfferClaims(Claims):
         """A doubt about the price does not hold news of stock, nor the other way round."""
         names = [DOUBTS[fact.field] for fact in finding.facts if fact.field in DOUBTS]
         return sorted({doubt for offer in self.offers(finding) for name in names if (doubt := getattr(offer, name))})
+
+
+def _has_moved(old: Offer, new: Offer) -> bool:
+    """Say whether the page stands elsewhere, with no code to settle it. A successor may well have the same title."""
+    return bool(old.address and new.address and old.address != new.address) and not same_code(old, new)
 
 
 def _may_be_another(old: Offer, new: Offer) -> bool:
