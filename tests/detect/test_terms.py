@@ -318,6 +318,46 @@ def test_what_only_looks_harmless_is_reported(edit):
 
 
 @pytest.mark.parametrize(
+    ("sentence", "same", "other"),
+    [
+        ("We keep invoices for {12 months|_}.", "one year", "ten years"),
+        ("We keep logs for {two weeks|_}.", "fourteen (14) days", "two months"),
+        ("We keep logs for {one hundred twenty|_} days.", "120", "one hundred"),
+        ("We keep logs for {up to|_} 30 days.", "no more than", "no less than"),
+        ("We answer an access request within {forty-five|_} days.", "45", "forty"),
+        ("Our liability is limited to {fifty euros|_}.", "€50.00", "$50"),
+        ("Subscriptions renew {annually|_}.", "every year", "every month"),
+        ("Fees {are non-refundable|_}.", "will not be refunded", "will be refunded"),
+        ("We {are not liable|_} for lost profits.", "accept no liability", "accept liability"),
+        ("We {have not|_} sold personal data.", "haven't", "have"),
+        ("You {must not|_} share your login.", "are not allowed to", "are allowed to"),
+        ("You may cancel {at any time|_}.", "anytime", "at the end of the term"),
+        ("We share data with our {vendors|_}.", "service providers", "advertisers"),
+        ("We will {not not|_} sell your data.", "not", "now"),
+        ("Your data is stored in the {EEA|_}.", 'European Economic Area ("EEA")', 'United States ("US")'),
+        (
+            "{Unless the law says so, fees are not refundable|_}.",
+            "Fees are not refundable unless the law says so",
+            "Fees are refundable unless the law says not so",
+        ),
+        (
+            "We keep logs for {one year and backups for 30 days|_}.",
+            "12 months and backups for thirty days",
+            "30 days and backups for 12 months",
+        ),
+        ("{|_ the personal data we collect.}", "Here is a summary of", "We sell"),
+    ],
+)
+def test_a_paraphrase_is_minor_and_another_meaning_is_critical(sentence, same, other):
+    assert [change(sentence.replace("_", words)).severity for words in (same, other)] == ["minor", "critical"]
+
+
+def test_a_recipient_is_not_the_vendor_however_often_it_is_named():
+    praise = " ".join(f"{{Alder|Birch}} has {n} offices." for n in range(20))
+    assert change(f"We share your data with {{Alder|Birch}}. {praise}").severity == "critical"
+
+
+@pytest.mark.parametrize(
     ("edit", "severity", "close"),
     [
         ("We {do not |}sell your data.", "critical", False),

@@ -42,6 +42,7 @@ class Language(Value, frozen=True, kw_only=True):
     roles: dict[str, str] = {}  # by the part that they play in a sentence; English has every role  # noqa: RUF012
     stop_words: str = ""  # words with no meaning of their own
     synonyms: str = ""  # within a phrase, one word for another changes nothing
+    paraphrases: str = ""  # lists of phrases that mean the same, with semicolons between the lists
     numbers: dict[str, int] = {}  # noqa: RUF012
 
     # For finding the document on its page: regular expressions.
@@ -54,6 +55,11 @@ class Language(Value, frozen=True, kw_only=True):
     dating_filler: str = ""  # and may have these
 
 
+UNITS = {  # each as so many of another. A month has no fixed number of days.
+    "hour": (1, "hour"), "day": (24, "hour"), "week": (168, "hour"), "month": (1, "month"), "year": (12, "month"),
+    **dict.fromkeys(("$", "usd", "dollar"), (1, "$")), **dict.fromkeys(("€", "eur", "euro"), (1, "€")),
+    **dict.fromkeys(("£", "gbp", "pound"), (1, "£")),
+}  # fmt: skip
 DATA = """data, information, personal, cookie, identifier, ip address, location, geolocation, email address, phone
     number, record, log, message, communication, profile, activity, history, content, file, prompt, input, conversation,
     usage, recording, voice, photo, image, contacts, metadata, behavior, behaviour, details, device, call, chat,
@@ -134,9 +140,9 @@ ENGLISH = Language(
     },
     roles={
         "negation": """not, no, never, neither, nor, none, cannot, cant, unable, dont, doesnt, wont, isnt, arent,
-            without, non""",
+            without, non, hasnt, havent, didnt, wasnt, werent, shouldnt, wouldnt, couldnt, mustnt, disagree""",
         "permission": """should, may, can, might, could, cannot, cant, entitled to, reserve the right, permitted to,
-            free to""",
+            free to, are able to, is able to""",
         "duty": """shall, will, wont, must, required to, obliged to, obligated to, agree to, undertake, have to, need
             to, only one""",
         "ban": """prohibit, forbidden, must not, you may not, you shall not, you will not, you cannot use, you cant,
@@ -144,7 +150,8 @@ ENGLISH = Language(
             customer will not, agree not, not permitted, not allow, not permit, not tolerate""",
         "exemplifier": "example, for example, for instance, e g, such as, including, like",
         # In a signpost, what follows one of these is only what there is to read about.
-        "subject": "see the section, how we, what we, why we, how your, describes, explains, table below",
+        "subject": """see the section, how we, how long we, what we, why we, how your, describes, explains, table below,
+            summary of, full list of""",
         # A heading with one of these may stand over bare names.
         "recipients": """subprocessor, processor, provider, vendor, supplier, recipient, partner, third parties, who we
             share""",
@@ -157,7 +164,7 @@ ENGLISH = Language(
             lesser, minimum, maximum, at least, up to, before, after, written, either party, both parties, each party,
             mutual, suspect, try to, attempt to, endeavor, endeavour, efforts, exclude, end of, in advance, in full,
             partial, retroactive, we believe, we deem, we determine, fair use, end to end, per person, per user, on by
-            default, off by default""",
+            default, off by default, less than, fewer than""",
         "party": """third party, affiliate, partner, advertiser, subsidiary, government, authorities, law enforcement,
             vendor, service provider, contractor, subcontractor, licensor, licensee, successor, broker, employer,
             insurer, researcher, parent company, other users, supplier, sponsor, household, our group, group companies,
@@ -184,7 +191,8 @@ ENGLISH = Language(
             to, logging into, by visiting, by going, by emailing, by contacting, by calling, you can view, easier to
             read, adapted from, courtesy of, was created with, was generated, borrowed from, terms are based on, policy
             is based on, icons by, photo by, thanks for, thanks to, see the section, see our, policy sets out, table
-            below, we clarified, company number""",
+            below, we clarified, company number, here is, here are, you will find, full list, summary of, we hope, happy
+            to, your trust, see section, learn how, help pages, most browsers""",
         "definition": """means, refers to, is a company, is defined, not defined, have the meaning, is a small, are
             small""",
         "former": "formerly, previously known, now known, now called, renamed, fka, dba, doing business as, trading as",
@@ -192,7 +200,7 @@ ENGLISH = Language(
         "filler": """not limited to, without limitation, without limiting, no later than, not later than, not only, from
             time to time, occasionally, periodically, avoidance of doubt, for clarity, among other things, as the case
             may be, as appropriate, keep in mind, be aware, first of all, prohibited by law, prohibited by applicable,
-            where prohibited""",
+            where prohibited, you will find, will be happy""",
         # Words of a topic that are too common to make an edit critical by themselves.
         "everyday": "use, access, keep, measure, review, process, security, end, change, update, display, property",
         "addressee": "you, your, we, customer, user",
@@ -245,13 +253,37 @@ ENGLISH = Language(
         product app application, terms agreement, policy notice statement, user customer member subscriber client you,
         provide give offer supply, vendor provider supplier, only solely exclusively, ads advertising advertisement,
         analyze analyse, behavior behaviour, not dont doesnt isnt arent, cannot cant unable, right entitled, prohibit
-        forbid, liable responsible, guarantee warrant, price pricing, bill invoice, show display, get receive, improve
-        enhance, protect safeguard secure, stop cease discontinue, immediately promptly""",
+        forbid, liable responsible liability responsibility, guarantee warrant, price pricing, bill invoice, show
+        display, get receive, improve enhance, protect safeguard secure, stop cease discontinue, immediately promptly,
+        violate breach, refund refundable, consent permission, sublicense sublicence, necessary needed""",
+    paraphrases="""do not, does not, dont, doesnt, fail to; did not, didnt; have not, has not, havent, hasnt; is not,
+        are not, isnt, arent, are non, is non; was not, were not, wasnt, werent; should not, shouldnt; would not,
+        wouldnt; could not, couldnt; must not, mustnt; will not, shall not, wont; we will, well; we will not, we shall
+        not, we wont; you will, youll; we have, weve; you have, youve; you may not, you must not, you shall not, you
+        will not, you wont, you cannot, you cant, you can not, you agree not to, you are prohibited from, you are not
+        allowed to, you are not permitted to; do not agree, disagree; may, can, have the right to, reserve the right to,
+        are entitled to, is entitled to, are able to, are free to; are not liable, is not liable, will not be liable,
+        shall not be liable, wont be liable, accept no liability, have no liability, shall have no liability, will have
+        no liability, assume no liability, are not responsible, is not responsible, will not be responsible, shall not
+        be responsible, accept no responsibility, take no responsibility, assume no responsibility; are not refundable,
+        is not refundable, are non refundable, is non refundable, are nonrefundable, is nonrefundable, will not be
+        refunded; agree, acknowledge and agree, understand and agree; at any time, anytime, any time, at any point,
+        whenever you like, whenever you want; notify you, give you notice, let you know, inform you, tell you; annually,
+        yearly, every year, each year, once a year, per year; monthly, every month, each month, once a month, per month;
+        automatically, auto; vendor, provider, supplier, service provider; terminate your account, close your account;
+        improve, make improvements to; years old, years of age; about, regarding, relating to, related to, in connection
+        with, in relation to, with respect to; upon termination, on termination, after termination, following
+        termination; free of charge, at no cost, at no charge, without charge, for free; including, including without
+        limitation, including but not limited to; at least, no less than, not less than, no fewer than, a minimum of; up
+        to, no more than, not more than, at most, a maximum of; under, less than, fewer than, younger than; fullest
+        extent, maximum extent, full extent, greatest extent; written notice, notice in writing; either party, each
+        party, you or we; we collect, we may collect; we use, we may use; we process, we may process; eu, european
+        union; eea, european economic area; uk, united kingdom; usa, u s, united states, united states of america""",
     numbers={
         "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10,
         "eleven": 11, "twelve": 12, "thirteen": 13, "fourteen": 14, "fifteen": 15, "sixteen": 16, "eighteen": 18,
-        "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90, "third": 3, "hundred": 100,
-        "thousand": 1000,
+        "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90,
+        "third": 3, "hundred": 100, "thousand": 1000,
     },
     title=r"terms|conditions|privacy|policy|agreement|addendum|eula|licen[cs]e|notice|statement|guidelines"
     r"|code of conduct|sub-?processors|data protection",

@@ -37,7 +37,7 @@ def root(word: str) -> str:
     return next(filter(BEGINNINGS.__contains__, beginnings), None) or stem(word)
 
 
-def _roots(phrases: str) -> list[tuple[str, ...]]:
+def roots_of(phrases: str) -> list[tuple[str, ...]]:
     return [tuple(map(root, phrase.replace("*", "").split())) for phrase in phrases.split(",") if phrase.strip()]
 
 
@@ -45,7 +45,7 @@ def _index() -> dict[tuple[str, ...], list[Tag]]:
     """Return the tags of each phrase. Its opening words are listed too, so that a look-up knows when to go on."""
     index: dict[tuple[str, ...], list[Tag]] = {}
     for tag, phrases in LISTS.items():
-        for phrase in dict.fromkeys(_roots(phrases)):
+        for phrase in dict.fromkeys(roots_of(phrases)):
             for length in range(1, len(phrase) + 1):
                 index.setdefault(phrase[:length], [])
             index[phrase].append(tag)
@@ -53,8 +53,8 @@ def _index() -> dict[tuple[str, ...], list[Tag]]:
 
 
 TAGS = _index()
-STOP_WORDS = frozenset(word for block in LANGUAGES.values() for (word,) in _roots(block.stop_words))
-SAME_AS = {word: row[0] for block in LANGUAGES.values() for row in _roots(block.synonyms) for word in row}
+STOP_WORDS = frozenset(word for block in LANGUAGES.values() for (word,) in roots_of(block.stop_words))
+SAME_AS = {word: row[0] for block in LANGUAGES.values() for row in roots_of(block.synonyms) for word in row}
 DIGITS = {word: str(number) for block in LANGUAGES.values() for word, number in block.numbers.items()}
 
 
@@ -83,7 +83,7 @@ def phrases_in(words: list[str]) -> Phrases:
             end += 1
             tags = TAGS.get(roots[start:end]) if end <= len(roots) else None
     if fillers := {index for filler in found.get("filler", ()) for index in range(*filler)}:  # these bind nobody
-        found.update({role: [p for p in found[role] if p[0] not in fillers] for role in ("negation", "ban")})
+        found.update({role: [p for p in found[role] if p[0] not in fillers] for role in ("negation", "ban", "duty")})
     return {tag: places for tag, places in found.items() if places}
 
 

@@ -29,8 +29,12 @@ class Names:
         self.introduced = {*re.findall(r"\w+", titles), *chain.from_iterable(introduced)}
 
     def is_name(self, word: str) -> bool:
-        capitalised = word.isalpha() and word[1:] and not word.islower() and not self.times[word.lower()]
+        capitalised = word.isalpha() and word[1:] and not word.islower() and not self._is_common(word)
         return bool(capitalised and not is_known(word)) or bool(DOMAIN.search(word) and "@" not in word)
+
+    def _is_common(self, word: str) -> bool:
+        """Say whether a word occurs in lower case. The vendor's name may, now and then, as in its web address."""
+        return self.times[word.lower()] > (self.times[word] // HOUSEHOLD_NAME if word in self.introduced else 0)
 
     def is_own(self, word: str) -> bool:
         return any(name in self.introduced or self.times[name] >= HOUSEHOLD_NAME for name in (word, word.rstrip("s")))
@@ -104,7 +108,12 @@ def strangers(old: Statement, new: Statement, names: Names) -> list[str]:
     found = []
     for side, other in ((old, new), (new, old)):
         for index in (index for index in side.fresh(other) if names.is_name(side.words[index])):
-            if side.role("former") or (names.is_own(side.words[index]) and side is old):
+            own = (
+                side.words[index] in names.introduced
+                if _is_handed_data(side, index)
+                else names.is_own(side.words[index])
+            )
+            if side.role("former") or (own and side is old):
                 return []
             before = side.words[index - 1]  # "Alder Mail" may become "Alder Inbox"
             extends = (
@@ -113,6 +122,11 @@ def strangers(old: Statement, new: Statement, names: Names) -> list[str]:
             if _is_named_as_party(side, index) and not extends:
                 found.append(side.words[index])
     return found
+
+
+def _is_handed_data(side: Statement, index: int) -> bool:
+    """Say whether "we" share data with a name, which is then another's however often the document has it."""
+    return SHARING in side.topics and "we" in side.senses[:index] and side.words[index - 1] in ("to", "with")
 
 
 def _is_named_as_party(side: Statement, index: int) -> bool:

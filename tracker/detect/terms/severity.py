@@ -12,9 +12,10 @@ from tracker.detect.terms.align import Passage
 from tracker.detect.terms.differences import Difference, differences, is_slip, means_the_same
 from tracker.detect.terms.lexicon import is_stop_word, phrases_of, topics_of
 from tracker.detect.terms.meaning import Names
+from tracker.detect.terms.paraphrases import paraphrased
 from tracker.detect.terms.sentences import Sentence
 from tracker.detect.terms.statement import BINDING, STATEMENT, Statement
-from tracker.detect.terms.words import key_of
+from tracker.detect.terms.words import key_of, words_of
 from tracker.model.findings import Severity
 from tracker.model.terms_vocabulary import CHANGES, GENERAL, SHARING, TOPICS, TRANSFERS, Topic
 
@@ -102,7 +103,23 @@ def _judge_edit(passage: Passage, names: Names) -> Judgement | None:
     if all(sentence.is_heading for sentence in passage.old + passage.new):
         reworded = old.fresh(new) and new.fresh(old)
         return None if all(map(is_slip, found)) else _judgement(topic, () if reworded else meaning.negations(old, new))
+    if _is_turned_round(old, new):
+        return Judgement("minor", topic)
+    for was, now in paraphrased(old.words, new.words):
+        old.edited.difference_update(was)
+        new.edited.difference_update(now)
     return _judge_meaning(old, new, topic, names)
+
+
+def _is_turned_round(old: Statement, new: Statement) -> bool:
+    """Say whether the words before a comma only went to the other end: "If you ask, we pay" and "We pay if you ask"."""
+    if sorted(old.senses) != sorted(new.senses):
+        return False
+    for side, other in ((old, new), (new, old)):
+        opening = len(words_of(side.text.partition(", ")[0]))
+        if side.senses[opening:] + side.senses[:opening] == other.senses:
+            return opening < len(side.words)
+    return False
 
 
 def _is_rearranged(passage: Passage, found: list[Difference], old: Statement, new: Statement) -> bool:
