@@ -279,3 +279,16 @@ def test_tax_on_a_product_is_no_rise_and_hides_none(market):
     assert told(market) == []
     market.crawl(*[kettle("66.00", "incl. 20% VAT")] * 2)
     assert told(market) == [(UP, "confirmed", "60", "66")]
+
+
+def test_a_tab_that_flips_and_returns_publishes_nothing_and_hides_no_rise(market):
+    def tabbed(chosen, prices):
+        tabs = (f"<button class='{'active' * (name == chosen)}'>{name}</button>" for name in ("Cloud", "On site"))
+        return page(prices, above=f"<div>{''.join(tabs)}</div>")
+
+    usual, other = tabbed("Cloud", USUAL), tabbed("On site", (15, 45, 160))
+    market.crawl(usual, other, other)
+    assert len(rows("review")) == 3
+    market.crawl(usual, *[tabbed("Cloud", (10, 35, 100))] * 2)
+    assert [told[:4] for told in market.story() if told[1] == "confirmed"] == [(UP, "confirmed", "30", "35")]
+    market.check()

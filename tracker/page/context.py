@@ -9,6 +9,9 @@
 | `currency` | those of most of its prices                                                           |
 | `tax`      | `included` or `excluded`, and `tax_rate` in percent                                |
 | `billing`  | the side that its toggle shows, or `unknown`; `saving` is the percent that it cites|
+| `footnote` | `annually`, where a note says that all its prices are billed so                    |
+| `discount` | the percentages that it says are off, other than for paying by the year            |
+| `choice`   | what the tabs, menus and sliders above its prices are set to, one on each line     |
 """
 
 import re
@@ -22,7 +25,7 @@ from tracker.model.rates import PERCENT
 from tracker.model.reading import Page
 from tracker.page import words
 from tracker.page.lines import Line
-from tracker.page.marks import HIDDEN, SELECTED
+from tracker.page.marks import CLICKABLE, HIDDEN, SELECTED
 from tracker.page.model import PageModel
 from tracker.page.money import has_sign
 from tracker.page.signs import DOLLAR_NAMES, DOLLARS
@@ -35,6 +38,7 @@ TAIL = 200_000  # bytes of scripts that may follow the last tags
 LONGEST_LABEL = 40
 LONGEST_NOTE = 200
 TOGGLE_LINES = 4
+CONTROL_LINES = 25  # above the first price
 
 # The codes of the usual markets and their languages. Domains such as `.io` and `.co` are anyone's, and are left out.
 CODE = (
@@ -67,7 +71,8 @@ def price_context(fetched: Page, page: PageModel, price: Line | None = None) -> 
     """Return all but the currency. `price` is the line of the page's main price, if it has one."""
     lines = (*page.lines, *page.asides_with(TELLING))
     shown = [line for line in lines if len(line.text) < LONGEST_NOTE and not line.marks & HIDDEN]
-    return context_of(fetched, page.language) | _tax(shown, price) | ({} if price else _toggle(shown))
+    found = context_of(fetched, page.language) | _tax(shown, price)
+    return found if price else found | _toggle(shown) | _footnote(shown) | _discount(shown) | _choice(page)
 
 
 def currency_of(page: PageModel, currencies: Iterable[str | None]) -> Context:
@@ -108,6 +113,33 @@ def _tax(shown: list[Line], price: Line | None) -> Context:
             found = {"tax": "excluded" if said is without else "included"}
             return found | ({"tax_rate": rate[1].replace(",", ".")} if rate else {})
     return {}
+
+
+def _footnote(shown: list[Line]) -> Context:
+    notes = (line for line in shown if line.text[0] == "*" or line.lower.startswith(("all ", "price")))
+    yearly = any(words.BILLED_ANNUALLY.within(line.folded) and not has_sign(line.text) for line in notes)
+    return {"footnote": "annually"} if yearly else {}
+
+
+def _discount(shown: list[Line]) -> Context:
+    said = (line.lower for line in shown if "%" in line.text and words.BARGAINS.within(line.folded))
+    shares = {share for text in said if not words.ANNUAL_SIDE.within(text) for share in SHARE.findall(text)}
+    return {"discount": " ".join(sorted(shares)).replace(",", ".")} if shares else {}
+
+
+def _choice(page: PageModel) -> Context:
+    """A way of hosting, a data centre or a number of contacts. Billing, tax and currency have their own keys."""
+    first = min((line.index for line in page.money if not line.marks & HIDDEN), default=0)
+    above = page.lines[max(0, first - CONTROL_LINES) : first]
+    controls = (line for line in above if line.marks & CLICKABLE or line.element.tag in ("select", "label"))
+    chosen = {
+        line.folded
+        for line in controls
+        if line.marks & (SELECTED | HIDDEN) == SELECTED and len(line.text) < LONGEST_LABEL
+        if not (_side(line.folded) or words.TAX_HINT.within(line.lower) or words.PRICES.within(line.lower))
+    }
+    chosen |= {slider.get("value", "") for slider in page.root.iter("input") if slider.get("type") == "range"}
+    return {"choice": "\n".join(sorted(chosen))} if any(chosen) else {}
 
 
 def _toggle(shown: list[Line]) -> Context:

@@ -1,5 +1,6 @@
 """Whether the old amount left an item's lines, and the new one came."""
 
+import re
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
 from decimal import Decimal
@@ -12,9 +13,12 @@ from tracker.model.change_types import MOVES, PRICE_MOVES, Trait, types_with
 from tracker.model.findings import Comparison, Finding, Hold, Sides
 from tracker.model.money import format_amount
 from tracker.model.snapshot import PriceLine, Snapshot
+from tracker.page import words
 
 PROMOTIONS = types_with(Trait.PROMOTION)
 CHECKED = MOVES | PROMOTIONS | {"pricing_withdrawn", "pricing_published"}
+PER = re.compile(r"(?:/ ?|\bper )([a-z]{3,})(?= ?/| per | a |,|$)")
+FEW_FEATURES, SAME_PLAN_KEEPS = 3, 0.75  # how many of its own features, and what share, show that a plan is the same
 
 
 class Text:
@@ -34,6 +38,12 @@ class Text:
         """Count an amount, but not under another plan's name where the item has lines under its own."""
         others = self.plans - {name} if name in self.named else set()
         return sum(line.times for line in self.showing[amount] if name in line.labels or others.isdisjoint(line.labels))
+
+    def units(self, amount: Decimal) -> set[str]:
+        """Return what an amount is charged for, leaving time aside."""
+        nouns = (noun for line in self.showing[amount] if line.name for noun in PER.findall(line.text.lower()))
+        things = ("seat" if words.SEAT.fills(noun) else words.TERMS.strip(noun).strip() for noun in nouns)
+        return {thing.removesuffix("s") for thing in things if thing}
 
 
 class Claims(ABC):
@@ -60,6 +70,7 @@ class Claims(ABC):
         if (
             fault := self.oddity(finding, former)
             or self.hiddenness(finding)
+            or self.other_unit(finding, self.befores[id(snapshot)][1])
             or self.fault(finding, former, self.befores[id(snapshot)][1])
         ):
             return replace(finding, review=fault)
@@ -84,6 +95,15 @@ class Claims(ABC):
             line.hidden and not line.billed and (line.name, line.currency) in self.after.shown for line in lines
         ):
             return f"the page hides {_said(finding.new)}, and shows another price for {finding.subject}"
+        return None
+
+    def other_unit(self, finding: Finding, before: Text) -> str | None:
+        """A plan keeps its period and whether it is by the seat. Only its line tells a site from a page."""
+        if finding.type not in PRICE_MOVES:
+            return None
+        was, now = before.units(finding.old.amount), self.after.units(finding.new.amount)
+        if was and now and was.isdisjoint(now):
+            return f"the price was per {min(was)}, and is now per {min(now)}"
         return None
 
     def fault(self, finding: Finding, former: str, before: Text) -> str | None:
@@ -149,9 +169,17 @@ class PlanClaims(Claims):
             and (plan := self.plan_moves.get((old.amount, new.amount)))
         ):
             return f"{plan} moved by the same amounts, so this may be its price again"
-        if finding.item in self.repackaged and words_in(former).isdisjoint(words_in(finding.subject)):
+        if finding.item in self.repackaged and not self.is_same_plan(finding, former):
             return f"{finding.subject} has another name and other features than {former}, so it may be another plan"
         return None
+
+    def is_same_plan(self, finding: Finding, former: str) -> bool:
+        """Say whether a renamed plan keeps a word of its name, or nearly all that no other plan had."""
+        old, new = self.sides.old.items, self.sides.new.items[finding.item]
+        own = {text for plan in old.values() if plan.name == former for text in plan.card}
+        own = own.difference(*(plan.card for plan in old.values() if plan.name != former))
+        kept = len(own.intersection(new.card))
+        return bool(words_in(former) & words_in(new.name)) or kept >= max(FEW_FEATURES, SAME_PLAN_KEEPS * len(own))
 
 
 def borne_out(old: Any, new: Any) -> list[str]:

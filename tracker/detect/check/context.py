@@ -26,6 +26,14 @@ SIDES = {"monthly", "annually"}
 ENDS = ("closed", "open", "cut")  # the most complete first
 CUT_SHORT = "the page stops before its end"
 FLIPPED = "the prices moved as they would if the page's billing toggle had flipped"
+CAME = {
+    "region": "for another region",
+    "tax": "with its tax shown in another way",
+    "billing": "with another billing side",
+    "footnote": "with another note on how its prices are billed",
+    "discount": "with another percentage off",
+    "choice": "with a tab, menu or slider set otherwise",
+}
 ALSO_TAXED = ("unexplained_change", "shipping_changed")
 
 
@@ -75,9 +83,8 @@ def _differ(aspect: str, old: Context, new: Context) -> bool:
 
 
 def _unlike(aspect: str, old: Context, new: Context) -> Unlike:
-    what = {"tax": "with its tax shown in another way", "billing": "with another billing side"}.get(aspect)
-    how = what or f"{'for' if aspect == 'region' else 'in'} another {aspect}"
-    return Unlike(aspect, f"the page came {how} ({new.get(aspect, 'unstated')}, not {old.get(aspect, 'unstated')})")
+    was, now = (side.get(aspect, "unstated").replace("\n", " and ") for side in (old, new))
+    return Unlike(aspect, f"the page came {CAME.get(aspect, f'in another {aspect}')} ({now}, not {was})")
 
 
 def _texts(snapshot: Snapshot) -> set[Any]:
@@ -105,7 +112,30 @@ def _cause(finding: Finding, old: Context, sides: Sides) -> tuple[str, bool]:
     if {old.get("billing"), new.get("billing")} == SIDES and _has_one_side(finding, sides):
         month, year = (finding.old, finding.new) if old["billing"] == "monthly" else (finding.new, finding.old)
         return "billing", _is_saving(month.amount, year.amount, new)
-    return "", False
+    if _by_footnote(finding, old, sides):
+        return "footnote", False
+    if _by_discount(finding.old.amount, finding.new.amount, old, new):
+        return "discount", False
+    return "choice" if _chose_otherwise(old, new) else "", False
+
+
+def _by_footnote(finding: Finding, old: Context, sides: Sides) -> bool:
+    if old.get("footnote") == sides.new.context.get("footnote") or not _has_one_side(finding, sides):
+        return False
+    month, year = (finding.new, finding.old) if "footnote" in old else (finding.old, finding.new)
+    return getattr(month, "billed", None) != "annually" and _is_saving(month.amount, year.amount, {})
+
+
+def _by_discount(was: Decimal, now: Decimal, old: Context, new: Context) -> bool:
+    """Say whether the lower price is the higher one less a discount that only its own page names."""
+    low, high = (set(side.get("discount", "").split()) for side in ((new, old) if now < was else (old, new)))
+    return any(_is_about(max(was, now) * (1 - Decimal(share) / 100), min(was, now)) for share in low - high)
+
+
+def _chose_otherwise(old: Context, new: Context) -> bool:
+    """A control that only one of the pages has may be part of a redesign."""
+    was, now = (set(side.get("choice", "").splitlines()) for side in (old, new))
+    return bool(was - now and now - was)
 
 
 def _by_tax(was: Decimal, now: Decimal, old: Context, new: Context) -> bool | None:
@@ -136,13 +166,7 @@ def _has_one_side(finding: Finding, sides: Sides) -> bool:
 def _may_have_flipped(finding: Finding, old: Context, sides: Sides) -> bool:
     shown = {old.get("billing"), sides.new.context.get("billing")}
     stated = getattr(finding.old, "billed", None) and getattr(finding.new, "billed", None)
-    return (
-        finding.type in MOVES
-        and not stated
-        and "unknown" in shown
-        and None not in shown
-        and _has_one_side(finding, sides)
-    )
+    return finding.type in MOVES and not stated and "unknown" in shown and _has_one_side(finding, sides)
 
 
 def _is_saving(month: Decimal, year: Decimal, context: Context) -> bool:
@@ -156,9 +180,10 @@ def _is_saving(month: Decimal, year: Decimal, context: Context) -> bool:
 def _looks_flipped(comparison: Comparison, sides: Sides) -> bool:
     """Say whether most prices moved by the saving that the toggle cites, or by one share where it cites none."""
     pairs = (sorted((each.old.amount, each.new.amount)) for each in comparison.findings if each.type in PRICE_MOVES)
-    if "billing" not in sides.new.context or not (moves := [(low, high) for low, high in pairs if low]):
+    toggled = sides.new.context if "billing" in sides.new.context else sides.old.context
+    if "billing" not in toggled or not (moves := [(low, high) for low, high in pairs if low]):
         return False
-    cited = sides.new.context.get("saving")
+    cited = toggled.get("saving")
     share = 1 - Decimal(cited) / 100 if cited else moves[0][0] / moves[0][1]
     fitting = sum(_is_near(high, share, low) or _is_near(low, share, high / 12) for low, high in moves)
     return 2 * fitting > sum(any(item.amounts) for item in sides.new.items.values()) and bool(cited or fitting > 1)

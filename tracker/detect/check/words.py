@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from tracker.detect.check.page_text import PageText
-from tracker.detect.plans.pairing import bare_name
+from tracker.detect.plans.pairing import bare_name, dearer
 from tracker.detect.plans.wording import (
     REWORDED,
     denied,
@@ -151,9 +151,11 @@ def is_on_card(loss: Loss, saying: list[Line], was: PageText, now: PageText) -> 
 
 
 def is_about(line: Line, text: str, *, is_new: bool) -> bool:
-    """An old line that mentions a feature in passing says nothing of today's plans, and a long one has any words."""
+    """An old menu, question or passing mention says nothing of today's plans, and a long line has any words."""
     if is_new and (len(line.text) <= QUOTED or words.ALL_PLANS.within(line.folded)):
         return True
+    if line.text.endswith("?") or next(line.element.iterancestors("nav", "footer"), None) is not None:
+        return False
     return len(gist(line.text)) <= 2 * len(gist(text))
 
 
@@ -164,9 +166,15 @@ def rewordings(loss: Loss, was: PageText, now: PageText, *, is_new: bool) -> Ite
     # A figure may be dropped in a rewording, but none is made up.
     counted, figures = is_new or loss.feature in figures_of(loss.had), figures_of(loss.has)
     beside = (text for text in fresh if not loss.in_table and was.neighbours(loss.feature) & now.neighbours(text))
-    yield from (
-        text for text in chain(in_place_of(loss, fresh), beside) if counted or not figures.get(text, "")[:1].isdigit()
-    )
+    for text in chain(in_place_of(loss, fresh), beside):
+        upsold = is_upsold(text, loss.had, was) if is_new else is_upsold(loss.feature, loss.has, now)
+        if not upsold and (counted or not figures.get(text, "")[:1].isdigit()):
+            yield text
+
+
+def is_upsold(older: str, plan: Plan, newer: PageText) -> bool:
+    """A line that a dearer plan still has, word for word, has not been reworded."""
+    return any(older in other.features and dearer(other, plan) for other in newer.plans)
 
 
 @lru_cache(maxsize=16)  # a rewritten list asks once for each of its lines

@@ -1,18 +1,19 @@
 """What happened to the features on the plans' cards and in their columns: lost, gained, or moved to another plan."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from tracker.detect.plans.limits import limit_moved, pair_limits, unfilled
+from tracker.detect.plans.limits import doubtful_cuts, limit_moved, pair_limits, more_is_better, unfilled
 from tracker.detect.plans.pairing import Pair, Plans, cheapest, dearer, inherited
 from tracker.detect.plans.prices import mention
-from tracker.detect.plans.wording import denied, is_feature, label_of, listed, resembles, reworded, words
+from tracker.detect.plans.wording import denied, is_feature, label_of, listed, narrowed, resembles, reworded, words
 from tracker.model.findings import Fact, Finding, Hold
 from tracker.model.items import Limit, Plan
 
 WHOLE_LIST = 3  # so many features that fill an empty card, or leave it empty, have only moved on the page
+NARROWED = "the line is still there, and may promise less"
 # What a template shows until its script has run.
 PLACEHOLDER = re.compile(r"\b(?:undefined|null|NaN)\b|\[object |[!$#%]?\{+ ?[\w.$|]+ ?\}|\{\{|<%|%[sd]\b|%\w+%|__\w+__")
 
@@ -77,7 +78,22 @@ def list_edit(pair: Pair, gone: list[str], came: list[str], were_blank: list[str
     paired = {side.limit.text for sides in quotas for side in sides}
     lost = [text for text in gone if text not in paired and is_lost(text, came, pair)]
     gained = [text for text in came if text not in paired and is_gained(text, gone, came, pair)]
-    return CardEdit(pair, [*filter(None, (limit_moved(pair, *sides) for sides in quotas)), *holds], lost, gained)
+    moved = list(filter(None, (limit_moved(pair, *sides) for sides in quotas)))
+    less = narrowings(pair, {*gone} - {*lost}, sorted({*came} - {*gained}), paired, moved)
+    return CardEdit(pair, [*moved, *less, *holds], lost, gained)
+
+
+def narrowings(
+    pair: Pair, gone: set[str], came: list[str], paired: set[str], moved: list[Finding]
+) -> Iterator[Finding]:
+    """Yield for review the lines that would pass for rewordings, but may promise less."""
+    cuts = list(doubtful_cuts(pair, limits_on(pair.old, gone - paired), limits_on(pair.new, {*came} - paired)))
+    yield from cuts
+    for text in filter(more_is_better, sorted(gone - {cut.old.text for cut in moved + cuts})):
+        if other := next((other for other in came if narrowed(text, other)), None):
+            name, facts = pair.new.name, pair.restoring_feature(text) + pair.removing_feature(other)
+            summary = f"changed “{text}” to “{other}” in {name}"
+            yield Finding("feature_removed", "major", name, summary, facts, old=text, review=NARROWED)
 
 
 def stood_for(blank: list[str], lines: list[str], others: list[str]) -> list[str]:
@@ -86,7 +102,7 @@ def stood_for(blank: list[str], lines: list[str], others: list[str]) -> list[str
     return [text for text in lines if reworded(text, blank) or (wordless and not reworded(text, others))]
 
 
-def limits_on(plan: Plan, features: Sequence[str]) -> list[Limit]:
+def limits_on(plan: Plan, features: Container[str]) -> list[Limit]:
     return [limit for limit in plan.limits if limit.text in features]
 
 

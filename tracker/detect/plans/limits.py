@@ -2,14 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import product
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from tracker.detect.plans.pairing import Pair, Plans, cost, dearer, headline
 from tracker.detect.plans.price_pairs import basis
-from tracker.detect.plans.wording import stems, words
+from tracker.detect.plans.wording import resembles, stems, words
 from tracker.model.change_types import PRICE_MOVES
 from tracker.model.findings import Fact, Finding, Severity
 from tracker.model.items import Limit, Plan
@@ -19,6 +21,8 @@ from tracker.model.text import fold
 MAJOR_CUT = Decimal("0.5")  # a limit that loses more than this share is a major cut
 UNIT_SLACK = Decimal("0.05")  # 1 TB and 1,024 GB are one quota, and so are 1 year and 360 days
 UNLIMITED = Decimal("Infinity")
+SAME_PRICE = " at the same price"
+OTHER_COUNT = "the two figures may not count the same thing"
 DAY = 86400
 SECONDS = {"second": 1, "sec": 1, "minute": 60, "min": 60, "hour": 3600, "hr": 3600, "h": 3600, "day": DAY}
 SECONDS |= {"week": 7 * DAY, "month": 30 * DAY, "mo": 30 * DAY, "year": 360 * DAY, "yr": 360 * DAY}
@@ -37,9 +41,15 @@ AMOUNT_WORDS = stems(
     "unlimited no limit max maximum total every k m b thousand million billion ilimitados ilimitadas illimité "
     f"illimitati unbegrenzte {' '.join([*UNITS, *ADVERBS])}"
 )
-NO_QUOTA = re.compile(r"\bsav(?:e|ings?)\b|\bmonths? (?:for )?free\b|\bmin(?:imum\b|\.)")
+NO_QUOTA = re.compile(
+    r"\bsav(?:e|ings?)\b|\bmonths? (?:for )?free\b|\bmin(?:imum\b|\.)"
+    r"|\b(?:trusted|used|loved|chosen) by\b|\b(?:left|remaining)\W*$"  # a count of buyers
+)
 PRICE_WORDS = stems("billed paid pay payment price cost fee charged user annually upfront as just dollars euros")
-LESS_IS_BETTER = re.compile(r"respon|reaction|within|every\b|interval|latency|delay|turnaround|\bfees?\b|commission")
+LESS_IS_BETTER = re.compile(
+    r"respon|reaction|within|\bin \d|latency|delay|turnaround|\bfees?\b|commission"
+    r"|every\b|interval|frequen|refresh|polling|granularity|(?:sec|min)\w* (?:\w+ )?(?:check|sync|update|monitor)"
+)
 
 
 class Quota(NamedTuple):
@@ -76,6 +86,10 @@ def quotas(limits: Sequence[Limit]) -> list[Quota]:
     return [quota(limit) for limit, lead in leads.items() if not NO_QUOTA.search(lead)]
 
 
+def more_is_better(text: str) -> bool:
+    return not (NO_QUOTA.search(fold(text)) or LESS_IS_BETTER.search(fold(text)))
+
+
 def unfilled(limit: Limit, plan: Plan, plans: Plans) -> bool:
     """Say whether a zero waits for a script: several plans have it and none has more, or a cheaper one has more."""
     if limit.value != "0":
@@ -88,7 +102,7 @@ def unfilled(limit: Limit, plan: Plan, plans: Plans) -> bool:
 
 def restates(limit: Finding, moves: Sequence[Finding]) -> bool:
     """Say whether a limit's two figures are those of a price move, by the month or the year: "Billed as 144 a year"."""
-    if "unlimited" in (figures := (limit.old.value, limit.new.value)):
+    if not isinstance(limit.old, Limit) or "unlimited" in (figures := (limit.old.value, limit.new.value)):
         return False
     prices = [(move.old, move.new) for move in moves if move.type in PRICE_MOVES]
     amounts = {(basis(old) * months, basis(new) * months) for old, new in prices for months in MONTHS.values()}
@@ -119,6 +133,20 @@ def pair_limits(gone: Sequence[Limit], came: Sequence[Limit]) -> list[tuple[Quot
     return list(pairs.items())
 
 
+def doubtful_cuts(pair: Pair, gone: Sequence[Limit], came: Sequence[Limit]) -> Iterator[Finding]:
+    """Yield a cut for review where a smaller figure came in a line that would pass for a rewording."""
+    links = [
+        (old, new)
+        for old, new in product(quotas(gone), quotas(came))
+        if old.dimension in (new.dimension, None) and old.shared_by == new.shared_by
+        if resembles(old.limit.text, new.limit.text)
+    ]
+    partners = Counter(side for link in links for side in link)
+    for old, new in links:
+        if partners[old] == partners[new] == 1 and (cut := limit_moved(pair, old, new)) and cut.type == "limit_cut":
+            yield replace(cut, summary=cut.summary.partition(SAME_PRICE)[0], review=OTHER_COUNT)
+
+
 def limit_moved(pair: Pair, old: Quota, new: Quota) -> Finding | None:
     before, after = old.size * new.period / old.period if old.period and new.period else old.size, new.size
     finite = UNLIMITED not in (before, after)
@@ -132,7 +160,8 @@ def limit_moved(pair: Pair, old: Quota, new: Quota) -> Finding | None:
     percent = percent_change(before, after) if finite else None
     if not worse:
         return Finding("limit_raised", "minor", pair.new.name, summary, facts, old.limit, new.limit, percent)
-    summary += same_price_for_less(pair, new.limit, before, after)
+    if new.dimension != "time" or new.period:  # a length of time, as of a history, is not bought by the day
+        summary += same_price_for_less(pair, new.limit, before, after)
     severity: Severity = "major" if min(before, after) < max(before, after) * (1 - MAJOR_CUT) else "minor"
     return Finding("limit_cut", severity, pair.new.name, summary, facts, old.limit, new.limit, percent)
 
@@ -169,4 +198,4 @@ def same_price_for_less(pair: Pair, limit: Limit, before: Decimal, after: Decima
     first, second = (format_amount((each * units).quantize(step), price.currency) for each in (was, now))
     per = f"{units:,} {limit.unit}".strip() if units > 1 else limit.unit or limit.subject.partition(" per ")[0]
     what = f"{'monthly ' if price.monthly else ''}price per {per or 'unit'}"
-    return f" at the same price, so the {what} rose from {first} to {second}"
+    return f"{SAME_PRICE}, so the {what} rose from {first} to {second}"

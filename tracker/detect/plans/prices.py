@@ -23,6 +23,7 @@ from tracker.model.kinds import Policy
 from tracker.model.money import Price, format_amount, format_percent, format_price, format_term, percent_change
 
 UNKNOWN_TERM = "one of the pages does not say whether its price is billed monthly or annually"
+LEAST_PRICE = "only the lower price is a starting price, so it may be for less"
 Results = Iterator[Finding | Hold]
 # From one way of pricing to another. The reader often mistakes "usage" for "free" or "contact", so those are no news.
 SHIFTS: dict[tuple[str, str], tuple[ChangeType, Severity, str]] = {
@@ -172,6 +173,8 @@ def move(pair: Pair, old: Price, new: Price) -> Finding:
     moved = price_move(name, what, old, new, facts, per_seat=pair.old.per_seat and pair.new.per_seat)
     if rose and new.role == "list" and commitment(new) == "year":
         moved = replace(moved, summary=moved.summary + shrunk_discount(pair, new.currency))
+    if pair.old.starts_at != pair.new.starts_at and rose == pair.old.starts_at:
+        return replace(moved, review=LEAST_PRICE)
     return replace(moved, review=UNKNOWN_TERM) if term_is_unknown(old, pair) or term_is_unknown(new, pair) else moved
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from operator import gt
 
 from tracker.model.text import fold
 
@@ -27,6 +28,12 @@ NOT_A_FEATURE = re.compile(
     r"|^\*|^.{200}",  # small print
     re.I,
 )
+RESTRICTION = re.compile(
+    r"^(?:no|without) |[$€£¥₹]\s?\d|\d\s?[$€£¥₹]|\b(?:extra|additional) (?:cost|charge|fee)|\bpaid\b"
+    r"|\b(?:only|limited|partial|fair use|coming soon)\b",
+    re.I,
+)
+FIGURE = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
 REWORDED = "it may be another wording of"  # opens the reason to hold such a change
 
 
@@ -85,6 +92,15 @@ def downgraded(feature: str, other: str) -> bool:
     """Say whether the other is plainly less of the same thing, as "Email support" is of "Priority support"."""
     mine, theirs = words(feature), words(other)
     return bool(mine & GRADES and mine & theirs) and theirs - LOW_GRADES <= mine - GRADES
+
+
+def narrowed(feature: str, other: str) -> bool:
+    """Say whether the other is the same line with a condition added, or with a smaller figure."""
+    if FIGURE.sub("0", feature) == FIGURE.sub("0", other):
+        figures = ([float(each.replace(",", "")) for each in FIGURE.findall(text)] for text in (feature, other))
+        return any(map(gt, *figures)) and (is_feature(feature) or "credit" in feature.lower())
+    restricted = RESTRICTION.search(other) and not RESTRICTION.search(feature)
+    return bool(restricted and is_feature(feature) and words(feature)) and listed(feature, [other])
 
 
 def reworded(feature: str, others: Iterable[str]) -> bool:

@@ -1,0 +1,132 @@
+"""A price or a line that keeps its place while its conditions change."""
+
+import pytest
+
+from tests.detect.pages import BUSINESS, PRO, card, findings, page, swapped, told, without
+
+
+def priced(amounts, above="", below="", term="per month"):
+    plans = zip(("Starter", "Pro", "Business"), amounts, strict=True)
+    cards = "".join(card(name, f"${amount} {term}", (f"{name} reports", "Exports")) for name, amount in plans)
+    return f"<!doctype html><html lang=en><h1>Pricing</h1>{above}<div>{cards}</div>{below}"
+
+
+def tabs(chosen):
+    buttons = (f"<button role=tab aria-selected={str(x == chosen).lower()}>{x}</button>" for x in ("Cloud", "On site"))
+    return f"<div>{''.join(buttons)}</div>"
+
+
+def menu(chosen):
+    options = (f"<option {'selected' * (count == chosen)}>{count} contacts</option>" for count in (500, 900))
+    return f"<select>{''.join(options)}</select>"
+
+
+USUAL, LOWER = (10, 20, 40), (8, 16, 32)
+SETTINGS = {
+    "tab": ({"above": tabs("Cloud")}, {"above": tabs("On site")}),
+    "menu": ({"above": menu(900)}, {"above": menu(500)}),
+    "slider": ({"above": "<input type=range value=9>"}, {"above": "<input type=range value=5>"}),
+    "footnote": ({}, {"below": "<p>*When paid annually</p>"}),
+    "note": ({"below": "<p>All plans are billed monthly.</p>"}, {"below": "<p>All plans are billed annually.</p>"}),
+    "discount": ({}, {"above": "<p>We have applied a 20% discount for your country.</p>"}),
+    "toggle": ({}, {"above": "<div><button>Monthly</button><button>Yearly</button></div>"}),
+}
+
+
+@pytest.mark.parametrize("name", SETTINGS)
+def test_a_move_that_a_setting_or_a_note_may_explain_is_held(name):
+    usual, other = SETTINGS[name]
+    pages = priced(USUAL, **usual), priced(LOWER, **other)
+    for old, new in (pages, pages[::-1]):
+        assert [bool(found.review) for found in findings(old, new)] == [True] * 3
+
+
+@pytest.mark.parametrize("name", SETTINGS)
+def test_a_rise_under_the_same_setting_is_told(name):
+    _, other = SETTINGS[name]
+    assert told(priced(USUAL, **other), priced((10, 25, 40), **other)) == ["raised Pro from $20 to $25 a month, +25%"]
+
+
+def test_an_introductory_price_in_a_footnote_is_a_promotion():
+    new = priced(LOWER, below="<p>*Introductory price for the first 3 months.</p>")
+    assert {found.type for found in findings(priced(USUAL), new)} == {"promotion_started"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "held"),
+    [
+        ("$20 per month", "From $15 per month", True),
+        ("$20 per month", "From $25 per month", False),
+        ("$20 per site/month", "$6 per page/month", True),
+        ("$20 per user/month", "$25 per editor/month", False),
+        ("$20 per site/month", "$25 per site/month", False),
+    ],
+)
+def test_a_price_for_something_else_is_held(old, new, held):
+    assert [bool(found.review) for found in findings(page(price=old), page(price=new))] == [held]
+
+
+def test_a_notice_that_names_the_coming_price_is_held():
+    [notice] = told(page(), page(below="<p>Starting March 1, Pro will cost $25 per month.</p>"))
+    assert notice.startswith("held: posted a notice")
+
+
+def test_a_renamed_plan_that_keeps_its_features_has_its_rise_told():
+    new = page((*PRO, "Dark mode"), 25).replace(">Pro<", ">Team<")
+    assert "raised Team from $20 to $25 a month, +25%" in told(page(), new)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Audit log", "Audit log (+$50/mo)"),
+        ("Audit log", "Audit log at extra cost"),
+        ("Audit log", "No audit log"),
+        ("Audit log", "Audit log (Business only)"),
+        ("Unlimited forms", "Unlimited forms (fair use: 500)"),
+        ("99.9% uptime SLA", "99.5% uptime SLA"),
+        ("3 sites and 10,000 visits", "3 sites and 5,000 visits"),
+        ("100 GB storage", "50 GB of file space"),
+    ],
+)
+def test_a_line_that_may_promise_less_is_held(old, new):
+    [sentence] = [each for each in told(page((*PRO, old)), page((*PRO, new))) if old in each and new in each]
+    assert sentence.startswith("held: ")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("5-minute checks", "1-minute checks"),
+        ("Refresh rate: 60 min", "Refresh rate: 15 min"),
+        ("Setup in 10 minutes", "Setup in 5 minutes"),
+        ("Only 12 spots left", "Only 4 spots left"),
+        ("Trusted by 12,000 teams", "Trusted by 11,500 teams"),
+    ],
+)
+def test_a_smaller_figure_is_not_always_less(old, new):
+    assert {found.type for found in findings(page((*PRO, old)), page((*PRO, new)))} <= {"limit_raised"}
+
+
+def test_a_shorter_history_has_no_price_per_day():
+    old, new = page((*PRO, "30-day history")), page((*PRO, "14-day history"))
+    assert told(old, new) == ["cut a limit of Pro from “30-day history” to “14-day history”"]
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "<nav><a href=/hooks>Webhooks</a></nav>",
+        "<footer><ul><li><a href=/hooks>Webhooks</a></ul></footer>",
+        "<h3>What are webhooks?</h3>",
+    ],
+)
+def test_an_old_menu_or_question_does_not_hold_a_loss(rest):
+    assert told(page(below=rest), page(without(PRO, "Webhooks"), below=rest)) == ["no longer lists “Webhooks” in Pro"]
+
+
+def test_a_line_that_went_to_a_dearer_plan_was_not_reworded():
+    assert told(page(), page(swapped(PRO, "Webhooks", "Dark mode"), business=(*BUSINESS, "Webhooks"))) == [
+        "moved “Webhooks” from Pro to a dearer plan, Business ($50 a month)",
+        "added “Dark mode” to Pro",
+    ]
