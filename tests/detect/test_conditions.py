@@ -130,3 +130,20 @@ def test_a_line_that_went_to_a_dearer_plan_was_not_reworded():
         "moved “Webhooks” from Pro to a dearer plan, Business ($50 a month)",
         "added “Dark mode” to Pro",
     ]
+
+
+def test_a_common_word_in_a_new_line_elsewhere_does_not_hold_a_loss():
+    old, new = page(("Custom domains", *PRO)), page((*PRO, "Custom reports", "Dark mode"))
+    assert "no longer lists “Custom domains” in Pro" in told(old, new)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "held"),
+    [
+        ("Invite a guest to any board, and keep your own account private.", False),
+        ("From today guest accounts are managed in your workspace settings.", True),
+    ],
+)
+def test_a_new_sentence_speaks_of_a_feature_only_where_its_words_stand_together(sentence, held):
+    new = page(without(PRO, "Guest accounts"), below=f"<p>{sentence}</p>")
+    assert [bool(found.review) for found in findings(page(), new)] == [held]

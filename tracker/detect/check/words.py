@@ -14,9 +14,11 @@ from msgspec.structs import replace
 from tracker.detect.check.page_text import PageText
 from tracker.detect.plans.pairing import bare_name, dearer
 from tracker.detect.plans.wording import (
+    GENERIC,
     REWORDED,
     denied,
     downgraded,
+    has_phrase,
     is_feature,
     label_of,
     listed,
@@ -152,7 +154,7 @@ def is_on_card(loss: Loss, saying: list[Line], was: PageText, now: PageText) -> 
 
 def is_about(line: Line, text: str, *, is_new: bool) -> bool:
     """An old menu, question or passing mention says nothing of today's plans, and a long line has any words."""
-    if is_new and (len(line.text) <= QUOTED or words.ALL_PLANS.within(line.folded)):
+    if is_new and ((len(line.text) <= QUOTED and has_phrase(line.text, text)) or words.ALL_PLANS.within(line.folded)):
         return True
     if line.text.endswith("?") or next(line.element.iterancestors("nav", "footer"), None) is not None:
         return False
@@ -160,9 +162,9 @@ def is_about(line: Line, text: str, *, is_new: bool) -> bool:
 
 
 def rewordings(loss: Loss, was: PageText, now: PageText, *, is_new: bool) -> Iterator[str]:
-    """Yield the list's new lines that have a word of the feature's, or stand in its place."""
+    """Yield the list's new lines that have a telling word of the feature's, or stand in its place."""
     fresh = [text for text, alike in arrivals(loss.old, loss.new).items() if alike <= {loss.feature}]
-    yield from (text for text in fresh if gist(label_of(text)) & gist(label_of(loss.feature)))
+    yield from (text for text in fresh if gist(label_of(text)) & gist(label_of(loss.feature)) - GENERIC)
     # A figure may be dropped in a rewording, but none is made up.
     counted, figures = is_new or loss.feature in figures_of(loss.had), figures_of(loss.has)
     beside = (text for text in fresh if not loss.in_table and was.neighbours(loss.feature) & now.neighbours(text))

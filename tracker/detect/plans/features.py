@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from tracker.detect.plans.limits import doubtful_cuts, limit_moved, pair_limits, more_is_better, unfilled
+from tracker.detect.plans.limits import doubtful_cuts, limit_moved, more_is_better, pair_limits, unfilled
 from tracker.detect.plans.pairing import Pair, Plans, cheapest, dearer, inherited
 from tracker.detect.plans.prices import mention
 from tracker.detect.plans.wording import denied, is_feature, label_of, listed, narrowed, resembles, reworded, words

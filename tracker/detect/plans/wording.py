@@ -78,6 +78,14 @@ def listed(feature: str, others: Iterable[str]) -> bool:
     return any(wanted <= words(other) for other in others)
 
 
+def has_phrase(sentence: str, feature: str) -> bool:
+    """Say whether a feature's words stand together in a sentence, in any order."""
+    wanted = words(feature)
+    said = [word for word in map(words, sentence.split()) if word]
+    runs = (said[start : start + len(wanted)] for start in range(len(said)))
+    return len(said) <= 2 * len(wanted) or any(wanted <= frozenset().union(*run) for run in runs)
+
+
 def label_of(feature: str) -> str:
     """Return `Storage` for a table's `Storage: 5 GB`."""
     return feature.partition(": ")[0]
