@@ -168,6 +168,8 @@ SHEET = "sku,price,since\nA,1200,2027-03-04\nB,5,2027-03-05"
     "saved",
     [
         SHEET + "\nTotal,1205,",
+        SHEET + "\n,,Total",
+        SHEET + "\nGrand total,1205,\n\nExported on 2 March 2027",
         SHEET.replace("\nB", "\nSubtotal,1200,\nB") + "\nSubtotal,5,\nGrand total:,1205,2 days",
         SHEET.replace("2027-03-04", "4 Mar 2027"),
         SHEET.replace(",", ";").replace("1200", "1.200") + "\nSumme;1.205;",
@@ -185,6 +187,8 @@ def test_a_spreadsheet_saved_again_is_no_news(saved):
         (SHEET.replace(",", ";").replace("1200", "1.300"), "changed A: price from 1200 to 1.300"),
         ("sku;price;since\nA;1.200;soon\nB;5;2027-03-05", "changed A: since from 2027-03-04 to soon"),
         (SHEET + "\nTotal,55,2027-03-06", "added Total"),
+        (SHEET + "\nC,,", "added C"),
+        (SHEET + "\nBig red mug,7,", "added Big red mug"),
     ],
 )
 def test_what_only_looks_like_another_way_of_saving_is_told(saved, told):

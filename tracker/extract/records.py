@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
 from typing import Any
 from unicodedata import normalize
 
@@ -41,14 +42,15 @@ def read_records(page: Page, options: Options) -> Reading:
     if text.lstrip().startswith("<"):
         raise UnreadableError("this is a web page or XML, and records are read from JSON, JSON Lines or CSV")
     if JSON_START.match(text):
-        delimiter, totals, (records, where) = "", set[int](), json_rows(text, options.key)
+        delimiter, asides, (records, where) = "", dict[int, str](), json_rows(text, options.key)
     else:
         # A table's column names are read without regard to case, so the settings' names are too.
         names = {name: tuple(map(fold, getattr(options, name))) for name in ("key", "ignore_fields", "only_fields")}
         options = replace(options, **names)
         rows = list(read_table(page.body, options.key, encoding=encoding, open_ended=page.open_ended))
-        totals = totals_in(rows, options.key)
-        rows = [row for row in rows if row.line not in totals]
+        asides = dict.fromkeys(footer_in(rows), "a remark")
+        asides |= dict.fromkeys(totals_in([row for row in rows if row.line not in asides], options.key), "a total")
+        rows = [row for row in rows if row.line not in asides]
         records, where = [row.cells for row in rows], lambda position: f"line {rows[position].line}"
         delimiter = delimiter_of(page.body, options.key, encoding)
     check_evidence(page, options)
@@ -58,7 +60,7 @@ def read_records(page: Page, options: Options) -> Reading:
         items,
         catalogue=True,
         open_row=last if delimiter and page.open_ended else "",
-        notes=tuple(f"line {line} is a total, and is left out" for line in sorted(totals)),
+        notes=tuple(f"line {line} is {what}, and is left out" for line, what in sorted(asides.items())),
         explanation=(f"{count(len(items), 'record')} from {'CSV' if delimiter else 'JSON'}",),
         evidence=evidence_for(list(items.values()), delimiter, page, options) if narrows(options) else None,
         context={"delimiter": delimiter} if delimiter in (";", "\t") and len(items.get(last, ())) > 1 else {},
@@ -77,12 +79,29 @@ def by_key(records: list[Record], options: Options, where: Callable[[int], str])
 
 def totals_in(rows: list[Row], key: Sequence[str]) -> set[int]:
     """A row called Total is a record like any other, unless it sums a column or lacks what all the others have."""
-    named = {row.line: row.cells for row in rows if key and TOTAL.fullmatch(row.cells[key[0]])}
+    named = {row.line: row.cells for row in rows if key and TOTAL.fullmatch(name_of(row, key[0]))}
     totals: set[int] = set()
     for name in rows[0].cells if 0 < len(named) < len(rows) else ():
         is_total = total_of([row.cells[name] for row in rows if row.line not in named])
         totals.update(line for line, cells in named.items() if is_total(cells[name]))
     return totals
+
+
+def name_of(row: Row, key: str) -> str:
+    return row.cells[key] or next(filter(None, row.cells.values()), "")
+
+
+def footer_in(rows: list[Row]) -> set[int]:
+    """Return the last lines, where they hold only a phrase under a column of single words: "Exported on 2 March"."""
+
+    def is_phrase(row: Row) -> bool:
+        first, *others = row.cells.values()
+        return len(first.split()) > 2 and bool(others) and not any(others)
+
+    footer = {row.line for row in takewhile(is_phrase, reversed(rows))}
+    above = rows[: -len(footer)] if footer else []
+    firsts = (next(iter(row.cells.values())) for row in above)
+    return footer if above and all(" " not in first or TOTAL.fullmatch(first) for first in firsts) else set()
 
 
 def total_of(column: list[str]) -> Callable[[str], bool]:
