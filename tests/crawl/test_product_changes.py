@@ -22,6 +22,14 @@ def sale(price=None, **dates):
     return html(product(offer(None, priceSpecification=specifications)))
 
 
+def second_offer(**terms):
+    return [html(product(offers)) for offers in ([offer(80)], [offer(60, **terms), offer(80)])]
+
+
+def undercut(line):
+    return [page("$100"), html(f'{line}<p class="price">$100</p>{BUY}')]
+
+
 def sellers(*states):
     table = "".join(f"<tr><td>Seller {n}</td><td>$10{n}</td><td>{state}</td></tr>" for n, state in enumerate(states))
     return html(f'<p class="price">$100</p><table>{table}</table>')
@@ -47,6 +55,19 @@ CASES = {  # a change that is not confirmed ends with "?"
     "a sale price in the markup": ([sale(), sale(64)], ["price_decreased"]),
     "a sale that is over": ([sale(), sale(64, validThrough="2027-02-01")], []),
     "a sale that begins": ([sale(64, validFrom="2027-03-02T00:00:00Z")] * 2, ["price_decreased"]),
+    "an offer in bulk": (second_offer(eligibleQuantity={"minValue": 10}), []),
+    "an offer from one piece": (second_offer(eligibleQuantity={"minValue": 1}), ["price_decreased"]),
+    "an offer to members": (second_offer(validForMemberTier={"name": "Gold"}), []),
+    "a second-hand offer": (second_offer(itemCondition="https://schema.org/UsedCondition"), []),
+    "a cheaper new offer": (second_offer(itemCondition="https://schema.org/NewCondition"), ["price_decreased"]),
+    "a students' price": (undercut('<p class="price">Student price: $90</p>'), []),
+    "a sale price": (undercut('<p class="price">Sale price: $90</p>'), ["price_decreased"]),
+    "a price of an unknown sort": (undercut('<p class="price">Gold price $90</p>'), ["price_decreased?"]),
+    "a price without tax": (undercut('<p class="price">$83.33 excl. tax</p>'), ["price_decreased?"]),
+    "a table of quantities": (
+        undercut("<table><tr><th>Qty<th>Price<tr><td>10+<td class=price>$80</table>"),
+        ["price_decreased?"],
+    ),
     "one seller sells out": ([sellers("In stock", "In stock"), sellers("Out of Stock", "In stock")], []),
     "every seller sells out": ([sellers("In stock", "In stock"), sellers(*["Out of Stock"] * 2)], ["out_of_stock"]),
     "stock is promised": ([stocked("Sold out"), stocked("In stock on 12 March")], []),

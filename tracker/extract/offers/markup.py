@@ -167,9 +167,9 @@ class _Reader:
 
     def offers(self, product: Node) -> Iterator[Offer]:
         described = self.describe(product)
-        for outer in self.nodes(product, "offers") or [product]:
+        for outer in _open_to_all(self.nodes(product, "offers")) or [product]:
             shared = {name: outer[name] for name in ("priceCurrency", "availability", "offerCount") if name in outer}
-            for node in self.nodes(outer, "offers") or [outer]:
+            for node in _open_to_all(self.nodes(outer, "offers")) or [outer]:
                 yield filled(self.offer(shared | node), described)
 
     def offer(self, node: Node) -> Offer:
@@ -190,7 +190,7 @@ class _Reader:
     def prices(self, offer: Node) -> tuple[Decimal | None, str | None, Decimal | None]:
         """Return the price, its currency and the list price. While a sale is on, an untyped price is the list price."""
         specifications = self.nodes(offer, "priceSpecification")
-        payable = [offer, *(spec for spec in specifications if _is_payable(spec))]
+        payable = [offer, *_open_to_all([spec for spec in specifications if _is_payable(spec)])]
         sales = [spec for spec in payable if term(spec.get("priceType")).lower() == "saleprice"]
         usual = [spec for spec in payable if spec not in sales]
         # A price with a unit beside it is the selling price only where there is no other.
@@ -220,6 +220,20 @@ class _Reader:
                 if values.currency_code(_text(rate.get("currency")), currency) in (None, currency):
                     return amount(rate.get("value"), currency)
         return None
+
+
+def _open_to_all(offers: list[Node]) -> list[Node]:
+    """Leave out a price for members, in bulk or second-hand, where the same article has an ordinary one."""
+    ordinary = {_text(offer.get("sku")) for offer in offers if not _is_special(offer)}
+    same = ordinary | {None} if ordinary else ordinary
+    return [offer for offer in offers if not (_is_special(offer) and _text(offer.get("sku")) in same)]
+
+
+def _is_special(offer: Node) -> bool:
+    quantities = (each for each in listed(offer.get("eligibleQuantity")) if isinstance(each, dict))
+    in_bulk = any((amount(each.get("minValue"), None) or 0) > 1 for each in quantities)
+    condition = term(offer.get("itemCondition")).lower()
+    return in_bulk or "validForMemberTier" in offer or condition.startswith(("used", "refurbished", "damaged"))
 
 
 def _is_payable(specification: Node) -> bool:

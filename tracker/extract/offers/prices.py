@@ -99,14 +99,11 @@ def explained(ranked: list[Candidate]) -> Iterator[str]:
 
 
 def price_lines(best: Candidate, ranked: list[Candidate]) -> dict[str, PriceLine]:
-    """Return the shown amounts that could be taken for the price, for the check of a move against the page's text.
-
-    A higher amount next to the price is left out: it is the former price, which a sale leaves on the page.
-    """
+    """Return the shown amounts that could be taken for the price, for the check of a move against the page's text."""
     found: Counter[tuple[str, Decimal]] = Counter()
     for each in ranked:
         if each.shown and each.currency == best.currency and _may_pass_for_it(each.shown, best):
-            former = each.amount > best.amount and best.shown and best.shown.is_beside(each.shown, 2)
+            former = best.shown and _is_left_by_a_sale(each.shown, best.shown)
             found[
                 each.shown.label.text if each.shown.label.meaning == "price" else "", exact(each.amount)
             ] += not former
@@ -116,6 +113,15 @@ def price_lines(best: Candidate, ranked: list[Candidate]) -> dict[str, PriceLine
         )
         for (label, amount), times in sorted((+found).items())
     }
+
+
+def _is_left_by_a_sale(other: Shown, price: Shown) -> bool:
+    """A higher amount next to the price is the former one, unless they differ in kind, as a "trade price" does."""
+    of_today = price.features["labelled as the price"] or price.features["called today's price"]
+    net, other_net = (words.WITHOUT_TAX.within(each.label.text) for each in (price, other))
+    tabled, other_tabled = (bool(each.line.element.xpath("ancestor-or-self::td")) for each in (price, other))
+    apart = (price.label.meaning == "price" and not of_today) or (net, tabled) != (other_net, other_tabled)
+    return other.amount > price.amount and price.is_beside(other, 2) and not apart
 
 
 def _may_pass_for_it(shown: Shown, best: Candidate) -> bool:
