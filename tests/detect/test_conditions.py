@@ -147,3 +147,18 @@ def test_a_common_word_in_a_new_line_elsewhere_does_not_hold_a_loss():
 def test_a_new_sentence_speaks_of_a_feature_only_where_its_words_stand_together(sentence, held):
     new = page(without(PRO, "Guest accounts"), below=f"<p>{sentence}</p>")
     assert [bool(found.review) for found in findings(page(), new)] == [held]
+
+
+def test_what_another_limit_is_counted_by_is_not_still_offered():
+    kept = (*PRO, "10 tasks per node")
+    assert told(page(("25 nodes", *kept)), page(kept)) == ["no longer lists “25 nodes” in Pro"]
+
+
+def test_a_single_user_is_one():
+    [cut] = findings(page((*PRO, "Up to 5 users")), page((*PRO, "Single user")))
+    assert (cut.type, cut.new.value, cut.review) == ("limit_cut", "1", "")
+
+
+def test_cents_raised_after_a_spaced_euro_sign_are_read():
+    old, new = (page(price=f"20&nbsp;€<sup>{cents}</sup> / mois").replace("$", "€") for cents in ("00", "90"))
+    assert told(old, new) == ["raised Pro from €20 to €20.90 a month, +4.5%"]

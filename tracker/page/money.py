@@ -45,7 +45,7 @@ MAGNITUDE = re.compile(r"[万만]|(?:[kKmMB]|bn| [mb]illion| ?rb| ?jt| [Ll]akh)\
 # Most numbers are no money. This finds a digit that may have a sign beside it, and spares the others a closer look.
 _ENDING = f"[{re.escape(''.join(sorted({sign[-1] for sign in BEFORE})))}]"
 BESIDE_SIGN = re.compile(rf"\d(?:(?<={_ENDING}.)|(?<={_ENDING}\s.)|(?!\d)(?:{MAGNITUDE.pattern})?{SIGN_AFTER.pattern})")
-CENTS_AFTER_SIGN = re.compile(r"€(\d\d)(?![\d.,€])")  # 37€90
+CENTS_AFTER_SIGN = re.compile(r"(?:€| ?€,)(\d\d)(?![\d.,€])")  # 37€90
 OWN_NUMBER = re.compile(rf"\d|\s\d[\d.,]{{0,12}}+(?!\s?{SYMBOL})")
 LOOSE_SIGNS = {sign.lower(): meant for sign, meant in (BEFORE | AFTER).items() if isinstance(meant, str)} | DOUBTFUL
 # A label, the start of a range, the amount, and a remark. An icon font may draw any one letter as a sign.

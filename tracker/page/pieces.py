@@ -58,6 +58,8 @@ def joint(before: str, text: str, *, raised: bool, spaced: bool) -> str | None:
 def _mark_before_cents(before: str) -> str | None:
     if before[-1] == "€" and before[-2:-1].isdigit():
         return ""  # 37€90
+    if before.endswith(" €") and before[-3:-2].isdigit() and not HAS_CENTS.search(before[-REACH:-2]):
+        return ","  # 37 €,90, since "37 €90" may be a count and a price
     if not before[-1].isdigit() or HAS_CENTS.search(before[-REACH:]):
         return None
     return "," if before[-4:-3] == "." else "."

@@ -22,6 +22,7 @@ from tracker.detect.plans.wording import (
     is_feature,
     label_of,
     listed,
+    offered,
     resembles,
     squeezed,
 )
@@ -149,6 +150,7 @@ def elsewhere(loss: Loss, was: PageText, now: PageText, page: str) -> Verdict | 
 
 def is_on_card(loss: Loss, saying: list[Line], was: PageText, now: PageText) -> bool:
     card = now.lines_of(loss.has)
+    saying = [line for line in saying if listed(loss.feature, offered(loss.feature, [line.text]))]
     return any(line in saying or (line.folded not in was.texts and resembles(loss.feature, line.text)) for line in card)
 
 

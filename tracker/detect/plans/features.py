@@ -8,7 +8,17 @@ from typing import NamedTuple
 from tracker.detect.plans.limits import doubtful_cuts, limit_moved, more_is_better, pair_limits, unfilled
 from tracker.detect.plans.pairing import Pair, Plans, cheapest, dearer, inherited
 from tracker.detect.plans.prices import mention
-from tracker.detect.plans.wording import denied, is_feature, label_of, listed, narrowed, resembles, reworded, words
+from tracker.detect.plans.wording import (
+    denied,
+    is_feature,
+    label_of,
+    listed,
+    narrowed,
+    offered,
+    resembles,
+    reworded,
+    words,
+)
 from tracker.model.findings import Fact, Finding, Hold
 from tracker.model.items import Limit, Plan
 
@@ -110,13 +120,13 @@ def is_lost(feature: str, came: list[str], pair: Pair) -> bool:
     """Among the many rows of a table, one word of two is often shared by chance."""
     share = 0.6 if feature in pair.old.table else 0.5
     alike = any(resembles(feature, other, share) for other in came)
-    return is_feature(feature) and not (alike or listed(feature, pair.new.features))
+    return is_feature(feature) and not (alike or listed(feature, offered(feature, pair.new.features)))
 
 
 def is_gained(feature: str, gone: list[str], came: list[str], pair: Pair) -> bool:
     """A feature is not new if it is part of another of the plan's: one that was there before, or that says more."""
     others = [*pair.old.features, *(other for other in came if words(other) != words(feature))]
-    return is_feature(feature) and not (reworded(feature, gone) or listed(feature, others))
+    return is_feature(feature) and not (reworded(feature, gone) or listed(feature, offered(feature, others)))
 
 
 def compare_features(edit: CardEdit, edits: Sequence[CardEdit], before: Plans, plans: Plans) -> list[Finding]:

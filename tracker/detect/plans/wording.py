@@ -33,13 +33,14 @@ RESTRICTION = re.compile(
     r"|\b(?:only|limited|partial|fair use|coming soon)\b",
     re.I,
 )
+SHARED_BY = re.compile(r"\bper (?!month|day|year)\w+", re.I)
 FIGURE = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
 REWORDED = "it may be another wording of"  # opens the reason to hold such a change
 
 
 def is_feature(text: str) -> bool:
     """Say whether it is news that this line came or went."""
-    return not NOT_A_FEATURE.search(text)
+    return bool(squeezed(text)) and not NOT_A_FEATURE.search(text)
 
 
 @lru_cache(maxsize=8192)
@@ -76,6 +77,11 @@ def listed(feature: str, others: Iterable[str]) -> bool:
     """Say whether one of the other features has every word of this one."""
     wanted = words(feature)
     return any(wanted <= words(other) for other in others)
+
+
+def offered(feature: str, others: Iterable[str]) -> Iterable[str]:
+    """Leave out what other lines are counted by: "10 tasks per node" offers no nodes."""
+    return others if SHARED_BY.search(feature) else (SHARED_BY.sub("", other) for other in others)
 
 
 def has_phrase(sentence: str, feature: str) -> bool:

@@ -33,6 +33,8 @@ def limit_in(text: str) -> Limit | None:
     first, _, rest = folded.partition(" ")
     if first in words.NUMERALS.meanings and rest:
         folded = f"{words.NUMERALS.meanings[first]} {rest}"
+    elif first == "single" and words.SEAT.fills(rest):
+        folded = f"1 {rest}"
     unlimited = words.UNLIMITED.pattern.search(folded)
     before = folded[: unlimited.start()] if unlimited else folded
     for quantity in QUANTITY.finditer(before) if DIGIT.search(before) else ():
