@@ -58,6 +58,7 @@ def test_an_introductory_price_in_a_footnote_is_a_promotion():
         ("$20 per month", "From $15 per month", True),
         ("$20 per month", "From $25 per month", False),
         ("$20 per site/month", "$6 per page/month", True),
+        ("$20 / 5 users / month", "$40 / 10 users / month", True),
         ("$20 per user/month", "$25 per editor/month", False),
         ("$20 per site/month", "$25 per site/month", False),
     ],

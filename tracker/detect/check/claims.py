@@ -17,7 +17,7 @@ from tracker.page import words
 
 PROMOTIONS = types_with(Trait.PROMOTION)
 CHECKED = MOVES | PROMOTIONS | {"pricing_withdrawn", "pricing_published"}
-PER = re.compile(r"(?:/ ?|\bper )([a-z]{3,})(?= ?/| per | a |,|$)")
+PER = re.compile(r"(?:/ ?|\bper )(?:1 )?(\d[\d,]* )?([a-z]{3,})(?= ?/| per | a |,|$)")
 FEW_FEATURES, SAME_PLAN_KEEPS = 3, 0.75  # how many of its own features, and what share, show that a plan is the same
 
 
@@ -41,9 +41,9 @@ class Text:
 
     def units(self, amount: Decimal) -> set[str]:
         """Return what an amount is charged for, leaving time aside."""
-        nouns = (noun for line in self.showing[amount] if line.name for noun in PER.findall(line.text.lower()))
-        things = ("seat" if words.SEAT.fills(noun) else words.TERMS.strip(noun).strip() for noun in nouns)
-        return {thing.removesuffix("s") for thing in things if thing}
+        pers = (per for line in self.showing[amount] if line.name for per in PER.findall(line.text.lower()))
+        things = ((n, "seat" if words.SEAT.fills(noun) else words.TERMS.strip(noun).strip()) for n, noun in pers)
+        return {f"{n.replace(',', '')}{thing.removesuffix('s')}{'s' * bool(n)}" for n, thing in things if thing}
 
 
 class Claims(ABC):
