@@ -133,6 +133,8 @@ CRITICAL = [
     ("Os pagamentos {|não }são reembolsáveis.", "fees", "não"),
     # A clause, an item or a row
     ("{|No refunds}", "fees", "refunds"),
+    ("{|Except as described below, fees are not refundable.}", "fees", "refundable"),
+    ("{|Besides the uses explained above, we may sell your data.}", "data sharing", "sell"),
     ("{|Unused credits lapse at the close of each billing cycle.}", "fees", "Unused credits"),
     ("{|You waive any right to a trial by jury.}", "disputes", "jury"),
     ("{We will delete your files when you close your account.|}", "data retention", "delete"),
@@ -193,6 +195,7 @@ def test_an_edit_that_changes_a_promise_is_critical(edit, topic, word):
         "{|We care deeply about your privacy and your personal data.}",
         "Acme Notes comes in {three|four} colours.",
         "{|Our mascot is a heron.}",
+        "{|Our fees are described in the guide.}",
         "{|Please note that }we may suspend your account.",
         "You {may|must} not resell it.",
         "We sell no Personal {Information|Data} of yours.",
@@ -346,6 +349,9 @@ def test_what_only_looks_harmless_is_reported(edit):
             "30 days and backups for 12 months",
         ),
         ("{|_ the personal data we collect.}", "Here is a summary of", "We sell"),
+        ("{|This table shows _.}", "each category of personal data", "the fees that you must pay"),
+        ("{|We will be happy to _.}", "help", "share your data with advertisers"),
+        ("We share data with Alder Web Services{| _}.", "(AWS)", "and BWS"),
     ],
 )
 def test_a_paraphrase_is_minor_and_another_meaning_is_critical(sentence, same, other):

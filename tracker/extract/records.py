@@ -48,8 +48,7 @@ def read_records(page: Page, options: Options) -> Reading:
         names = {name: tuple(map(fold, getattr(options, name))) for name in ("key", "ignore_fields", "only_fields")}
         options = replace(options, **names)
         rows = list(read_table(page.body, options.key, encoding=encoding, open_ended=page.open_ended))
-        asides = dict.fromkeys(footer_in(rows), "a remark")
-        asides |= dict.fromkeys(totals_in([row for row in rows if row.line not in asides], options.key), "a total")
+        asides = asides_in(rows, options.key)
         rows = [row for row in rows if row.line not in asides]
         records, where = [row.cells for row in rows], lambda position: f"line {rows[position].line}"
         delimiter = delimiter_of(page.body, options.key, encoding)
@@ -75,6 +74,13 @@ def by_key(records: list[Record], options: Options, where: Callable[[int], str])
         spelt = [{field: item_key(record[field]) for field in options.key} for record in records]
         index(spelt, options.key, where)  # raises, naming the rows that hold 7 and "7"
     return items
+
+
+def asides_in(rows: list[Row], key: Sequence[str]) -> dict[int, str]:
+    """Return what each line is that holds no record."""
+    footer = footer_in(rows)
+    totals = totals_in([row for row in rows if row.line not in footer], key)
+    return dict.fromkeys(footer, "a remark") | dict.fromkeys(totals, "a total")
 
 
 def totals_in(rows: list[Row], key: Sequence[str]) -> set[int]:

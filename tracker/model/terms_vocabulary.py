@@ -95,7 +95,7 @@ ENGLISH = Language(
             deletion request, access request, rights request, authorized agent""",
         "fees": """fee, refund, refundable, nonrefundable, renew, renewal, price, pricing, charge, payment, pay, paid
             plan, amount paid, billing, billed, invoice, tax, vat, free trial, money back, chargeback, surcharge,
-            payout, late interest, bear interest, prorated, overage, plan includes, unused credits""",
+            payout, late interest, bear interest, prorated, overage, plan includes, unused credits, sales are final""",
         "termination": """terminate, suspend, suspension, cancel, cancellation, discontinue, deactivate, forfeit,
             inactive, inactivity, right of withdrawal""",
         "unilateral changes": "continued use, changes take effect",
@@ -183,16 +183,17 @@ ENGLISH = Language(
             information, learn more, more details, more about, read more, find out, please see, please visit, please
             refer, please read, please review, click, tap, select, navigate, go to, reach us, reach out, email us, write
             to, can be found, is available at, available here, can be reached, attn, table of contents, thank you,
-            welcome, describes, explains, we encourage, we recommend, we have updated, we updated, weve updated,
-            previous version, can find, we care, we value, we respect, seriously, important to us, committed to, refer
-            to, to know more, get in touch, let us know, call us, contacted at, contact details, addressed to, following
-            links, following pages, instructions, also available in, for convenience, trademarks of, our mission, been
-            updated, we invite, in settings, account settings, tab of, portal, open a ticket, signing in to, logging in
-            to, logging into, by visiting, by going, by emailing, by contacting, by calling, you can view, easier to
-            read, adapted from, courtesy of, was created with, was generated, borrowed from, terms are based on, policy
-            is based on, icons by, photo by, thanks for, thanks to, see the section, see our, policy sets out, table
-            below, we clarified, company number, here is, here are, you will find, full list, summary of, we hope, happy
-            to, your trust, see section, learn how, help pages, most browsers""",
+            welcome, describes, explains, is described, are described, is explained, are explained, we encourage, we
+            recommend, we have updated, we updated, weve updated, previous version, can find, we care, we value, we
+            respect, seriously, important to us, committed to, refer to, to know more, get in touch, let us know, call
+            us, contacted at, contact details, addressed to, following links, following pages, instructions, also
+            available in, for convenience, trademarks of, our mission, been updated, we invite, in settings, account
+            settings, tab of, portal, open a ticket, signing in to, logging in to, logging into, by visiting, by going,
+            by emailing, by contacting, by calling, you can view, easier to read, adapted from, courtesy of, was created
+            with, was generated, borrowed from, terms are based on, policy is based on, icons by, photo by, thanks for,
+            thanks to, see the section, see our, policy sets out, table below, we clarified, company number, you will
+            find, full list, summary of, happy to help, your trust, see section, learn how, help pages, most
+            browsers""",
         "definition": """means, refers to, is a company, is defined, not defined, have the meaning, is a small, are
             small""",
         "former": "formerly, previously known, now known, now called, renamed, fka, dba, doing business as, trading as",
@@ -256,29 +257,30 @@ ENGLISH = Language(
         forbid, liable responsible liability responsibility, guarantee warrant, price pricing, bill invoice, show
         display, get receive, improve enhance, protect safeguard secure, stop cease discontinue, immediately promptly,
         violate breach, refund refundable, consent permission, sublicense sublicence, necessary needed""",
-    paraphrases="""do not, does not, dont, doesnt, fail to; did not, didnt; have not, has not, havent, hasnt; is not,
-        are not, isnt, arent, are non, is non; was not, were not, wasnt, werent; should not, shouldnt; would not,
-        wouldnt; could not, couldnt; must not, mustnt; will not, shall not, wont; we will, well; we will not, we shall
-        not, we wont; you will, youll; we have, weve; you have, youve; you may not, you must not, you shall not, you
-        will not, you wont, you cannot, you cant, you can not, you agree not to, you are prohibited from, you are not
-        allowed to, you are not permitted to; do not agree, disagree; may, can, have the right to, reserve the right to,
-        are entitled to, is entitled to, are able to, are free to; are not liable, is not liable, will not be liable,
-        shall not be liable, wont be liable, accept no liability, have no liability, shall have no liability, will have
-        no liability, assume no liability, are not responsible, is not responsible, will not be responsible, shall not
-        be responsible, accept no responsibility, take no responsibility, assume no responsibility; are not refundable,
-        is not refundable, are non refundable, is non refundable, are nonrefundable, is nonrefundable, will not be
-        refunded; agree, acknowledge and agree, understand and agree; at any time, anytime, any time, at any point,
-        whenever you like, whenever you want; notify you, give you notice, let you know, inform you, tell you; annually,
-        yearly, every year, each year, once a year, per year; monthly, every month, each month, once a month, per month;
-        automatically, auto; vendor, provider, supplier, service provider; terminate your account, close your account;
-        improve, make improvements to; years old, years of age; about, regarding, relating to, related to, in connection
-        with, in relation to, with respect to; upon termination, on termination, after termination, following
-        termination; free of charge, at no cost, at no charge, without charge, for free; including, including without
-        limitation, including but not limited to; at least, no less than, not less than, no fewer than, a minimum of; up
-        to, no more than, not more than, at most, a maximum of; under, less than, fewer than, younger than; fullest
-        extent, maximum extent, full extent, greatest extent; written notice, notice in writing; either party, each
-        party, you or we; we collect, we may collect; we use, we may use; we process, we may process; eu, european
-        union; eea, european economic area; uk, united kingdom; usa, u s, united states, united states of america""",
+    paraphrases="""do not, does not, dont, doesnt; do not pay, fail to pay; opt out of, unsubscribe from; supervisory
+        authority, data protection authority; did not, didnt; have not, has not, havent, hasnt; is not, are not, isnt,
+        arent, are non, is non; was not, were not, wasnt, werent; should not, shouldnt; would not, wouldnt; could not,
+        couldnt; must not, mustnt; will not, shall not, wont; we will, well; we will not, we shall not, we wont; you
+        will, youll; we have, weve; you have, youve; you may not, you must not, you shall not, you will not, you wont,
+        you cannot, you cant, you can not, you agree not to, you are prohibited from, you are not allowed to, you are
+        not permitted to; do not agree, disagree; may, can, have the right to, reserve the right to, are entitled to, is
+        entitled to, are able to, are free to; are not liable, is not liable, will not be liable, shall not be liable,
+        wont be liable, accept no liability, have no liability, shall have no liability, will have no liability, assume
+        no liability, are not responsible, is not responsible, will not be responsible, shall not be responsible, accept
+        no responsibility, take no responsibility, assume no responsibility; are not refundable, is not refundable, are
+        non refundable, is non refundable, are nonrefundable, is nonrefundable, will not be refunded; agree, acknowledge
+        and agree, understand and agree; at any time, anytime, any time, at any point, whenever you like, whenever you
+        want; notify you, give you notice, let you know, inform you, tell you; annually, yearly, every year, each year,
+        once a year, per year; monthly, every month, each month, once a month, per month; automatically, auto; vendor,
+        provider, supplier, service provider; terminate your account, close your account; improve, make improvements to;
+        years old, years of age; about, regarding, relating to, related to, in connection with, in relation to, with
+        respect to; upon termination, on termination, after termination, following termination; free of charge, at no
+        cost, at no charge, without charge, for free; including, including without limitation, including but not limited
+        to; at least, no less than, not less than, no fewer than, a minimum of; up to, no more than, not more than, at
+        most, a maximum of; under, less than, fewer than, younger than; fullest extent, maximum extent, full extent,
+        greatest extent; written notice, notice in writing; either party, each party, you or we; we collect, we may
+        collect; we use, we may use; we process, we may process; eu, european union; eea, european economic area; uk,
+        united kingdom; usa, u s, united states, united states of america""",
     numbers={
         "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10,
         "eleven": 11, "twelve": 12, "thirteen": 13, "fourteen": 14, "fifteen": 15, "sixteen": 16, "eighteen": 18,

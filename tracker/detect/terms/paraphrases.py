@@ -47,8 +47,15 @@ def _gists(words: list[str]) -> Iterator[Gist]:
     roots, start = tuple(map(root, words)), 0
     while start < len(words):
         gist = _amount(words, start) or _phrase(roots, start) or Gist(sense(words[start]), start, start + 1)
-        start = gist.end + (roots[gist.end : gist.end + 1] == roots[gist.end - 1 : gist.end])  # past a doubled word
+        start = gist.end + (gist.end < len(words) and _repeats(words, gist.end))
         yield gist._replace(end=start)
+
+
+def _repeats(words: list[str], place: int) -> bool:
+    """Say whether a word is doubled, or is the initials of the name before it."""
+    word = words[place]
+    initials = "".join(before[0] for before in words[max(0, place - len(word)) : place]) if word.isupper() else ""
+    return word == words[place - 1] or (len(word) > 1 and word == initials)
 
 
 def _phrase(roots: tuple[str, ...], start: int) -> Gist | None:

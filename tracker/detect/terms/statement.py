@@ -17,6 +17,11 @@ STATEMENT = 8  # words; a sentence so long says something, and is more than a na
 MENU_PATH = re.compile(r"\w [>→›] [A-Z]")  # "Settings > Account"
 FORBIDS = re.compile(r"^[\W\d]*(Do not|Don.t|Never) ")
 POSTCODE = re.compile(r"(?:, (?:[A-Z]\w+[ -]){0,3}|\b[A-Z]{2}[ -])(?!(?:19|20)\d\d\b)(\d{4,5})\b")
+OF_ITSELF = re.compile(  # a sentence that tells what the document holds
+    r"Th(?:is|e) (?:\w+ ){0,2}(?i:page|table|chart|list|section|policy|notice|statement|document) (?:below )?"
+    r"(?:lists|shows|covers|outlines|summari[sz]es|sets (?:out|forth)|tells|details|provides an overview)"
+    r"[^:;]*:?$"
+)
 CONDITION = re.compile(r"If [^,]*,")
 
 
@@ -140,7 +145,8 @@ class Statement:
         mail = any("@" in word or MASKED in word for word in self.words)
         contact = self.addresses or mail or (self.is_fragment and LINK in self.words)
         of_recipient = SHARING in (*self.topics, *self.implied_topics)
-        points = led or self.role("signpost") or MENU_PATH.search(self.text) or (contact and not of_recipient)
+        signs = self.role("signpost"), MENU_PATH.search(self.text), OF_ITSELF.match(self.text)
+        points = led or any(signs) or (contact and not of_recipient)
         return bool(points) and not (self.topics and self._promises())
 
     def _promises(self) -> bool:

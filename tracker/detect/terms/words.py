@@ -55,6 +55,7 @@ IRREGULAR = {
     "used": "use", "uses": "use", "using": "use", "sued": "sue", "sues": "sue", "sold": "sell", "kept": "keep",
     "ad": "ads", "cant": "cannot", "cancelled": "cancel", "cancellation": "cancel", "cancelling": "cancel",
     "sans": "sans", "clicks": "clicks",  # neither "San" nor "click"
+    "described": "described", "explained": "explained",  # "as described above" leads into a promise, and is no signpost
 }  # fmt: skip
 
 
