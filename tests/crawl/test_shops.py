@@ -90,6 +90,13 @@ def test_a_not_found_page_with_a_banner_is_a_failed_reading(shop, web):
     assert shop.news() == []
 
 
+def test_a_warning_before_a_feed_is_named_as_the_cause(shop, web):
+    shop.show(feed(A, B))
+    web.pages["/p"] = "<b>Notice</b>: undefined index<br>" + feed(A, B)
+    assert "stands before the feed" in shop.crawl(status=1)["shop/p"]["reason"]
+    assert shop.news() == []
+
+
 def test_a_listing_that_fails_midway_removes_nothing(shop, web):
     pages = {
         f"/products.json?limit=250&page={n}&currency=EUR": listing(*ids) for n, ids in enumerate([[1], [2], []], 1)

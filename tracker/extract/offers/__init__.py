@@ -22,10 +22,7 @@ def read(page: Page, options: Options) -> Reading:
     encoding, mark = read_bom(body[:4])
     opening = body[len(mark or b"") : OPENING].decode(encoding or "utf-8", "replace").lstrip()
     root = found[1].lower() if (found := XML_ROOT.match(opening)) else None
-    if root in ("urlset", "sitemapindex"):
-        raise UnreadableError("this is a sitemap; add `pattern:` to say which of its pages are products")
-    if body.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
-        raise UnreadableError("this is a spreadsheet or a zip file; save the catalogue as CSV in UTF-8")
+    _refuse_other_files(body, opening, root)
     if opening.startswith("{"):
         from tracker.extract.offers.shopify import read_shopify
 
@@ -50,3 +47,12 @@ def read(page: Page, options: Options) -> Reading:
     from tracker.extract.offers.product import read_product
 
     return read_product(page, options)
+
+
+def _refuse_other_files(body: bytes, opening: str, root: str | None) -> None:
+    if root in ("urlset", "sitemapindex"):
+        raise UnreadableError("this is a sitemap; add `pattern:` to say which of its pages are products")
+    if body.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
+        raise UnreadableError("this is a spreadsheet or a zip file; save the catalogue as CSV in UTF-8")
+    if root != "rss" and re.search("<rss [^>]*base.google.com", opening) and not HTML_TAG.search(opening):
+        raise UnreadableError("other text, such as a server's warning, stands before the feed's <rss>")
