@@ -358,6 +358,13 @@ def test_a_paraphrase_is_minor_and_another_meaning_is_critical(sentence, same, o
     assert [change(sentence.replace("_", words)).severity for words in (same, other)] == ["minor", "critical"]
 
 
+def test_a_short_last_clause_is_no_slogan():
+    old, new = (
+        terms(sections=SECTIONS | {"Visits": f"We use {names} to count visits."}) for names in ("Alder", "Birch")
+    )
+    assert "Birch" in marked(diff(old, new).findings[0].detail[0])
+
+
 def test_a_recipient_is_not_the_vendor_however_often_it_is_named():
     praise = " ".join(f"{{Alder|Birch}} has {n} offices." for n in range(20))
     assert change(f"We share your data with {{Alder|Birch}}. {praise}").severity == "critical"

@@ -291,7 +291,8 @@ ENGLISH = Language(
     r"|code of conduct|sub-?processors|data protection",
     legal=r"terms|agree|privacy|polic(y|ies)|liab|warrant|licen[cs]|personal (data|information)|arbitrat|refund"
     r"|terminat|your (data|information|content|account|rights)|shall|fees?\b|(sub-?)?processor|prohibit|dispute|law"
-    r"|(we|you) (may|must|collect|share|sell|retain)|court|waive|indemn|you (grant|consent)|cookies|third.part",
+    r"|(we|you) (may|must|collect|share|sell|retain)|court|waive|indemn|you (grant|consent)|cookies|third.part"
+    r"|we (use|keep|store|process|disclose)\b",
     buttons=r"(i )?(accept|reject|allow|decline|deny|agree)( (all|optional|non-essential))?( cookies)?|got it|ok(ay)?"
     r"|i understand|(only )?necessary( only)?|customi[sz]e|(manage|cookies?) (settings|preferences|cookies)",
     dating="""updated update revised revision modified amended reviewed changed edited effective effect force published
