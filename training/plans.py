@@ -17,7 +17,7 @@ FOLDS = 5
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shared", type=Path, default=Path("../shared"), help="where the corpus and its scorer lie")
-    parser.add_argument("--thirds", type=int, nargs="+", default=[0, 1, 2], help="which thirds of its vendors to use")
+    parser.add_argument("--thirds", type=int, nargs="+", default=[0, 1], help="of its vendors; 2 is kept blind")
     parser.add_argument("--verbose", action="store_true", help="list each page that is misread out of fold")
     given = parser.parse_args()
     if not (given.shared / "corpus").is_dir():

@@ -174,6 +174,15 @@ def test_a_version_a_rating_or_a_size_is_not(folder, text):
     assert rows("diff", "--rates", "old.html", "new.html") == []
 
 
+def test_a_page_of_more_cards_than_any_has_plans_is_read_for_its_rates(folder):
+    names = (f"Nova {chr(97 + n // 26)}{chr(97 + n % 26)}" for n in range(250))
+    html = "".join(
+        f"<div><h3>{name}</h3><p>${n + 1}.50 per month</p><ul><li>Fast<li>Safe</ul><a href=/go>Get started</a></div>"
+        for n, name in enumerate(names)
+    )
+    assert news(html, html.replace("$7.50", "$7.95")) == ["raised Nova ag from $7.50 to $7.95 a month, +6%"]
+
+
 def test_a_slipped_decimal_point_that_the_page_contradicts_is_held(folder):
     html = "<div><h3>Disk</h3><p>{}/GB</div>" + under("In full", "Item|Fast", "Disk|$0.28/GB")
     assert news(html.format("$0.28"), html.format("$0.028")) == ["cut Disk from $0.28 to $0.028 a GB, -90% (held)"]

@@ -44,9 +44,14 @@ def read(fetched: Page, options: Options) -> Reading:
 def _read(whole: HtmlElement, fetched: Page, options: Options) -> Reading:
     try:
         page = PricingPage(whole, options)
-        rows, drafts = _shown(page, options)
     except UnreadableError as error:
         return Reading(refusal=wall(whole) or str(error))
+    try:
+        rows, drafts = _shown(page, options)
+    except UnreadableError as error:
+        refused = Reading(refusal=wall(whole) or str(error))
+        # Too many cards for plans may be a list of models or machines, whose prices must not move unseen.
+        return refused if options.fields else with_lines(with_rates(refused, page), fetched, page)
     strategy, drafts = _with_declared(page, drafts, options)
     items = with_contents(page, finish(drafts, options, page.language), drafts)
     complete = not any(draft.blank for draft in drafts)
