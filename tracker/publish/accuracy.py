@@ -17,25 +17,36 @@ class Accuracy(Value, frozen=True):
 
 
 PLANS = Accuracy(
-    "Measured on 136 real pricing pages of 97 vendors, labelled by a language model. Each vendor was read with weights "
-    "learned from others. The rules were written with these pages in view, so expect less on a new one.",
+    "Measured on 65 real pricing pages of 50 vendors that were kept out of our tuning, labelled by a language model.",
     (
         Figure("Plans that we read and had right", "96%"),
-        Figure("Plans on the pages that we found and had right", "91%"),
+        Figure("Plans on the pages that we found and had right", "87%"),
+        Figure("Usage rates and add-ons that we found", "73%"),
+    ),
+)
+HISTORY = Accuracy(
+    "Measured on 38 pairs of real versions of 7 vendors' pages that were kept out of our tuning, labelled by a "
+    "language model.",
+    (
+        Figure("Reports of a price move that were true", "92%"),
+        Figure("Other reports of something that came or went that were true", "100%"),
+        Figure("Price moves that we reported without review", "57%"),
+        Figure("Price moves that we reported or held for review", "94%"),
+        Figure("Lost features that we reported without review", "0%"),
     ),
 )
 TERMS = Accuracy(
-    "Measured on 30 real edits that our rules had not met, from Open Terms Archive contributors (ODC-By), labelled by "
-    "a language model. Of hard one-sentence edits, written to test us, we caught two in three critical ones.",
+    "Measured on 31 real edits that were kept out of our latest tuning, from Open Terms Archive contributors (ODC-By), "
+    "labelled by a language model. Earlier rules had met them, so expect less on a new one.",
     (
-        Figure("Critical changes that we called critical", "11 of 12"),
-        Figure("Changes that we called critical and were", "11 of 12"),
-        Figure("Noise on which we stayed silent", "10 of 13"),
-        Figure("Real changes that we reported", "17 of 17"),
+        Figure("Critical changes that we called critical", "100%"),
+        Figure("Changes that we called critical and were", "80%"),
+        Figure("Noise on which we stayed silent", "100%"),
     ),
 )
 OFFERS = Accuracy(
-    "Measured on 32 real product pages that our rules had not met, from scrapinghub/product-extraction-benchmark, "
-    "labelled by its authors. The figures are F1 scores, where 1 is perfect.",
-    (Figure("Price", "0.81"), Figure("Product code", "0.80"), Figure("Stock", "0.97")),
+    "Measured on 27 real product pages that were kept out of our latest tuning, from "
+    "scrapinghub/product-extraction-benchmark, labelled by its authors. Earlier rules had met them, so expect less on "
+    "a new one. The figures are F1 scores, where 1 is perfect.",
+    (Figure("Price", "1.00"), Figure("Product code", "0.96"), Figure("Stock", "0.96")),
 )
