@@ -2,12 +2,13 @@
 
     python benchmarks/site.py [--vendors 1000] [--keep FOLDER] [--copy-evidence]
 
-Each vendor has four plans and twenty confirmed changes. The archive is made by the real reader and confirmation,
-which takes longer than the build; --keep saves it for the next time.
+Each vendor has four plans and twenty confirmed changes. The histories of twenty vendors are made by the real reader
+and confirmation, and the others repeat those under their own names. --keep saves the archive for the next time.
 """
 
 import argparse
 import json
+import re
 import resource
 import shutil
 import subprocess
@@ -20,11 +21,18 @@ from random import Random
 from statistics import median
 from threading import Thread
 
+import msgspec
 from msgspec.structs import replace
 
+from tracker.archive.identity import identify
+from tracker.archive.store import Archive
 from tracker.config.load import load
+from tracker.model.changes import Opened, change_id
+from tracker.model.reading import Page
+from tracker.model.runs import Run
 
 CHANGES_EACH = 20
+MODELS = 20  # vendors whose pages are read
 PLANS = ("Starter", "Pro", "Team", "Business")
 FEATURES = ("Email support", "Shared boards", "Version history", "Custom domains", "Daily backups", "Usage reports")
 EXTRAS = ("Audit log", "Single sign-on", "Data residency", "Sandbox", "Webhooks")
@@ -61,28 +69,68 @@ def prose(seed: str, words: int) -> str:
     return " ".join(Random(seed).choices(WORDS, k=words)).capitalize()
 
 
-def make_archive(folder: Path, vendors: int) -> None:
-    from tracker.archive.identity import identify
-    from tracker.archive.store import Archive
-    from tracker.crawl.record import Recorder
-    from tracker.model.reading import Page
-
+def write_settings(folder: Path, vendors: int) -> None:
     entries = [
         {"name": name_of(n), "category": f"Category {n % 25}", "pricing": f"https://v{n}.example/pricing"}
         for n in range(vendors)
     ]
     settings = {"site": {"url": "https://example.com/prices/"}, "crawl": {"every": "30d"}, "vendors": entries}
     (folder / "vendors.yaml").write_text(json.dumps(settings), "utf-8")
+
+
+def read_models(folder: Path) -> Archive:
+    from tracker.crawl.record import Recorder
+
+    write_settings(folder, MODELS)
     archive = Archive(folder / "data")
     watched = identify(load(folder), archive.state())
     start = datetime(2025, 1, 1, tzinfo=UTC)
     for month in range(CHANGES_EACH + 2):
         for day in range(10):  # the vendors are spread over the month
             with Recorder(archive, start + timedelta(days=30 * month + 3 * day), "crawl") as recorder:
-                for number in range(day, vendors, 10):
+                for number in range(day, MODELS, 10):
                     source, options = watched[number].source, watched[number].settings.options
                     body = page(number, min(month, CHANGES_EACH))
                     recorder.add_page(source, Page(body, source.url, "text/html"), options)
+    return archive
+
+
+def renamed(run: Run, names: dict[str, str]) -> Run:
+    """Return a run of the models as one of other vendors. `names` gives their ids, and gains those of their changes."""
+    for change in (event.change for event in run.events if isinstance(event, Opened)):
+        names[change.id] = change_id(f"{names[change.vendor]}/pricing", change, change.first_seen)
+    text = re.sub(r'(?<=["/])\w+(?=["/.])', lambda word: names.get(word[0], word[0]), msgspec.json.encode(run).decode())
+    return msgspec.json.decode(text, type=Run)
+
+
+def make_archive(folder: Path, vendors: int) -> None:
+    """The number of vendors is rounded up to a multiple of MODELS."""
+    firsts, archive = range(0, vendors, MODELS), Archive(folder / "data")
+    write_settings(folder, len(firsts) * MODELS)
+    sources = {entry.source.id: entry.source for entry in identify(load(folder), archive.state())}
+    ids = [source.vendor for source in sources.values()]
+    namings = [
+        {old: new for n in range(MODELS) for old, new in ((ids[n], ids[first + n]), (f"v{n}", f"v{first + n}"))}
+        for first in firsts
+    ]
+    with tempfile.TemporaryDirectory() as scratch:
+        models = read_models(Path(scratch))
+        for number, id in enumerate(ids):
+            for part in ("snapshots", "evidence", "texts"):
+                shutil.copytree(models.root / part / ids[number % MODELS], archive.root / part / id)
+        for _, run in models.runs():
+            copies = [renamed(run, names) for names in namings]
+            observations = sorted((seen for one in copies for seen in one.observations), key=lambda seen: seen.source)
+            archive.append(
+                replace(
+                    run,
+                    parents=archive.state().heads,
+                    sources=tuple(sources[source.id] for one in copies for source in one.sources),
+                    observations=tuple(observations),
+                    events=tuple(event for one in copies for event in one.events),
+                    patches={id: patch for one in copies for id, patch in one.patches.items()},
+                )
+            )
 
 
 def measure_build(folder: Path, copy_evidence: bool) -> None:
