@@ -85,7 +85,10 @@ def _compared(given: Given, memory: Memory) -> Comparison:
 
 def _has_returned(given: Given, other: Elsewhere, unlike: Unlike | None) -> bool:
     """Say whether the page is in the other context, even if it could pass for the usual one with new prices."""
-    aspect = other.unlike.aspect
+    aspect, last = other.unlike.aspect, given.memory.last
+    as_it_was = last and last.snapshot == given.sighting.snapshot
+    if as_it_was and not any(held.fact.section == "context" for held in given.memory.held.values()):
+        return False  # so a quiet step loads no snapshot
     usual, its = (replace(given, memory=one).reported().context.get(aspect) for one in (given.memory, other.memory))
     return bool(unlike or given.seen().context.get(aspect) == its != usual) and not _unlike(given, other.memory)
 
