@@ -67,18 +67,15 @@ def crawl(
         recorder.enlist(entry.source for entry in watched)
         recorder.retired, recorder.routes = unlisted(watched, recorder.state), settings.routes
 
-        def deliver(visit: Visit) -> None:
-            observation = recorder.add(visit)
-            if report:
-                report(len(recorder.steps), len(sitemaps) + len(tasks), observation)
-
+        if report:
+            recorder.on_added = lambda seen: report(len(recorder.steps), len(sitemaps) + len(tasks), seen)
         for visit in sitemaps:
-            deliver(visit)
+            recorder.add(visit)
         hosts = group(longest_waiting_first(tasks, recorder.state), lambda task: urlsplit(task.source.url).hostname)
         for task in hosts.pop(None, []):
-            deliver(visit_file(task, folder, recorder.time))
+            recorder.add(visit_file(task, folder, recorder.time))
         if hosts:
-            dispatch(list(hosts.values()), settings, recorder.time, deliver, budget, cluster)
+            dispatch(list(hosts.values()), settings, recorder.time, recorder.add, budget, cluster)
     match_offers(archive, settings, decisions, recorder.time)
     notes = [*archive.notes, *(f"{REVIEW_FILE}: {fault}" for fault in faults)]
     if (latest := recorder.state.time) and latest > recorder.time:
@@ -118,7 +115,7 @@ def dispatch(
     hosts: list[list[Task]],
     settings: Settings,
     now: datetime,
-    deliver: Callable[[Visit], None],
+    deliver: Callable[[Visit], object],
     budget: timedelta | None,
     cluster: str | None,
 ) -> None:

@@ -1,6 +1,6 @@
 """Visits → one run in the archive. Only this writes observations."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from datetime import datetime
 from typing import Any, Self
@@ -35,6 +35,7 @@ class Recorder:
         self.steps: dict[str, list[Step]] = {}  # by source; only a backfill has several for one
         self.run: Run | None = None
         self.changes: list[Change] = []
+        self.on_added: Callable[[Observation], None] = lambda observation: None
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
@@ -79,6 +80,7 @@ class Recorder:
         memory = self.memory(task.source.id)
         try:
             observation = Observer(self.archive, task, memory, self.reader).observe(visit, blank)
+            del visit  # a catalogue's bytes are stored by now, and comparing needs the room
             result = step(task.source, memory, observation, self.archive.past(task.source))
             result = replace(result, events=recorded(self.archive, task.source, result.events))
         except DamageError as damage:
@@ -89,6 +91,7 @@ class Recorder:
             reason = f"comparing failed ({type(error).__name__}: {error}); please report it"
             result = Step(replace(blank, reason=reason), memory)
         self.steps.setdefault(task.source.id, []).append(result)
+        self.on_added(result.observation)
         return result.observation
 
     def compose(self) -> Run:

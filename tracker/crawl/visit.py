@@ -21,7 +21,7 @@ HOSTS_AT_ONCE = 300
 STAGGER = 0.001  # seconds between the first hosts, so that reading starts early and fast ones cannot flood us
 BACKLOG = 16  # pages that wait for a reader
 
-Deliver = Callable[[Visit], None]
+Deliver = Callable[[Visit], object]
 
 
 async def visit_hosts(

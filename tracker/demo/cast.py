@@ -2,10 +2,9 @@
 
 from decimal import Decimal
 
-from stdnum.ean import calc_check_digit
-
 from tracker.demo.market import Card, Meter, Vendor, Ware
 from tracker.demo.texts import PRIVACY, TERMS
+from tracker.model.gtin import check_digit
 
 # fmt: off
 SOFTWARE = (
@@ -97,7 +96,7 @@ PRODUCTS = (
 
 def gtin(number: int) -> str:
     digits = f"952{number:09}"  # GS1 keeps this prefix for examples
-    return f"{digits}{calc_check_digit(digits)}"
+    return f"{digits}{check_digit(digits)}"
 
 
 def shelf(shop: int, shipping: str | None = None) -> tuple[Ware, ...]:

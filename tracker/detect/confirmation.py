@@ -1,6 +1,7 @@
 """The numbers of the confirmation policy. The methodology page prints these."""
 
 from datetime import timedelta
+from functools import cache
 
 TEST_SWITCHES = 3  # between two prices, within the window, make a price test
 TEST_WINDOW = timedelta(days=14)
@@ -24,6 +25,7 @@ REVERTED = 0.1
 RETRACTED = 0.0
 
 
+@cache
 def confidence(*, confirmed: bool, runs: int, fetches: int) -> float:
     base = SEEN_IN_SEVERAL_RUNS if runs > 1 else SEEN_AND_URGENT if confirmed else SEEN_IN_ONE_RUN
     return round(base + PER_AGREEING_FETCH * min(fetches - 1, 3), 2)

@@ -94,12 +94,15 @@ class _Pair:
         else:
             yield from self.price(old.price, new.price)
             yield from self.shipping()
-            yield from self.hold("unseen", *(field for field in ("currency", "seller") if getattr(new, field) is None))
+            if old.currency and not new.currency:
+                yield from self.hold("unseen", "currency")
+            if old.seller and not new.seller:
+                yield from self.hold("unseen", "seller")
 
     def facts(self, *fields: str) -> tuple[Fact, ...]:
         """Return the reported value of each of these fields that now differs."""
-        values = ((field, getattr(self.old, field)) for field in fields)
-        return tuple(Fact(self.key, field, value=value) for field, value in values if value != getattr(self.new, field))
+        differing = [field for field in fields if getattr(self.old, field) != getattr(self.new, field)]
+        return tuple([Fact(self.key, field, value=getattr(self.old, field)) for field in differing])
 
     def hold(self, why: Literal["small", "unseen", "currency"], *fields: str) -> list[Hold]:
         return [Hold(fact, why) for fact in self.facts(*fields)]
@@ -114,16 +117,17 @@ class _Pair:
 
     def stock(self) -> Iterator[Finding | Hold]:
         before, after = self.old.availability, self.new.availability
-        facts = self.facts("availability")
+        if before is None or before == after:
+            return
         if after is None:
             yield from self.hold("unseen", "availability")
-        elif before and facts and "out_of_stock" in (before, after):
+        elif "out_of_stock" in (before, after):
             gone = after == "out_of_stock"
             repriced = not self.old.nominal and self.old.price not in (None, self.new.price)  # which may be held
             at = "" if repriced else _at(self.new)
             summary = f"ran out of {self.name}" if gone else f"has {self.name} {RESTOCKED[after]}{at}"
             kind: ChangeType = "out_of_stock" if gone else "back_in_stock"
-            yield Finding(kind, "minor", self.name, summary, facts, before, after, urgent=True)
+            yield Finding(kind, "minor", self.name, summary, self.facts("availability"), before, after, urgent=True)
 
     def seller(self, price: Decimal) -> Finding:
         old, new = self.old, self.new

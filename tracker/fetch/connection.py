@@ -4,6 +4,7 @@ import asyncio
 import ssl
 from contextlib import suppress
 from functools import cache
+from io import BytesIO
 from typing import Literal
 
 import httpcore
@@ -110,13 +111,14 @@ class Connection:
         return await self.open.handle_async_request(request)
 
 
-async def read_raw(response: httpcore.Response, limit: int) -> list[bytes]:
-    chunks, size = [], 0
+async def read_raw(response: httpcore.Response, limit: int) -> tuple[bytes, bytes]:
+    """Return the body and its last chunk. One growing buffer holds a catalogue once, where a list holds it twice."""
+    body, chunk = BytesIO(), b""
     async for chunk in response.aiter_stream():
-        chunks.append(chunk)
-        if (size := size + len(chunk)) > limit:
+        body.write(chunk)
+        if body.tell() > limit:
             break
-    return chunks
+    return body.getvalue(), chunk
 
 
 async def read_body(response: httpcore.Response, headers: httpx.Headers, limit: int, purpose: Purpose) -> bytes:
@@ -126,11 +128,9 @@ async def read_body(response: httpcore.Response, headers: httpx.Headers, limit: 
 
     length = 0 if "transfer-encoding" in headers else int(headers.get("content-length", 0))
     check(length)
-    chunks = await read_raw(response, limit)
-    if 0 < length <= limit and chunks and overran(response, chunks[-1]):
+    body, last_chunk = await read_raw(response, limit)
+    if 0 < length <= limit and body and overran(response, last_chunk):
         raise TransientError("the response is longer than its Content-Length, so the page would be cut short")
-    body = b"".join(chunks)
-    chunks.clear()
     check(len(body))
     body = decode(body, headers.get("content-encoding", ""), limit)
     check(len(body))

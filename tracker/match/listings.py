@@ -11,6 +11,7 @@ from html import unescape
 from msgspec.structs import replace
 
 from tracker.match.variants import COLOURS, Variant, read_variant
+from tracker.model.gtin import is_gtin
 from tracker.model.text import fold
 from tracker.model.value import Value
 
@@ -116,11 +117,7 @@ def gtin_digits(text: str) -> str:
 def normal_gtin(text: str) -> str:
     """Return 14 digits, or nothing where the text is no GTIN. A spreadsheet may have dropped its leading zeros."""
     digits = gtin_digits(text)
-    if len(digits) not in (7, 8, 10, 11, 12, 13, 14):
-        return ""
-    from stdnum import ean
-
-    return digits.zfill(14) if ean.is_valid(digits.zfill(14)) else ""
+    return digits.zfill(14) if len(digits) in (7, 8, 10, 11, 12, 13, 14) and is_gtin(digits.zfill(14)) else ""
 
 
 def normal_model(text: str) -> str:

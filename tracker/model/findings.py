@@ -36,7 +36,7 @@ class Fact(Value, frozen=True):
 
     @property
     def path(self) -> str:
-        return "\t".join((self.whole, self.field, self.part)).rstrip("\t")
+        return f"{self.whole}\t{self.field}\t{self.part}".rstrip("\t")
 
 
 class Finding(Value, frozen=True):

@@ -130,9 +130,12 @@ class Offer(Value, frozen=True, gc=False):
     stock_doubt: str | None = None
 
     def __post_init__(self) -> None:
-        for name in ("price", "list_price", "shipping"):
-            if (amount := getattr(self, name)) is not None:
-                force_setattr(self, name, exact(amount))
+        if self.price is not None:
+            force_setattr(self, "price", exact(self.price))
+        if self.list_price is not None:
+            force_setattr(self, "list_price", exact(self.list_price))
+        if self.shipping is not None:
+            force_setattr(self, "shipping", exact(self.shipping))
 
     @property
     def name(self) -> str:

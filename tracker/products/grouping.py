@@ -19,6 +19,7 @@ from tracker.archive.product_ids import (
 )
 from tracker.archive.store import Archive
 from tracker.config.decisions import Decisions, load_decisions
+from tracker.detect.keyed import keyed_diff
 from tracker.match.groups import name_groups
 from tracker.match.pairs import can_compare_titles
 from tracker.model.value import digest, sha256
@@ -79,7 +80,7 @@ def regrouped(
     new = old
     marks = {offer.id: mark(offer) for offer in offers}
     trusted = old.marks if same_rules(old.status, decisions) else {}
-    changed = {id for id in marks.keys() | trusted.keys() if marks.get(id) != trusted.get(id)}
+    changed = set[str]().union(*keyed_diff(trusted, marks))
     if (time := archive.state().time) and (changed or not trusted):
         new = with_ids(old, match(old, offers, decisions, changed, images), marks, time)
     shops = len({offer.shop for offer in offers})

@@ -5,9 +5,8 @@ from functools import lru_cache
 from typing import Any
 from urllib.parse import urljoin
 
-from stdnum import ean
-
 from tracker.extract.structured import term
+from tracker.model.gtin import is_gtin
 from tracker.model.items import Availability
 from tracker.page.money import find_money
 
@@ -36,8 +35,7 @@ def gtin(text: str | None) -> str | None:
         text = link[1] if (link := re.search(r"/01/(\d{8,14})\b", text)) else re.sub("[ '-]", "", text)
     if len(text) == 11:  # a UPC whose leading zero a spreadsheet dropped
         text = "0" + text
-    valid = text.isascii() and text.isdigit() and len(text) in (8, 12, 13, 14) and text.strip("0")
-    return text if valid and ean.calc_check_digit(text[:-1]) == text[-1] else None
+    return text if is_gtin(text) and text.strip("0") else None
 
 
 def currency_code(text: str | None, expected: str | None) -> str | None:
