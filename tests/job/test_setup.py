@@ -162,7 +162,7 @@ def test_runs_queue_and_start_from_the_head_of_the_branch():
     ("first", "browser", "packages"),
     [
         ("pricing: https://a.example", True, set()),
-        ("offers: https://a.example", True, {"imagehash", "scikit-learn", "sparse-dot-topn"}),
+        ("offers: https://a.example", True, {"imagehash", "scipy", "sparse-dot-topn"}),
         ("pricing: https://a.example, render: true", True, {"playwright"}),
         ("pricing: https://a.example, render: true", False, set()),
     ],

@@ -150,7 +150,7 @@ def test_a_run_without_the_extra_undoes_no_match(shops, monkeypatch):
     shops.stock("alder", offer(KETTLE, 40))
     shops.stock("birch", offer(KETTLE, 42))
     shops.crawl()
-    monkeypatch.setitem(sys.modules, "sklearn", None)
+    monkeypatch.setitem(sys.modules, "sparse_dot_topn", None)
     shops.stock("cedar", offer(KETTLE, 41))
     shops.crawl()
     assert sorted(shops.groups().values()) == [[A, B], [C]]

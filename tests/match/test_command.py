@@ -53,6 +53,6 @@ def test_an_empty_catalogue_matches_nothing(files):
 
 
 def test_without_the_extra_identifiers_still_match_and_the_extra_is_named(files, monkeypatch):
-    monkeypatch.setitem(sys.modules, "sklearn", None)
+    monkeypatch.setitem(sys.modules, "sparse_dot_topn", None)
     assert [row["by"] for row in rows(*files())] == ["gtin"]
     assert "[match]" in tracker(*files()).stderr

@@ -73,9 +73,9 @@ def test_two_groups_are_compared_once_however_many_pairs_lie_between_them(monkey
 def test_a_search_visits_only_its_share_of_the_index(monkeypatch):
     visited = []
 
-    def counting(rows, postings, top_n):
+    def counting(rows, postings, **options):
         visited.append(np.diff(postings.indptr)[rows.indices].sum())
-        return sp_matmul_topn(rows, postings, top_n=top_n)
+        return sp_matmul_topn(rows, postings, **options)
 
     monkeypatch.setattr(index, "sp_matmul_topn", counting)
     monkeypatch.setattr(index, "POSTINGS", 20)

@@ -1,11 +1,11 @@
 """TF-IDF over cleaned titles, and the candidates that an index of their rarest features finds."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sparse_dot_topn import sp_matmul_topn
 
 from tracker.match.listings import Traits
@@ -21,13 +21,12 @@ BATCH = 500  # listings
 
 class Index:
     def __init__(self, traits: Sequence[Traits]) -> None:
-        counter = CountVectorizer(analyzer=lambda words: words or ("",), dtype=np.float32)
-        words = counter.fit_transform([listing.words for listing in traits])
-        vocabulary = counter.get_feature_names_out()
+        words, vocabulary = counted([listing.words or ("",) for listing in traits])
         # Cutting up each distinct word once is several times faster than cutting up each title.
-        pieces = CountVectorizer(analyzer=grams, dtype=np.float32).fit_transform(vocabulary)
-        self.vectors = TfidfTransformer(sublinear_tf=True).fit(counts := words @ pieces).transform(counts, copy=False)
+        pieces, _ = counted([grams(word) for word in vocabulary])
+        self.vectors = words @ pieces
         self.vectors.sort_indices()
+        weigh(self.vectors)
         self.shops = np.unique([listing.shop for listing in traits], return_inverse=True)[1]
 
     def candidates(self) -> Iterator[tuple[int, int, float]]:
@@ -46,13 +45,37 @@ class Index:
         others = min(int(self.shops.max()), SHOPS)
         for start in range(0, len(ours), BATCH):
             batch = ours[start : start + BATCH]
-            near = sp_matmul_topn(rarest(self.vectors[batch], lengths), postings, top_n=SHORTLIST * others).tocoo()
+            rare = rarest(self.vectors[batch], lengths)
+            # Without a threshold, it would go through the index twice: first to count the results.
+            near = sp_matmul_topn(rare, postings, top_n=SHORTLIST * others, threshold=0).tocoo()
             rows, columns = batch[near.row], theirs[near.col]
             cosines = np.asarray(self.vectors[rows].multiply(self.vectors[columns]).sum(axis=1)).ravel()
             order = np.lexsort((columns, -cosines, rows))
             rank = np.arange(len(order)) - np.searchsorted(rows[order], rows[order])
             best = order[(rank < KEPT * others) & (cosines[order] >= LEAST)]
             yield rows[best], columns[best], cosines[best]
+
+
+def counted(rows: Sequence[Sequence[str]]) -> tuple[Matrix, list[str]]:
+    """Return how often each row has each term, and the terms in the order of the columns."""
+    columns = {term: column for column, term in enumerate(sorted(set(chain.from_iterable(rows))))}
+    places = np.fromiter(map(columns.get, chain.from_iterable(rows)), np.int32)
+    ends = np.cumsum([0, *map(len, rows)])
+    return sparse.csr_matrix((np.ones(len(places), np.float32), places, ends)), list(columns)
+
+
+def weigh(counts: Matrix) -> None:
+    """Turn counts into TF-IDF, with rows of length 1. It works in place and by batches, since the matrix is large."""
+    size, features = counts.shape
+    having = np.zeros(features, np.int64)
+    np.add.at(having, counts.indices, 1)
+    rarity = np.log((size + 1) / (having + 1), dtype=np.float32) + 1
+    for start in range(0, size, BATCH):
+        ends = counts.indptr[start : start + BATCH + 1]
+        entries = slice(ends[0], ends[-1])
+        weights = (np.log(counts.data[entries]) + 1) * rarity[counts.indices[entries]]
+        lengths = np.sqrt(np.add.reduceat(weights * weights, ends[:-1] - ends[0], dtype=np.float64))
+        counts.data[entries] = weights / np.repeat(lengths, np.diff(ends))
 
 
 def grams(word: str) -> list[str]:

@@ -3,10 +3,11 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from decimal import Decimal
 from functools import lru_cache
 from html import unescape
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -83,7 +84,7 @@ def squash(text: str) -> str:
 def split(text: str) -> list[str]:
     """Return words. `KX-TS3282/B` stays whole, as `kxts3282b`; `v7.0` is `7`; `S24+` is `s24 plus`."""
     text = PLUS.sub(" plus", text) if "+" in text else text
-    return [word for chunk in CHUNK.findall(text.replace("'", "")) for word in words_in(chunk)]
+    return list(chain.from_iterable(map(words_in, CHUNK.findall(text.replace("'", "")))))
 
 
 @lru_cache(WORDS_KEPT)
@@ -145,6 +146,10 @@ def brand_words(text: str) -> tuple[str, ...]:
     return () if "".join(brand) in PLACEHOLDERS else brand
 
 
+def fitting_words(title: str, own: Container[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(word for span in FITS.findall(title) for word in split(span)[1:] if word not in own))
+
+
 def traits_of(listing: Listing) -> Traits:
     title, options = NOISE.sub("", plain(listing.title)), plain(listing.options)
     title = title if title.endswith(options) else f"{title} - {options}"
@@ -152,8 +157,7 @@ def traits_of(listing: Listing) -> Traits:
     brand, model = brand_words(listing.brand), normal_model(listing.model)
     itself, fitted = FITS.subn("", respelled)
     own = dict.fromkeys([*brand[:1], *split(itself), *([model] if model else [])])
-    spans = FITS.findall(respelled) if fitted else ()
-    fits = dict.fromkeys(word for span in spans for word in split(span)[1:] if word not in own)
+    fits = fitting_words(respelled, own) if fitted else ()
     words = (*own, *fits)
     return Traits(
         shop=listing.shop,
@@ -161,10 +165,10 @@ def traits_of(listing: Listing) -> Traits:
         brand=brand,
         model=model,
         words=words,
-        codes=tuple(word for word in own if is_code(word) or (word == model and len(word) > 2)),
+        codes=tuple([word for word in own if is_code(word) or (word == model and len(word) > 2)]),
         numbers=(*filter(is_number, words), *filter(is_code, fits)),
-        fits=tuple(fits),
-        text=squash(" ".join([*brand, FITS.sub("", title), model])),
+        fits=fits,
+        text=squash(" ".join([*brand, FITS.sub("", title) if fitted else title, model])),
         more=listing.description and squash(FITS.sub("", plain(listing.description))),
         variant=variant,
         options=tuple(split(read_variant(f"- {options}")[1])) if options else (),

@@ -47,7 +47,7 @@ class Candidate(NamedTuple):
 
 
 def can_compare_titles() -> bool:
-    return all(map(find_spec, ("sklearn", "sparse_dot_topn")))
+    return find_spec("sparse_dot_topn") is not None
 
 
 def find_pairs(traits: Sequence[Traits], *, titles: bool = True, apart: Container[tuple[int, int]] = ()) -> list[Pair]:

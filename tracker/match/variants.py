@@ -39,6 +39,7 @@ MEASURE = re.compile(
     rf"(?=[\d.])(?:(?<![\w./])(?<![a-z]-)|(?<=\dx)|(?<= x)|(?<=[bl]/))({NUMBER})[ -]?"
     rf"(?:{'|'.join(f'({unit})' for _, unit, _ in SCALES)})(?!\w)(?!/s\b)"
 )
+TIMES = re.compile(r"x ?[\d.,]")
 NAMED_PACKS = {"single": 1, "twin": 2, "double": 2, "two": 2, "triple": 3, "three": 3, "four": 4, "six": 6}
 PACK = re.compile(
     r"\b(?:(?:pack|set|box|case|lot|carton) (?:of|de) (\d{1,4})\b"
@@ -87,9 +88,10 @@ def read_variant(text: str) -> tuple[Variant, str]:
         found[kind].append((number(measure[1]), scale))
         return f" {number(measure[1]) * scale:g}_{kind[:3]} "
 
-    for pack in PACK.finditer(text):
+    multiplies = TIMES.search(text)  # most titles show at a glance that they have no pack and no dimensions
+    for pack in PACK.finditer(text) if multiplies or "pack" in text or " of " in text or " de " in text else ():
         found["pack"].append((float(pack[1] or pack[2] or NAMED_PACKS[pack[3]]), 1))
-    for sides in DIMENSIONS.findall(text):
+    for sides in DIMENSIONS.findall(text) if multiplies else ():
         found["shape"].append("x".join(f"{side:g}" for side in sorted(map(number, sides))))
     for size in NUMBERED_SIZE.findall(text):
         found["size number"].append((number(size), 1))
