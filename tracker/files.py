@@ -20,9 +20,14 @@ def write_atomic(path: Path | str, data: bytes) -> None:
         raise OSError(error.errno, error.strerror, str(path)) from None
 
 
+def read_whole(path: Path | str) -> bytes:
+    """A buffer would double the cost of reading a small file."""
+    with open(path, "rb", buffering=0) as file:
+        return file.read()
+
+
 def read_if_there(path: Path | str) -> bytes:
     try:
-        with open(path, "rb", buffering=0) as file:
-            return file.read()
+        return read_whole(path)
     except FileNotFoundError:
         return b""

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from tracker.files import write_atomic
+from tracker.files import read_whole, write_atomic
 from tracker.model.errors import DamageError
 from tracker.model.value import Value
 
@@ -51,7 +51,7 @@ def draft_of(parts: Iterable[bytes]) -> Draft:
 
 
 def read(path: Path) -> bytes:
-    data = path.read_bytes()
+    data = read_whole(path)
     try:
         return gzip.decompress(data) if path.suffix == PACKED else data
     except (gzip.BadGzipFile, EOFError, zlib.error):

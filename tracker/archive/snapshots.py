@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Raw
 from msgspec.structs import replace
 
-from tracker.files import write_atomic
+from tracker.files import read_whole, write_atomic
 from tracker.model.errors import DamageError
 from tracker.model.kinds import KINDS, KindName
 from tracker.model.snapshot import Snapshot
@@ -69,7 +69,7 @@ def narrowed(data: bytes, keys: Set[str]) -> bytes:
 
 def read_file(path: Path) -> tuple[Stored, int]:
     try:
-        compact = msgspec.json.format(path.read_bytes(), indent=-1)
+        compact = msgspec.json.format(read_whole(path), indent=-1)
         return msgspec.json.decode(compact, type=Stored), len(compact)
     except FileNotFoundError:
         raise DamageError(f"{path} is missing") from None

@@ -82,7 +82,7 @@ class Archive:
         return packing.locate(self.root / STATE)
 
     def snapshot_path(self, vendor: str, hash: str) -> Path:
-        return self.root / "snapshots" / vendor / f"{hash}.json"
+        return Path(f"{self.root}/snapshots/{vendor}/{hash}.json")
 
     def evidence_path(self, vendor: str, hash: str) -> Path:
         return evidence.locate(self.root / "evidence" / vendor, hash)

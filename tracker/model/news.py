@@ -151,8 +151,10 @@ def as_items(changes: Iterable[Change], groups: dict[str, Group]) -> list[Change
 
 def amendments(change: Change) -> list[Decided]:
     """Return the operator's edits of a change that readers could already see."""
+    if not change.decisions:
+        return []
     approval = change.confirmation if change.was_held else None
-    edits = (made for made in change.decisions or () if made.decision.action == "amend")
+    edits = (made for made in change.decisions if made.decision.action == "amend")
     return [made for made in edits if approval is None or made.time > approval.time]
 
 

@@ -42,6 +42,7 @@ def build(folder: Path, settings: Settings, out: Path | None = None) -> Built:
         directory = Directory(edition)
         products.write(site, directory)
         with beside(site, vendors.write):
+            vendors.write_histories(site)  # here, so that the two processes have about as much to do
             write_search(site, directory)
             for write in (news.write, compare.write, trends.write, write_feeds, write_api, about.write):
                 write(site)

@@ -10,6 +10,7 @@ from tempfile import mkdtemp
 
 from filelock import FileLock
 
+from tracker.files import read_whole
 from tracker.model.errors import TrackerError
 
 # Dotfiles, which GitHub Pages' upload leaves out.
@@ -17,6 +18,7 @@ MANIFEST = ".tracker-files"
 STAGE = ".tracker-stage"
 LOCK = ".tracker-lock"
 BOOKKEEPING = (MANIFEST, STAGE, LOCK)
+BUFFER = 8192  # bytes; left to choose, Python asks the system whether each file is a terminal
 WRITTEN_TWICE = "two parts of the site would both be written to {}"
 
 
@@ -30,13 +32,12 @@ class Output:
         self._folders: set[str] = set()
 
     def write(self, path: str, content: str | bytes) -> None:
-        with open(self._claim(path), "wb") as file:
+        with open(self._claim(path), "wb", buffering=BUFFER) as file:
             self.size += file.write(content.encode() if isinstance(content, str) else content)
 
     def copy(self, path: str, source: str | Path) -> None:
         if path not in self.paths:
-            with open(source, "rb", buffering=0) as file:
-                self.write(path, file.read())
+            self.write(path, read_whole(source))
 
     def include(self, paths: set[str], size: int) -> None:
         """Count in the files that another process wrote."""

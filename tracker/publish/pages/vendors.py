@@ -8,8 +8,9 @@ from markupsafe import Markup
 
 from tracker.model.change_types import MOVES
 from tracker.model.rates import Rate
+from tracker.model.runs import Source
 from tracker.model.text import fold
-from tracker.publish.edition import Vendor
+from tracker.publish.edition import Edition, Vendor
 from tracker.publish.history import Lineage
 from tracker.publish.pages import changes, documents
 from tracker.publish.price_charts import charts_of
@@ -29,9 +30,19 @@ def write(site: Site) -> None:
     site.proofs.copy(site.output)
 
 
+def write_histories(site: Site) -> None:
+    for vendor in site.edition.vendors.values():
+        if priced := priced_sources(site.edition, vendor):
+            site.page(f"{vendor.path}history/", "vendors/history.html", vendor=vendor, sources=priced)
+
+
+def priced_sources(edition: Edition, vendor: Vendor) -> list[Source]:
+    return [source for source in vendor.watching("plans") if edition.coverage(source).spans]
+
+
 def write_vendor(site: Site, vendor: Vendor) -> None:
     edition = site.edition
-    priced = [source for source in vendor.watching("plans") if edition.coverage(source).spans]
+    priced = priced_sources(edition, vendor)
     versions = {source: found for source in vendor.watching("terms") if (found := documents.versions(edition, source))}
     offers = edition.offers[vendor.id]
     plans = {source: drawn(site, edition.history(source, "items").lineages) for source in priced}
@@ -49,8 +60,6 @@ def write_vendor(site: Site, vendor: Vendor) -> None:
         offers=nsmallest(OFFERS_SHOWN, offers, key=lambda entry: fold(entry[1].name)),
         offer_count=len(offers),
     )
-    if priced:
-        site.page(f"{vendor.path}history/", "vendors/history.html", vendor=vendor, sources=priced)
     documents.write_versions(site, vendor, versions)
     chart_of = {c.id: chart for lineage, chart in chain(*plans.values(), *rates.values()) for c in lineage.charted}
     changes.write_changes(site, vendor, chart_of)
