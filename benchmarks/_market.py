@@ -53,15 +53,15 @@ class Market:
         (folder / FILE).write_text(json.dumps({"vendors": [pages.entry(one) for one in self.vendors]}), "utf-8")
         return load(folder)
 
-    def advance(self, run):
-        """Let one run's worth of things happen, and return the pages."""
+    def advance(self, run, *, dated=True):
+        """Let one run's worth of things happen, and return the pages. Unless `dated`, all bear the first day's date."""
         for vendor in self.vendors if 0 < run < self.runs - LAST_CALL else ():
             if vendor.wares:
                 self.reprice(vendor, run)
             elif run >= self.resting[vendor.name] and (episode := self.draw(EPISODES)):
                 self.begin(episode, vendor, run)
         self.vendors = play(self.vendors, self.beats.pop(run, ()))
-        return self.pages(run, noisy=run > 0)
+        return self.pages(run if dated else 0, noisy=run > 0)
 
     def pages(self, run, *, noisy):
         """The bytes of each page change daily, even where its meaning does not."""

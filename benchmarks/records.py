@@ -36,11 +36,11 @@ def seconds(work):
 
 def main(size=1_000_000):
     previous, current = catalogue(size, 0), catalogue(size, 1)
-    bare = min(seconds(partial(bare_join, previous, current)) for _ in range(3))
-    print(f"{size:,} records, CPU seconds, best of 3\n{'bare join':28}{bare:6.2f}")
+    bare = seconds(partial(bare_join, previous, current))
+    print(f"{size:,} records, CPU seconds\n{'bare join':28}{bare:6.2f}")
 
     def report(name, **options):
-        took = min(seconds(partial(diff, previous, current, **options)) for _ in range(3))
+        took = seconds(partial(diff, previous, current, **options))
         print(f"{name:28}{took:6.2f}  {took / bare:.1f}× the bare join")
 
     report("one key field", key="sku")

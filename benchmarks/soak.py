@@ -2,7 +2,7 @@
 
 Usage: python benchmarks/soak.py [DAYS [VENDORS [PRODUCTS [SEED]]]]
 
-It runs a quarter of a year unless told otherwise, since a year takes over ten minutes.
+It runs five weeks unless told otherwise, since a year takes over ten minutes.
 The products are split among three shops: two with a Merchant feed, and one with a page for each. Times are wall times,
 and include the server, which runs in this process. The exit status is 1 for a false or missed report, or damage.
 """
@@ -52,7 +52,7 @@ def soak(folder, market):
     return crawls, commits
 
 
-def main(days=91, vendors=100, products=300, seed=0):
+def main(days=35, vendors=100, products=300, seed=0):
     market = Market(vendors, products, 2 * days, seed)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

@@ -3,7 +3,7 @@
 import random
 import time
 from collections.abc import Callable
-from functools import partial
+from typing import Any
 
 from tracker.detect.terms import compare
 from tracker.extract.terms import read
@@ -42,13 +42,9 @@ def items(body: bytes) -> Items:
     return reading.items
 
 
-def seconds(work: Callable[[], object]) -> float:
-    times = []
-    for _ in range(3):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return sorted(times)[1]
+def timed(work: Callable[..., Any], *arguments: object) -> tuple[Any, float]:
+    start = time.process_time()
+    return work(*arguments), time.process_time() - start
 
 
 def main() -> None:
@@ -59,13 +55,13 @@ def main() -> None:
         "2 MB, wholly rewritten": (large, paragraphs(2_000_000, seed=3)),
         "2 MB, nearly every sentence edited": (large, [text.replace(" the ", " not ") for text in large]),
     }
-    print("Seconds of CPU, the median of three")
+    compare(items(markdown(edited)), items(html(small)))  # so that no case pays for imports
+    print("Seconds of CPU")
     for name, pair in cases.items():
         for form in (markdown, html):
-            bodies = [form(texts) for texts in pair]
-            reading = sum(seconds(partial(items, body)) for body in bodies)
-            comparing = seconds(partial(compare, *map(items, bodies)))
-            print(f"{name:36} {form.__name__:9} read both {reading:6.3f}   compare {comparing:6.3f}")
+            (old, first), (new, second) = (timed(items, form(texts)) for texts in pair)
+            print(f"{name:36} read both as {form.__name__:9}{first + second:6.3f}")
+        print(f"{name:36} {'compare':22}{timed(compare, old, new)[1]:6.3f}")
 
 
 if __name__ == "__main__":
