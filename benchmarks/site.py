@@ -2,7 +2,7 @@
 
     python benchmarks/site.py [--vendors 1000] [--keep FOLDER] [--copy-evidence]
 
-Each vendor has four plans and twenty confirmed changes. The histories of twenty vendors are made by the real reader
+Each vendor has four plans and twenty confirmed changes. The histories of ten vendors are made by the real reader
 and confirmation, and the others repeat those under their own names. --keep saves the archive for the next time.
 """
 
@@ -32,7 +32,7 @@ from tracker.model.reading import Page
 from tracker.model.runs import Run
 
 CHANGES_EACH = 20
-MODELS = 20  # vendors whose pages are read
+MODELS = 10  # vendors whose pages are read
 PLANS = ("Starter", "Pro", "Team", "Business")
 FEATURES = ("Email support", "Shared boards", "Version history", "Custom domains", "Daily backups", "Usage reports")
 EXTRAS = ("Audit log", "Single sign-on", "Data residency", "Sandbox", "Webhooks")
@@ -86,12 +86,10 @@ def read_models(folder: Path) -> Archive:
     watched = identify(load(folder), archive.state())
     start = datetime(2025, 1, 1, tzinfo=UTC)
     for month in range(CHANGES_EACH + 2):
-        for day in range(10):  # the vendors are spread over the month
-            with Recorder(archive, start + timedelta(days=30 * month + 3 * day), "crawl") as recorder:
-                for number in range(day, MODELS, 10):
-                    source, options = watched[number].source, watched[number].settings.options
-                    body = page(number, min(month, CHANGES_EACH))
-                    recorder.add_page(source, Page(body, source.url, "text/html"), options)
+        for number, entry in enumerate(watched):  # the vendors are spread over the month
+            with Recorder(archive, start + timedelta(days=30 * month + 3 * number), "crawl") as recorder:
+                body = page(number, min(month, CHANGES_EACH))
+                recorder.add_page(entry.source, Page(body, entry.source.url, "text/html"), entry.settings.options)
     return archive
 
 
