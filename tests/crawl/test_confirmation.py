@@ -33,6 +33,24 @@ STORIES = {
         [40, 46, 46, 40, 40, 46, 46],
         [(UP, "reverted", "40", "46", 1), (TEST, "confirmed", "40", "46", 1), (DOWN, "reverted", "46", "40", 3)],
     ),
+    "three prices in turn are a test too": (
+        [40, 46, 46, 52, 52, 40, 40, 46, 46, 52, 52],
+        [
+            (UP, "reverted", "40", "46", 1),
+            (UP, "reverted", "46", "52", 3),
+            (DOWN, "reverted", "52", "40", 5),
+            (TEST, "confirmed", "40", "46", 1),
+        ],
+    ),
+    "two sales of different depths are no test": (
+        [40, 31, 31, 40, 40, 35, 35, 40, 40],
+        [
+            (DOWN, "confirmed", "40", "31", 1),
+            (UP, "confirmed", "31", "40", 3),
+            (DOWN, "confirmed", "40", "35", 5),
+            (UP, "confirmed", "35", "40", 7),
+        ],
+    ),
     "a third price during a test is an ordinary change": (
         [40, 46, 40, 46, 55, 55],
         [(UP, "reverted", "40", "46", 1), (TEST, "confirmed", "40", "46", 1), (UP, "confirmed", "40", "55", 4)],

@@ -5,10 +5,10 @@ import pytest
 from tests.detect.pages import BUSINESS, PRO, card, findings, page, swapped, told, without
 
 
-def priced(amounts, above="", below="", term="per month"):
+def priced(amounts, above="", below="", term="per month", title="Pricing"):
     plans = zip(("Starter", "Pro", "Business"), amounts, strict=True)
     cards = "".join(card(name, f"${amount} {term}", (f"{name} reports", "Exports")) for name, amount in plans)
-    return f"<!doctype html><html lang=en><h1>Pricing</h1>{above}<div>{cards}</div>{below}"
+    return f"<!doctype html><html lang=en><h1>{title}</h1>{above}<div>{cards}</div>{below}"
 
 
 def tabs(chosen):
@@ -29,6 +29,7 @@ SETTINGS = {
     "footnote": ({}, {"below": "<p>*When paid annually</p>"}),
     "note": ({"below": "<p>All plans are billed monthly.</p>"}, {"below": "<p>All plans are billed annually.</p>"}),
     "discount": ({}, {"above": "<p>We have applied a 20% discount for your country.</p>"}),
+    "audience": ({}, {"title": "Pricing for nonprofits"}),
     "toggle": ({}, {"above": "<div><button>Monthly</button><button>Yearly</button></div>"}),
 }
 
@@ -64,7 +65,8 @@ def test_an_introductory_price_in_a_footnote_is_a_promotion():
     ],
 )
 def test_a_price_for_something_else_is_held(old, new, held):
-    assert [bool(found.review) for found in findings(page(price=old), page(price=new))] == [held]
+    moves = (found for found in findings(page(price=old), page(price=new)) if found.type != "seats_changed")
+    assert [bool(found.review) for found in moves] == [held]
 
 
 def test_a_notice_that_names_the_coming_price_is_held():
@@ -163,3 +165,42 @@ def test_a_single_user_is_one():
 def test_cents_raised_after_a_spaced_euro_sign_are_read():
     old, new = (page(price=f"20&nbsp;€<sup>{cents}</sup> / mois").replace("$", "€") for cents in ("00", "90"))
     assert told(old, new) == ["raised Pro from €20 to €20.90 a month, +4.5%"]
+
+
+@pytest.mark.parametrize("price", ["$20 / {} users / month", "$20 per month for {} users"])
+def test_the_same_price_for_fewer_seats_is_told(price):
+    assert told(page(price=price.format(5)), page(price=price.format(3))) == [
+        "cut the seats included in Pro from 5 to 3"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("line", "drawback"),
+    [
+        ("Includes ads", True),
+        ("Watermark on exports", True),
+        ("Includes Acme branding", True),
+        ("No API access", True),
+        ("No ads", False),
+        ("Custom watermarks", False),
+        ("Ads manager", False),
+    ],
+)
+def test_a_drawback_is_major_when_it_comes_and_minor_when_it_goes(line, drawback):
+    pages = page(), page(pro=(*PRO, line))
+    [came], [went] = findings(*pages), findings(*pages[::-1])
+    assert (came.severity, went.severity) == (("major", "minor") if drawback else ("minor", "major"))
+
+
+def test_a_plan_whose_name_repeats_is_told_with_its_product():
+    def chat(price):
+        cards = (card(name, f"${n} per month", (f"{n // 9} inboxes",)) for name, n in (("Starter", 9), ("Pro", price)))
+        return page(above="<h2>Helpdesk</h2>", below=f"<h2>Chat</h2><div>{''.join(cards)}</div>")
+
+    assert told(chat(30), chat(35)) == ["raised Pro from $30 to $35 a month, +16.7%, under “Chat”"]
+
+
+def test_a_way_to_pay_that_goes_is_held_unless_a_toggle_may_hide_it():
+    both, toggle = page(under="<p>or $200 per year</p>"), "<div><button>Monthly</button><button>Yearly</button></div>"
+    assert told(both, page()) == ["held: no longer shows prices for paying by the year"]
+    assert told(both, page(above=toggle)) == []

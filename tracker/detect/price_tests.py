@@ -1,7 +1,7 @@
 """Telling a vendor's experiment from its decision.
 
 A price that moves gets a trail: the values that it has had lately, and the changes that were opened for it. A test
-starts when two fetches of one run disagree, or when the price keeps switching between two values, its `arms`.
+starts when two fetches of one run disagree, or when the price keeps switching among a few values, its `arms`.
 
 A sale may move every price of a catalogue, so there a move gets no trail. The memory holds only the times of the latest
 moves, from which their ids follow, and a trail is made from the recorded changes when a price repeats its move.
@@ -30,7 +30,7 @@ from tracker.model.value import Value, as_json
 EXPLAINED = "It was part of a price test."
 
 Trails = dict[str, Trail]  # by the path of the price
-Arms = tuple[Any, Any]
+Arms = tuple[Any, ...]
 
 
 class Start(Value, frozen=True):
@@ -139,12 +139,12 @@ def across_runs(trails: Trails, reported: Snapshot) -> list[Start]:
 
 
 def alternation(trail: Trail) -> Arms | None:
-    """Return the two prices between which the latest switches went back and forth, if there were enough."""
-    latest = trail.switches[-confirmation.TEST_SWITCHES - 1 :]
-    if len(latest) <= confirmation.TEST_SWITCHES:
-        return None
-    arms = latest[0].value, latest[1].value
-    return arms if all(switch.value in arms for switch in latest) else None
+    """Return the prices that the latest switches went through, if the first two have both come round again."""
+    for arms in range(2, confirmation.TEST_ARMS + 1):
+        latest = [switch.value for switch in trail.switches[-arms - 2 :]]
+        if len(latest) == arms + 2 and latest[:2] in (latest[-2:], latest[:-3:-1]):
+            return tuple(latest[:arms])
+    return None
 
 
 def disagreements(given: Given) -> list[tuple[Finding, Switch, Switch]]:
@@ -171,7 +171,7 @@ def within_a_run(trail: Trail, finding: Finding, one: Switch, other: Switch, rep
 
 
 def explained_by(arms: Arms, trail: Trail, reported: Snapshot) -> list[Swing]:
-    """Return the latest changes between the two prices, oldest first. Any from before a third price stand."""
+    """Return the latest changes among these prices, oldest first. Any from before another price stand."""
     if value_at(reported, trail.fact) not in arms:
         return []
     newest_first = reversed(trail.swings)
@@ -195,7 +195,9 @@ def price_test(start: Start) -> Finding:
     trail, (old, new) = start.trail, start.witness.prices
     low, high = sorted((old, new), key=lambda price: price.amount)
     prices = f"{format_amount(low.amount, low.currency)} and {format_price(high)}"
-    summary = f"showed two prices for {trail.subject}, {prices}, which looks like a price test"
+    shown = "two prices" if len(trail.arms) == 2 else "several prices"
+    among = "" if len(trail.arms) == 2 else "among them "
+    summary = f"showed {shown} for {trail.subject}, {among}{prices}, which looks like a price test"
     percent = percent_change(old.amount, new.amount)
     return Finding("price_test", "minor", trail.subject, summary, (trail.fact,), old, new, percent)
 
@@ -234,7 +236,7 @@ def unexpired(trails: Trails, now: datetime, window: timedelta = confirmation.TE
     for path, trail in trails.items():
         recent = sum(switch.first.time >= start for switch in trail.switches)
         if not has_ended(trail) and (recent or trail.arms):
-            switches = trail.switches[-min(recent, confirmation.TEST_SWITCHES) - 1 :]
+            switches = trail.switches[-min(recent, confirmation.TEST_ARMS + 1) - 1 :]
             swings = tuple(swing for swing in trail.swings if swing.to.first.time >= start)
             kept[path] = replace(trail, switches=switches, swings=swings)
     return kept

@@ -11,6 +11,7 @@
 | `billing`  | the side that its toggle shows, or `unknown`; `saving` is the percent that it cites|
 | `footnote` | `annually`, where a note says that all its prices are billed so                    |
 | `discount` | the percentages that it says are off, other than for paying by the year            |
+| `audience` | whom its main heading says that it is for, such as `nonprofits`                    |
 | `choice`   | what the tabs, menus and sliders above its prices are set to, one on each line     |
 """
 
@@ -72,7 +73,9 @@ def price_context(fetched: Page, page: PageModel, price: Line | None = None) -> 
     lines = (*page.lines, *page.asides_with(TELLING))
     shown = [line for line in lines if len(line.text) < LONGEST_NOTE and not line.marks & HIDDEN]
     found = context_of(fetched, page.language) | _tax(shown, price)
-    return found if price else found | _toggle(shown) | _footnote(shown) | _discount(shown) | _choice(page)
+    if price:
+        return found
+    return found | _toggle(shown) | _footnote(shown) | _discount(shown) | _choice(page) | _audience(page)
 
 
 def currency_of(page: PageModel, currencies: Iterable[str | None]) -> Context:
@@ -125,6 +128,11 @@ def _discount(shown: list[Line]) -> Context:
     said = (line.lower for line in shown if "%" in line.text and words.BARGAINS.within(line.folded))
     shares = {share for text in said if not words.ANNUAL_SIDE.within(text) for share in SHARE.findall(text)}
     return {"discount": " ".join(sorted(shares)).replace(",", ".")} if shares else {}
+
+
+def _audience(page: PageModel) -> Context:
+    said = words.FAVOURED.pattern.search(" ".join(line.folded for line in page.title))
+    return {"audience": said[0]} if said else {}
 
 
 def _choice(page: PageModel) -> Context:

@@ -32,6 +32,7 @@ CAME = {
     "billing": "with another billing side",
     "footnote": "with another note on how its prices are billed",
     "discount": "with another percentage off",
+    "audience": "for other buyers",
     "choice": "with a tab, menu or slider set otherwise",
 }
 ALSO_TAXED = ("unexplained_change", "shipping_changed")
@@ -116,6 +117,8 @@ def _cause(finding: Finding, old: Context, sides: Sides) -> tuple[str, bool]:
         return "footnote", False
     if _by_discount(finding.old.amount, finding.new.amount, old, new):
         return "discount", False
+    if old.get("audience") != new.get("audience") and ("audience" in new) == (finding.new.amount < finding.old.amount):
+        return "audience", False
     return "choice" if _chose_otherwise(old, new) else "", False
 
 

@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 
-from tracker.detect.check.align import Edit, Lines, align, amounts_in, words_in
+from msgspec.structs import replace
+
+from tracker.detect.check.align import Edit, Lines, align, amounts_in, is_about, words_in
 from tracker.detect.check.claims import borne_out
 from tracker.detect.check.context import is_other_side
 from tracker.detect.check.explained import Explained
@@ -20,6 +22,7 @@ LARGEST_FACTOR = 20  # between two prices of one thing
 SAME_NOTICE = 0.7  # the share of its words that a reworded notice keeps
 QUOTED = 100  # characters of a line in a summary
 UNREAD = "amounts changed in the page's text, and the reading does not say what they are the price of"
+WAY_GONE = "the page has no such prices now, and no toggle that could hide them"
 NOTICE = "the page has a new notice that prices will change"
 
 Namesakes = dict[object, list[PriceLine]]
@@ -27,7 +30,7 @@ Namesakes = dict[object, list[PriceLine]]
 
 def unread_moves(comparison: Comparison, sides: Sides) -> list[Finding]:
     edits, rest = align(sides.old.lines, sides.new.lines)
-    findings = list(_notices(sides))
+    findings = [*_notices(sides), *_ways_to_pay_gone(rest, sides)]
     if not edits and not rest.new:
         return findings
     explained, namesakes = (
@@ -51,6 +54,23 @@ def _strays(rest: Edit, sides: Sides) -> list[Edit]:
     was, now = amounts_in(rest.old), amounts_in(rest.new)
     fresh = now - amounts_in(sides.old.lines) or was - amounts_in(sides.new.lines)
     return [rest] if was - now and now - was and fresh and not is_other_side(rest, sides) else []
+
+
+def _ways_to_pay_gone(rest: Edit, sides: Sides) -> Iterator[Finding]:
+    """The plans' comparer keeps a price that is not shown, since a toggle usually hides it. Here there is none."""
+    ways = set(map(_way_to_pay, sides.new.lines.values()))
+    if sides.refused or rest.new or "billing" in sides.new.context:
+        return
+    names = [plan.name for plan in sides.new.items.values() if plan.prices]
+    for way in {"month", "year"} - ways if ways & {"month", "year"} else ():
+        lines = {key: line for key, line in rest.old.items() if _way_to_pay(line) == way}
+        if gone := {key: line for key, line in lines.items() if any(is_about(line, name) for name in names)}:
+            found = unexplained([Edit(gone, {})])
+            yield replace(found, summary=f"no longer shows prices for paying by the {way}", review=WAY_GONE)
+
+
+def _way_to_pay(line: PriceLine) -> str | None:
+    return None if line.metered else "year" if line.billed == "annually" else line.per
 
 
 def _terms(line: PriceLine) -> object:

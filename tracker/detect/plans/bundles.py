@@ -21,7 +21,16 @@ NAMED_FEATURES = 3  # in the summary of a rewrite
 
 def bundle(comparison: Comparison, sides: Sides) -> Comparison:
     findings = bundled(comparison.findings, sides.new.items)
-    return replace(comparison, findings=tuple(without_stale_price(found, sides) for found in findings))
+    told = (with_group(without_stale_price(found, sides), sides) for found in findings)
+    return replace(comparison, findings=tuple(told))
+
+
+def with_group(finding: Finding, sides: Sides) -> Finding:
+    """Where a page's products each have a Pro, say whose it is."""
+    plan = sides.new.items.get(finding.item) or sides.old.items.get(finding.item)
+    if plan and plan.group and finding.facts[0].section == "items":
+        return replace(finding, summary=f"{finding.summary}, under “{plan.group}”")
+    return finding
 
 
 def without_stale_price(finding: Finding, sides: Sides) -> Finding:

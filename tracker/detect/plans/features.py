@@ -10,6 +10,7 @@ from tracker.detect.plans.pairing import Pair, Plans, cheapest, dearer, inherite
 from tracker.detect.plans.prices import mention
 from tracker.detect.plans.wording import (
     denied,
+    is_drawback,
     is_feature,
     label_of,
     listed,
@@ -19,7 +20,7 @@ from tracker.detect.plans.wording import (
     reworded,
     words,
 )
-from tracker.model.findings import Fact, Finding, Hold
+from tracker.model.findings import Fact, Finding, Hold, Severity
 from tracker.model.items import Limit, Plan
 
 WHOLE_LIST = 3  # so many features that fill an empty card, or leave it empty, have only moved on the page
@@ -160,7 +161,8 @@ def losses(feature: str, edits: Sequence[CardEdit]) -> tuple[Fact, ...]:
 
 
 def feature_added(feature: str, plan: Plan, facts: tuple[Fact, ...]) -> Finding:
-    return Finding("feature_added", "minor", plan.name, f"added “{feature}” to {plan.name}", facts, new=feature)
+    severity: Severity = "major" if is_drawback(feature) else "minor"
+    return Finding("feature_added", severity, plan.name, f"added “{feature}” to {plan.name}", facts, new=feature)
 
 
 def feature_removed(feature: str, pair: Pair, before: Plans, plans: Plans, facts: tuple[Fact, ...]) -> Finding:
@@ -172,4 +174,5 @@ def feature_removed(feature: str, pair: Pair, before: Plans, plans: Plans, facts
         named = mention(nearest, before)
         summary = f"moved “{feature}” from {plan.name} to a dearer plan{named and ', ' + named}"
         detail = {"moved_to": nearest.name if named else None}
-    return Finding("feature_removed", "major", plan.name, summary, facts, old=feature, detail=detail)
+    severity: Severity = "minor" if is_drawback(feature) else "major"
+    return Finding("feature_removed", severity, plan.name, summary, facts, old=feature, detail=detail)

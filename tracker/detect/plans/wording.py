@@ -33,6 +33,12 @@ RESTRICTION = re.compile(
     r"|\b(?:only|limited|partial|fair use|coming soon)\b",
     re.I,
 )
+DRAWBACK = re.compile(
+    r"(?i)(?:(?:includes?|with|shows?|contains|supported by) )?(?:(?:occasional|some|banner) )?(?:ads|advertising)"
+    r"|ad[ -]supported|(?:(?:includes?|with) (?:\w+ )?|(?:exports?|videos?|images?) (?:have|with) (?:a )?)watermarks?"
+    r"|watermark(?:ed \w+|s? on .*)|(?:includes?|with|shows?) (?!custom|your|own)\w+ branding"
+    r"|(?:no|without) (?:api|support|sla)\b.*"
+)
 SHARED_BY = re.compile(r"\bper (?!month|day|year)\w+", re.I)
 FIGURE = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
 REWORDED = "it may be another wording of"  # opens the reason to hold such a change
@@ -41,6 +47,11 @@ REWORDED = "it may be another wording of"  # opens the reason to hold such a cha
 def is_feature(text: str) -> bool:
     """Say whether it is news that this line came or went."""
     return bool(squeezed(text)) and not NOT_A_FEATURE.search(text)
+
+
+def is_drawback(text: str) -> bool:
+    """Say whether a line names what a buyer puts up with, so that a plan is the better for losing it."""
+    return bool(DRAWBACK.fullmatch(text.strip(" .")))
 
 
 @lru_cache(maxsize=8192)

@@ -11,6 +11,7 @@ from tracker.model.text import fold
 from tracker.page import words
 
 SEAT_COUNT = rf"(\d{{1,4}})[ -](?:[a-z]+ )?{words.SEAT.source}"  # slow to compile, and seldom needed
+PRICE_FOR_SEVERAL = re.compile(r"[$€£] ?[\d.,]+\D{0,14}(?:/|per|for(?: up to)?) ?\d")  # "$20 a month for 5 users"
 LONGEST_REMARK = 100
 
 
@@ -72,5 +73,6 @@ def _min_seats(remarks: list[str]) -> int | None:
 
 
 def _included_seats(remarks: list[str]) -> int | None:
-    stated = (seats for text in remarks if "inclu" in text or "inklu" in text if (seats := re.search(SEAT_COUNT, text)))
+    said = (text for text in remarks if "inclu" in text or "inklu" in text or PRICE_FOR_SEVERAL.match(text))
+    stated = (seats for text in said if (seats := re.search(SEAT_COUNT, text)))
     return next((int(seats[1]) for seats in stated if not re.search("free|guest|lite|view", seats[0])), None)
