@@ -11,6 +11,7 @@ from tracker import rules
 from tracker.detect.check.align import align
 from tracker.detect.compare import compare
 from tracker.model.findings import Sides, Version
+from tracker.model.items import FURTHER_AMOUNT
 from tracker.model.kinds import Policy
 from tracker.model.reading import Options, Page
 
@@ -58,13 +59,31 @@ def test_a_move_that_the_text_does_not_bear_out_is_held(old, new, reason):
     assert reason in move.review
 
 
-def test_whatever_is_found_of_a_plan_in_doubt_is_held():
-    new = read(pricing(45, starter=15))
-    new = replace(new, items=new.items | {"pro": replace(new.items["pro"], doubts=("two prices",))})
+def doubted(html, doubt):
+    page = read(html)
+    return replace(page, items=page.items | {"pro": replace(page.items["pro"], doubts=(doubt,))})
+
+
+def test_what_is_found_of_a_plan_in_doubt_is_held():
+    new = doubted(pricing(45, starter=15).replace("$45", "For most teams just $45"), "two prices")
     assert {each.subject: "two prices" in each.review for each in found(pricing(), new)} == {
         "Pro": True,
         "Starter": False,
     }
+
+
+def test_a_doubt_holds_no_move_that_the_lines_alone_would_tell():
+    [rise] = found(pricing(), doubted(pricing(45), "it may be no plan"))
+    assert (rise.type, rise.review) == ("price_increased", "")
+
+
+@pytest.mark.parametrize(("doubt", "held"), [(FURTHER_AMOUNT, False), ("it may be no plan", True)])
+def test_a_doubt_about_an_amount_holds_no_lost_feature(doubt, held):
+    old, new = pricing(features=("Audit log", "Webhooks")), pricing(features=("Webhooks",))
+    before = Version(read(old), lambda: Page(old.encode()))
+    after = Version(doubted(new, doubt), lambda: Page(new.encode()))
+    [loss] = compare("plans", Sides.between(before, after, Policy())).findings
+    assert bool(loss.review) == held
 
 
 def test_a_snapshot_from_before_there_were_lines_is_a_baseline_for_them():
@@ -88,6 +107,11 @@ def test_lines_are_paired_by_their_words_and_not_their_place():
 MOVED = {
     "a bare number": table(("Storage", "{}"), ("Egress", "7"), head="Fee"),
     "a commission": "<p>We charge a fee of {}% on each payment that you take.</p>",
+    "a share in other words": "<p>We keep {}% of every ticket that you sell through the platform.</p>",
+    "a price in credits": "<p>Each image costs {} credits.</p>",
+    "a rate before a tooltip's mark": "<p>Extra storage ${} per GB <span>?</span></p>",
+    "a rate under a heading of savings": "<h2>Savings plans</h2><p>Three years: ${} per hour</p>",
+    "a rate in an example": "<p>For example buckets, like all others, we ask ${} per GB.</p>",
     "a tooltip": "<p>Seats <span role=tooltip>Each further seat is ${} a month</span></p>",
     "a grid with no heads": "<div><div>Seats</div><div>$10</div><div>${}</div><div>$12</div></div>",
     "the second amount of a line": "<p>Backups are $12 for the first disk, and ${} for every other.</p>",
@@ -137,6 +161,9 @@ NO_PRICES = [
     "<p>Customers saved ${}M last year</p>",
     "<p>Save ${} a year</p>",
     "<p>Get ${} in free credits</p>",
+    "<p>Save ${} per hour</p>",
+    "<p>Builds are {}% faster</p>",
+    "<p>{} credits per month</p>",
     "<p>Sparen Sie {} €</p>",
     "<blockquote>It costs us ${} a week less.</blockquote>",
     "<p>For example, a team of three pays ${} in its first month.</p>",

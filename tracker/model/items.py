@@ -90,6 +90,11 @@ class Plan(Value, frozen=True, omit_defaults=False):
         return {price.amount for price in prices} | ({Decimal(0)} if self.pricing == "free" else set())
 
 
+# A plan's doubts that concern only its prices.
+ANOTHER_PRICE = "one of its prices may be that of something else"
+FURTHER_AMOUNT = "its card shows a further amount that no term explains"
+
+
 class Clause(Value, frozen=True):
     heading: str
     text: str

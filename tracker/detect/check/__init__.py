@@ -5,6 +5,7 @@
 | `align`     | pairs the price lines of two pages                                   |
 | `claims`    | holds the findings about prices that the lines do not bear out       |
 | `unread`    | finds the lines that moved with no finding, and notices of new prices|
+| `names`     | says what the lines alone would call a price that moved              |
 | `explained` | knows which of those the readers have dealt with                     |
 | `words`     | checks claims that something came or went, with `page_text`          |
 | `offers`    | applies `claims` and `unread` to a product page                      |

@@ -9,8 +9,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from tracker.detect.check.align import align, is_about, words_in
+from tracker.detect.check.names import Names
+from tracker.detect.plans.pairing import bare_name
 from tracker.model.change_types import MOVES, PRICE_MOVES, Trait, types_with
 from tracker.model.findings import Comparison, Finding, Hold, Sides
+from tracker.model.items import ANOTHER_PRICE, FURTHER_AMOUNT
 from tracker.model.money import format_amount
 from tracker.model.snapshot import PriceLine, Snapshot
 from tracker.page import words
@@ -150,9 +153,19 @@ class PlanClaims(Claims):
         return any(0 < price.amount < paid.amount and price.per == paid.per for plan in others for price in plan.prices)
 
     def doubts(self, finding: Finding) -> list[str]:
+        """A doubt about an amount holds no news of features. None holds a move that the lines alone would tell."""
         fact = finding.facts[0]
         plans = (self.sides.old.items.get(fact.former or fact.item), self.sides.new.items.get(fact.item))
-        return sorted({doubt for plan in plans if plan and fact.section == "items" for doubt in plan.doubts})
+        doubts = {doubt for plan in plans if plan and fact.section == "items" for doubt in plan.doubts}
+        if fact.field == "features":
+            doubts -= {ANOTHER_PRICE, FURTHER_AMOUNT}
+        return [] if doubts and finding.type in PRICE_MOVES and self.lines_tell(finding) else sorted(doubts)
+
+    def lines_tell(self, move: Finding) -> bool:
+        before, after = self.sides.before(move).snapshot.lines, self.sides.new.lines
+        names, amounts = Names(before, after), (move.old.amount, move.new.amount)
+        edits = (edit for edit in align(before, after).edits if amounts in edit.moves())
+        return any(bare_name(names.sure_of(edit)) == bare_name(move.subject) for edit in edits)
 
     def oddity(self, finding: Finding, former: str) -> str | None:
         if self.is_odd_zero(finding):

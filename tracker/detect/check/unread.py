@@ -1,15 +1,15 @@
 """Price lines that moved where the readers have no finding: told if their name is sure, and otherwise held."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 
 from msgspec.structs import replace
 
-from tracker.detect.check.align import Edit, Lines, align, amounts_in, is_about, words_in
+from tracker.detect.check.align import Edit, align, amounts_in, is_about, words_in
 from tracker.detect.check.claims import borne_out
 from tracker.detect.check.context import is_other_side
 from tracker.detect.check.explained import Explained
+from tracker.detect.check.names import Names
 from tracker.model.change_types import ChangeType
 from tracker.model.findings import Comparison, Fact, Finding, Severity, Sides
 from tracker.model.money import Price, format_amount, format_percent, format_price, percent_change
@@ -18,14 +18,11 @@ from tracker.model.snapshot import PriceLine
 from tracker.model.text import count, shorten
 from tracker.page import words
 
-LARGEST_FACTOR = 20  # between two prices of one thing
 SAME_NOTICE = 0.7  # the share of its words that a reworded notice keeps
 QUOTED = 100  # characters of a line in a summary
 UNREAD = "amounts changed in the page's text, and the reading does not say what they are the price of"
 WAY_GONE = "the page has no such prices now, and no toggle that could hide them"
 NOTICE = "the page has a new notice that prices will change"
-
-Namesakes = dict[object, list[PriceLine]]
 
 
 def unread_moves(comparison: Comparison, sides: Sides) -> list[Finding]:
@@ -33,16 +30,13 @@ def unread_moves(comparison: Comparison, sides: Sides) -> list[Finding]:
     findings = [*_notices(sides), *_ways_to_pay_gone(rest, sides)]
     if not edits and not rest.new:
         return findings
-    explained, namesakes = (
-        Explained(comparison, sides, edits),
-        (_namesakes(sides.old.lines), _namesakes(sides.new.lines)),
-    )
+    explained, names = Explained(comparison, sides, edits), Names(sides.old.lines, sides.new.lines)
     held = _strays(explained.without_known(rest), sides)
     for edit in edits:
         if is_other_side(edit, sides) or explained.covers(edit):
             continue
         ours = all(map(explained.is_own, edit.new.values())) and not explained.will_be_read(edit)
-        if name := ours and _sure_name(edit, namesakes):
+        if name := ours and names.sure_of(edit):
             findings.append(_move(edit, name))
         else:
             held.append(edit)
@@ -71,36 +65,6 @@ def _ways_to_pay_gone(rest: Edit, sides: Sides) -> Iterator[Finding]:
 
 def _way_to_pay(line: PriceLine) -> str | None:
     return None if line.metered else "year" if line.billed == "annually" else line.per
-
-
-def _terms(line: PriceLine) -> object:
-    return words_in(line.name), line.per or words_in(line.unit), line.billed, line.currency
-
-
-def _namesakes(lines: Lines) -> Namesakes:
-    found: Namesakes = defaultdict(list)
-    for line in lines.values():
-        if line.name:
-            found[_terms(line)].append(line)
-    return found
-
-
-def _sure_name(edit: Edit, namesakes: tuple[Namesakes, Namesakes]) -> str:
-    """Return the name under which each page has just one amount on these terms. It may take a heading to say which."""
-    lines = [*edit.old.values(), *edit.new.values()]
-    line, amounts = lines[-1], amounts_in(edit.old) | amounts_in(edit.new)
-    if not line.name or any(each.struck or _terms(each) != _terms(line) for each in lines):
-        return ""
-    if len(amounts) != 2 or min(amounts) * LARGEST_FACTOR < max(amounts):
-        return ""
-    for label in ("", *(label for label in line.labels if label not in line.name)):
-        if all(_has_one_amount(side[_terms(line)], label) for side in namesakes):
-            return f"{label}, {line.name}".removeprefix(", ")
-    return ""
-
-
-def _has_one_amount(lines: list[PriceLine], label: str) -> bool:
-    return len({line.amounts[0] for line in lines if not label or label in line.labels}) == 1
 
 
 def _move(edit: Edit, name: str) -> Finding:

@@ -14,6 +14,7 @@ from tracker.extract.plans.rows import Row, odds
 from tracker.extract.plans.taught import is_among
 from tracker.extract.plans.weights import explain, score
 from tracker.extract.weights import NARROW, Features
+from tracker.model.items import ANOTHER_PRICE, FURTHER_AMOUNT
 from tracker.page.marks import HIDDEN
 
 EXPLAINED = 4  # amounts on a card, and cards that were left out
@@ -51,9 +52,9 @@ def _about_its_prices(draft: Draft) -> Iterator[str]:
     amounts = {0, *(price.amount for price in draft.prices)}
     for mention, features in amounts_on(draft.cards[0]) if draft.own else ():
         if (mention.line, mention.amount) in kept and score("amount", features) < NARROW:
-            yield "one of its prices may be that of something else"
+            yield ANOTHER_PRICE
         elif mention.amount not in amounts and _is_unexplained(mention, features):
-            yield "its card shows a further amount that no term explains"
+            yield FURTHER_AMOUNT
 
 
 def _is_unexplained(mention: Mention, features: Features) -> bool:

@@ -14,7 +14,7 @@ from zlib import crc32
 from msgspec.structs import replace
 
 from tracker.extract.plans.billing import side_in
-from tracker.extract.plans.figures import loose_figure
+from tracker.extract.plans.figures import figures_on, is_rate
 from tracker.extract.plans.prices import names_a_meter, which_dollar
 from tracker.extract.plans.terms import billing_in, is_terms, own_terms, period_in, spare_words, term_lines
 from tracker.model.money import Billing, exact, format_amount
@@ -27,12 +27,10 @@ from tracker.page.context import currency_of, price_context
 from tracker.page.lines import Line
 from tracker.page.marks import ANNUAL, ASIDE, HIDDEN, MONTHLY, OLD, SIDE, spelled
 from tracker.page.model import PageModel
-from tracker.page.money import DIGIT, HAS_SYMBOL, NUMBER, Money, has_sign, parse_amount
-from tracker.page.paid import is_paid
+from tracker.page.money import DIGIT, HAS_SYMBOL, Money, has_sign, parse_amount
 from tracker.page.tables import Cell
 
 LONGEST_LABEL = 80
-LONGEST_NAME = 40
 SHORTEST_NOTICE, LONGEST_NOTICE = 8, 200
 REACH = 60  # characters kept on each side of the amounts in a long line
 TITLE_WITHIN = 3  # lines from the top of a box
@@ -40,8 +38,6 @@ CARD_WITHIN = 6  # lines from a card's heading to its price
 BOXES_UP = 6
 
 HIDDEN_SIDES: dict[int, Billing] = {HIDDEN | MONTHLY: "monthly", HIDDEN | ANNUAL: "annually"}
-PERCENTAGE = re.compile(r"(\d+(?:[.,]\d+)?) ?%")
-FIGURE = re.compile(rf"({NUMBER.pattern})(?: ?/.{{1,30}})?")
 NO_CENTS = re.compile(r"(?<=\d)[.,]00(?!\d)")
 WORD = re.compile(r"[^\W_]+|¤")
 COUNTS = re.compile(r".*\d[kKM+]? |(?:\S+ ){4}")  # a quantity or a phrase, and so no name
@@ -61,15 +57,12 @@ def with_lines(reading: Reading, fetched: Page, page: PageModel) -> Reading:
 
 
 def _price_lines(page: PageModel, shown: list[Line], rates: Container[Decimal]) -> dict[str, PriceLine]:
-    """A bare number is a price if it is among `rates`. Lines that read the same are one."""
+    """Lines that read the same are one."""
     found: dict[str, list[PriceLine]] = defaultdict(list)
     for line in shown:
-        if (DIGIT.search(line.folded) or words.GRATIS.fills(line.folded)) and (amounts := _amounts(page, line, rates)):
-            for key, priced in _keyed(page, line, amounts):
-                found[key].append(priced)
-        elif DIGIT.search(line.text) and not page.money_on(line) and (figure := loose_figure(page, line)):
-            for key, priced in _keyed(page, line, [figure]):
-                found[key].append(replace(priced, name="", unit=""))
+        if (figures := figures_on(page, line, rates)).found:
+            for key, priced in _keyed(page, line, figures.found):
+                found[key].append(priced if figures.sure else replace(priced, name="", unit=""))
     return {
         f"{key} x{len(twins)}".removesuffix(" x1"): replace(min(twins, key=lambda twin: twin.text), times=len(twins))
         for key, twins in found.items()
@@ -97,42 +90,6 @@ def _is_testimonial(line: Line) -> bool:
     """A manual sets its notes as quotations too, but those name a rate."""
     quoted = line.element.xpath("ancestor-or-self::blockquote")
     return bool(quoted) and not names_a_meter(line.lower)
-
-
-def _amounts(page: PageModel, line: Line, rates: Container[Decimal]) -> list[Money]:
-    """Return the amounts on a line that somebody pays. A number with no currency needs words that call it a price."""
-    if not DIGIT.search(line.text):
-        cell = page.cell_of(line)
-        return [Money(Decimal(0), None, 0, len(line.text))] if cell and cell.row_heads else []  # it says "Free"
-    found = page.money_on(line)
-    bare = list(_bare_numbers(page, line, alone=not found))
-    if bare and (any(money.amount in rates for money in bare) or _is_charge(page, line)):
-        found = sorted([*found, *bare], key=lambda money: money.start)
-    return [money for money in found if is_paid(line.lower, money)]
-
-
-def _bare_numbers(page: PageModel, line: Line, *, alone: bool) -> Iterator[Money]:
-    """Yield a line's percentages, or the one number that it consists of."""
-    figure = FIGURE.fullmatch(line.text) if alone else None
-    for number in [figure] if figure else PERCENTAGE.finditer(line.text) if "%" in line.text else ():
-        if (amount := parse_amount(number[1], page.currency, page.decimal_mark)) is not None:
-            yield Money(amount, page.currency if figure else PERCENT, number.start(), number.end(1 if figure else 0))
-
-
-def _is_charge(page: PageModel, line: Line) -> bool:
-    """Look at a cell's heads, or else at a percentage's own words and neighbours."""
-    if cell := page.cell_of(line):
-        near = [head.text for head in (*cell.row_heads, *cell.column_heads)]
-    elif "%" in line.text:
-        near = [
-            other.text
-            for other in page.lines[max(0, line.index - 2) : line.index + 2]
-            if len(other.text) < LONGEST_NAME
-        ]
-    else:
-        return "price" in line.element.get("class", "")
-    said = " ".join([line.text, *near * (len(line.text) < LONGEST_NAME)]).lower()
-    return bool(words.PRICED.within(said) or HAS_SYMBOL.search(said)) and not words.NO_FEE.within(said)
 
 
 def _labels(page: PageModel, line: Line) -> tuple[tuple[str, ...], str]:
@@ -185,8 +142,8 @@ def _may_be_title(other: Line, line: Line) -> bool:
 
 def _keyed(page: PageModel, line: Line, found: list[Money]) -> Iterator[tuple[str, PriceLine]]:
     labels, name = _labels(page, line)
-    fine = bool(found[0].amount * 100 % 1)  # no sum or saving runs to fractions of a cent
-    if not fine and any(words.UNPAID_LABEL.within(label.lower()) for label in labels):
+    rate = is_rate(line, found[0])
+    if not rate and any(words.UNPAID_LABEL.within(label.lower()) for label in labels):
         return
     text, said = _wording(page, line, found)
     lead, unit = said.partition("¤")[0], said.rpartition("¤")[2].strip()
@@ -201,7 +158,7 @@ def _keyed(page: PageModel, line: Line, found: list[Money]) -> Iterator[tuple[st
         unit=unit if plain and name and LETTER.search(unit) else "",
         per=period_in(said.split("¤")[1] or unit),
         billed=billing_in(said) or HIDDEN_SIDES.get(line.marks & (HIDDEN | SIDE)),
-        metered=found[0].currency == PERCENT or fine or names_a_meter(unit),
+        metered=found[0].currency == PERCENT or rate or names_a_meter(unit),
         hidden=bool(line.marks & (HIDDEN | ASIDE)),
         struck=bool(line.marks & OLD),
     )
