@@ -7,7 +7,9 @@ from decimal import Decimal
 import pytest
 
 from tests.rates import TOKENS, cards, read, said, table
+from tracker import rules
 from tracker.model.rates import Rate, format_rate, unit_price
+from tracker.model.reading import Options, Page
 
 PANEL = "<div role=tabpanel {}>{}</div>"
 PAGES = {
@@ -267,3 +269,18 @@ def test_a_rate_is_worded_for_readers(given, text):
 )
 def test_the_same_price_in_other_units_has_the_same_unit_price(one, other):
     assert unit_price(one) == unit_price(other)
+
+
+@pytest.mark.parametrize(
+    ("url", "around"),
+    [
+        ("https://docs.acme.co.uk/pricing", "{}"),
+        ("https://archive.example/2024/https://acme.example/pricing", "{}"),
+        ("", "<header><a href=/><img alt='Acme logo'></a></header>{}"),
+        ("", "{}<footer>© 2019–2026 Acme, Inc.</footer>"),
+    ],
+)
+def test_the_vendor_is_told_from_its_rivals_by_its_address_logo_or_copyright(url, around):
+    html = around.format(table("Provider|Price per GB", "Acme|$0.006", "Globex|$0.023", "Initech|$0.018"))
+    reading = rules.read("plans", Page(html.encode("utf-8-sig"), url), Options())
+    assert [rate.name for rate in reading.rates.values()] == ["Acme, Price per GB"]

@@ -8,6 +8,7 @@ text, classes and styles count.
 
 import re
 from collections.abc import Callable, Iterator
+from urllib.parse import urlsplit
 
 from lxml import etree
 from lxml.html import HtmlElement
@@ -38,7 +39,7 @@ BLOCK_EDGES = ((b" <div", b"<div"), (b"</div> ", b"</div>"), (b" <li>", b"<li>")
 
 
 def read_pared(fetched: Page, options: Options, reader: Callable[[HtmlElement, Page, Options], Reading]) -> Reading:
-    """Give a reader the pared tree, unless that is the known one. Of the page, it may use only `context_of`."""
+    """Give a reader the pared tree, unless that is the known one. Of the page, it may use only its host and context."""
     root = pared(fetched, options)
     markup = None if fetched.known_markup is None else markup_hash(root, fetched)
     if markup and markup == fetched.known_markup:
@@ -68,7 +69,7 @@ def markup_hash(root: HtmlElement, fetched: Page) -> str:
     markup = b" ".join(etree.tostring(root, encoding="utf-8").split())
     for spaced, tight in BLOCK_EDGES:
         markup = markup.replace(spaced, tight)
-    return sha256(canonical([context_of(fetched, None), ending]) + markup)[:HASH_LENGTH]
+    return sha256(canonical([context_of(fetched, None), urlsplit(fetched.url).hostname, ending]) + markup)[:HASH_LENGTH]
 
 
 def _above_the_content(root: HtmlElement) -> Iterator[HtmlElement]:

@@ -51,22 +51,22 @@ def _read(whole: HtmlElement, fetched: Page, options: Options) -> Reading:
     except UnreadableError as error:
         refused = Reading(refusal=wall(whole) or str(error))
         # Too many cards for plans may be a list of models or machines, whose prices must not move unseen.
-        return refused if options.fields else with_lines(with_rates(refused, page), fetched, page)
+        return refused if options.fields else with_lines(with_rates(refused, page, fetched.url), fetched, page)
     strategy, drafts = _with_declared(page, drafts, options)
     items = with_contents(page, finish(drafts, options, page.language), drafts)
     complete = not any(draft.blank for draft in drafts)
     if fault := _fault(drafts, items, options.plans):
         blocked = wall(whole)
         refused = Reading(items if complete else {}, refusal=blocked or fault)
-        return refused if blocked else with_lines(_with_own_rates(refused, page, drafts), fetched, page)
+        return refused if blocked else with_lines(_with_own_rates(refused, page, fetched.url, drafts), fetched, page)
     explanation = (f"strategy: {strategy}", *explained(drafts, rows))
     reading = Reading(items, complete, notes=tuple(notes(drafts, rows, options.plans)), explanation=explanation)
-    return with_lines(with_rates(reading, page, list(map(_as_shown, drafts))), fetched, page)
+    return with_lines(with_rates(reading, page, fetched.url, list(map(_as_shown, drafts))), fetched, page)
 
 
-def _with_own_rates(refused: Reading, page: PricingPage, drafts: list[Draft]) -> Reading:
+def _with_own_rates(refused: Reading, page: PricingPage, url: str, drafts: list[Draft]) -> Reading:
     awaited = any(draft.blank and tier_of(draft.name, {}) for draft in drafts)  # rates must not hide the remedy
-    return refused if awaited else with_rates(refused, page)
+    return refused if awaited else with_rates(refused, page, url)
 
 
 def _as_shown(draft: Draft) -> Shown:

@@ -4,7 +4,7 @@
 |----------------------------|-----------------------------------------------------------------|
 | `amounts`, `bare`, `units` | lines → money, percentages and bare numbers, with their words   |
 | `labels`, `boxes`, `cells` | an amount → the headings, tab, row, column and title over it    |
-| `sense`                    | all of those → whether it is charged, and whether it is metered |
+| `sense`, `rivals`          | all of those → whether it is charged, and whether it is metered |
 | `names`                    | all of those → a name and a key that tell it from the others    |
 """
 
@@ -20,7 +20,8 @@ from tracker.extract.rates.boxes import Boxes
 from tracker.extract.rates.cells import Cells
 from tracker.extract.rates.labels import Path, is_tabular
 from tracker.extract.rates.names import keyed, labels_of, name_of, own_words, without_repeats
-from tracker.extract.rates.sense import is_charged, is_other_money, is_prose, kind_of, rivals_among
+from tracker.extract.rates.rivals import rivals_among
+from tracker.extract.rates.sense import is_charged, is_other_money, is_prose, kind_of
 from tracker.extract.rates.units import billing_in, unit_within
 from tracker.model.rates import Rate
 from tracker.model.reading import Reading
@@ -77,9 +78,9 @@ def _seat_in(unit: str) -> str:
     return "seat" if words.ANY_SEAT.fills(named) else named
 
 
-def with_rates(reading: Reading, page: PageModel, plans: Sequence[Shown] = ()) -> Reading:
+def with_rates(reading: Reading, page: PageModel, url: str, plans: Sequence[Shown] = ()) -> Reading:
     """Add the page's rates to a reading of its plans. Where those were refused, every price is a rate."""
-    rates = _rates(page, Plans(plans))
+    rates = _rates(page, url, Plans(plans))
     if not (rates and reading.refusal):
         return replace(reading, rates=rates)
     cause, _, remedy = reading.refusal.partition("; ")
@@ -87,12 +88,12 @@ def with_rates(reading: Reading, page: PageModel, plans: Sequence[Shown] = ()) -
     return replace(reading, rates=rates, refusal=f"{cause}, though {count(len(rates), 'rate')} can be read; {advice}")
 
 
-def _rates(page: PageModel, plans: Plans) -> dict[str, Rate]:
+def _rates(page: PageModel, url: str, plans: Plans) -> dict[str, Rate]:
     found = find_amounts(page, plans.own)
     cells = Cells(Boxes(page, found, plans.names))
     amounts = [amount for on_line in found.values() for amount in on_line if not is_other_money(amount)]
     paths = {line: cells.path_of(line) for line in dict.fromkeys(amount.line for amount in amounts)}
-    rivals = rivals_among(paths, page)
+    rivals = rivals_among(paths, page, url)
     rates = (_rate(amount, paths[amount.line], plans) for amount in amounts if amount.line not in rivals)
     return keyed(without_repeats(list(filter(None, rates))))
 

@@ -7,19 +7,15 @@ from typing import Literal
 from tracker.extract.rates.amounts import Amount
 from tracker.extract.rates.labels import Label, Path, is_tabular
 from tracker.extract.rates.units import is_metered
-from tracker.extract.walls import TITLE_PARTS
 from tracker.model.rates import PERCENT
-from tracker.model.text import fold
 from tracker.page import words
-from tracker.page.lines import Line, lower
+from tracker.page.lines import lower
 from tracker.page.marks import OLD
-from tracker.page.model import PageModel
 
 LARGEST = {PERCENT: 35, "USD": 10**6 - 1, "EUR": 10**6 - 1, "GBP": 10**6 - 1}  # more is a statistic
 SHORT_LINE, LONG_LINE = 12, 100  # words, and characters; more make a sentence
 NEAR = 4  # words beside an amount that say what it is
 ARITHMETIC = re.compile(r"[×*].{1,60}=|\w (?:[×*]|x(?= [$€£]| \d+ mo)) [$€£]?\.?\d")
-HOST = re.compile(r"//(?:www\.)?([\w-]+)")
 ADDED_UP = re.compile(r"% ?\+ ?\S{0,3} ?\d|\+ ?[\d.,]+ ?%")
 
 
@@ -93,22 +89,6 @@ def _is_elsewhere(label: Label, sure: bool) -> bool:
     if words.NOT_OURS.within(text) or (label.role in ("column", "title") and words.THEM.fills(text)):
         return True
     return not sure and (words.RECKONED.within(text) or (near and words.UNCHARGED.within(text)))
-
-
-def rivals_among(paths: dict[Line, Path], page: PageModel) -> set[Line]:
-    """Where the vendor's own name is a label, the amounts that have another name in its place are competitors'."""
-    brands = _brands(page) if paths else set()
-    named = [(line, path, n) for line, path in paths.items() for n, label in enumerate(path) if label.role != "section"]
-    places = {(path[:n], path[n + 1 :]) for _, path, n in named if path[n].line.folded in brands}
-    beside = ((line, path[n].line.folded) for line, path, n in named if places and (path[:n], path[n + 1 :]) in places)
-    return {line for line, name in beside if not (words.OURS.within(name) or any(map(name.count, brands)))}
-
-
-def _brands(page: PageModel) -> set[str]:
-    """Return what may be the vendor's name: the parts of the page's title, and the host that it gives as its own."""
-    addresses = page.root.xpath("head/meta[@property='og:url']/@content | head/link[@rel='canonical']/@href")
-    names = re.split(TITLE_PARTS, page.root.findtext("head/title", "")) + HOST.findall(str(addresses))
-    return {" ".join(words.PRICING_PAGE.strip(fold(name)).split()) for name in names} - {""}
 
 
 def _is_fee(amount: Amount, path: Path) -> bool:
