@@ -67,6 +67,7 @@ def under(heading, *lines):
     return f"<h2>{heading}</h2>{table(*lines)}"
 
 
+SIDES = ("Item|Price", "Input|$2/GB", "Output|$8/GB")
 BATCH = under("Batch", HEAD, "nova|$1|$4", "nova mini|$0.07|$0.30")
 QUIET = {
     "reordered": (table(*TOKENS), table(HEAD, VEGA, MINI, NOVA)),
@@ -74,6 +75,12 @@ QUIET = {
     "renamed and repriced": (table(HEAD, NOVA, VEGA), table(HEAD, "nova mini|$3|$9", VEGA)),
     "another band": (one("$5/GB", "First 10 TB"), one("$6/GB", "First 50 TB")),
     "a moved row": (under("Text", *TOKENS), under("Text", HEAD, NOVA, MINI) + under("Legacy", HEAD, VEGA)),
+    "another column": (table(*TOKENS), table(HEAD.replace("Output", "Training"), "nova|$2|$25", "vega|$1|$9")),
+    "another model's column": (
+        table("Item|nova-2|vega-1", "Input|$2/GB|$1/GB", "Cache|$1/GB|$1/GB", "Output|$8/GB|$3/GB"),
+        table("Item|nova-3|vega-1", "Input|$2/GB|$1/GB", "Cache|$1/GB|$1/GB", "Output|$9/GB|$3/GB"),
+    ),
+    "another model's title": (under("nova-2", *SIDES), under("nova-2 mini", SIDES[0], "Input|$1/GB", "Output|$4/GB")),
     "another region": (under("US East", *TOKENS), under("US West", HEAD, "nova|$3|$9", MINI, VEGA)),
     "a vanished table": (under("At once", *TOKENS) + BATCH, BATCH),
     "a table that loads": (BATCH, under("At once", *TOKENS) + BATCH),
@@ -105,6 +112,18 @@ def test_a_rearranged_page_is_no_news(folder, name):
             under("At once", *TOKENS) + BATCH.replace("$4", "$5"),
             "Batch, nova, Output",
         ),
+        (table(*TOKENS), under("Chat", HEAD, NOVA, MINI, "vega|$1|$4"), "Chat, vega, Output"),
+        (under("Chat", *TOKENS), under("Text", HEAD, NOVA, MINI, "vega|$1|$4"), "Text, vega, Output"),
+        (table(*TOKENS), table(HEAD, NOVA, MINI, "vega (beta)|$1|$4"), "vega (beta), Output"),
+        (table(*TOKENS), table(HEAD.replace("Output", "Text output"), "vega|$1|$4"), "vega, Text output"),
+        (table(*TOKENS), table(HEAD.replace("Output", "Reply"), NOVA, MINI, "vega|$1|$4"), "vega, Reply"),
+        (table(*TOKENS), table(HEAD.replace("tokens", "units"), NOVA, MINI, "vega|$1|$4"), "vega, Output"),
+        (
+            one("$1/month, $10/year"),
+            one("$2/month, $10/year").replace("Price", "Our price"),
+            "Reads, Our price (a month)",
+        ),
+        (one("2.9% + VAT"), one("3.4% + VAT"), "Reads"),
         (cards("50 GB egress, then $0.09/GB"), cards("20 GB egress, then $0.12/GB"), "Pro, egress"),
         (
             "<p>Acme Serverless Cache costs $0.15/GB, with no other charges at all.",

@@ -131,6 +131,40 @@ PAGES = {
         cards() + table("Projects|2|Unlimited|Unlimited", "Extra reads|-|$6 per 100k|$5 per 100k", head="td"),
         ["Pro, Extra reads: $6 per 100K", "Team, Extra reads: $5 per 100K"],
     ),
+    "a price with no currency": (table("Size|Cores|Price", "Oak|2|N 1.70"), ["Oak: 1.70"]),
+    "a unit note over whole numbers": (
+        "<p>(KRW/month)</p>" + table("Line|Near|Far", "Fibre|188,000|595,000"),
+        ["Fibre, Near: ₩188,000 a month", "Fibre, Far: ₩595,000 a month"],
+    ),
+    "a head apart from its rows": (
+        "<div><div><p>Item<p>Price in EUR</div><div><div><p>Rack<p>114</div><div><p>Power<p>9</div></div></div>",
+        ["Rack: €114", "Power: €9"],
+    ),
+    "thousandths": (
+        table("Size|Per hour|Per month", "Oak|0.149 €|110.796 €"),
+        ["Oak, Per hour: €0.149 an hour", "Oak: €110.796 a month"],
+    ),
+    "a column of labels beside one of amounts": (
+        "<div><div><p>Local:<p>Abroad:</div><div><p>$0.04 per minute<p>$0.07 per minute</div></div>",
+        ["Local: $0.04 a minute", "Abroad: $0.07 a minute"],
+    ),
+    "an indented list": (
+        "<blockquote><p>Linen: $10</p><p>Cleaning: $17</p><p>Wood: $6</p></blockquote>",
+        ["Linen: $10", "Cleaning: $17", "Wood: $6"],
+    ),
+    "a rival in a sentence": (
+        "<p>Runners: $0.002/min here vs. $0.008/min on Globex</p>",
+        ["Runners, here: $0.002 a minute"],
+    ),
+    "one price for two things": (
+        table("Item|Price", "Voices|$0.02/minute")
+        + "<h3>Platform</h3><p>We also charge $0.02 per minute, however many calls are made at once.</p>",
+        ["Voices: $0.02 a minute", "Platform: $0.02 a minute"],
+    ),
+    "on top of a plan's price": (
+        cards().replace("$20</b> per month", "$20</b> per month + $1 per user per month"),
+        ["Pro, user: $1 a user a month"],
+    ),
     "a table in a cell": (
         cards()
         + table("|Free|Pro|Team", "Guests|-|-|" + table("1-50\t$8/month", "51-250\t$6/month", head="td", by="\t")),

@@ -41,6 +41,7 @@ from tracker.page.pieces import ENDINGS, LEADING_SIGNS
 MAX_DEPTH = 600  # browsers give up at 512
 LONGEST_LINE = 2000  # characters; a longer paragraph goes on in further lines
 MAX_CARD_LINKS = 7  # a header or footer with more is the site's, not a card's
+QUOTED_AMOUNTS = 2  # the most that a customer is quoted with
 MAX_CONTROL_LINES = 3  # what is "active" and has more is a panel or a card, and no tab or button
 
 UNREAD = frozenset(
@@ -331,6 +332,8 @@ def _is_aside(element: HtmlElement, marks: int) -> bool:
     if marks & MENU:
         few_links = next(islice(element.iter("a"), MAX_CARD_LINKS, None), None) is None
         return not (few_links and element.tag in ("header", "footer")) and not HAS_SYMBOL.search(element.text_content())
+    if element.tag == "blockquote" and len(HAS_SYMBOL.findall(element.text_content())) > QUOTED_AMOUNTS:
+        return False  # it only indents a list of prices
     opener = any(name == "title" or "tip" in name or "toggle" in name for name in element.attrib)
     return not opener and next(element.iter("h2", "h3"), None) is None and bool(marks & BUBBLE or _is_tooltip(element))
 

@@ -20,7 +20,7 @@ from tracker.page.headings import headings_over
 from tracker.page.language import custom, language_of
 from tracker.page.lines import Box, Line, Walk
 from tracker.page.marks import ASIDE, INHERITED, marks_of, ticked_labels
-from tracker.page.money import DIGIT, Money, find_money
+from tracker.page.money import DIGIT, HAS_SYMBOL, Money, find_money
 from tracker.page.signs import dollar_noted_in
 from tracker.page.style import style_marks
 from tracker.page.tables import TABLES, Cell, Table, join_fixed_heads, role_of
@@ -28,6 +28,7 @@ from tracker.page.tree import narrow
 
 SAMPLED_LINES = 25  # that tell the page's language
 COMMON_SHARE = 0.03  # bullets have fewer of a language's commonest words than prose has
+THOUSANDTHS = re.compile(r"0[.,](?<![\d.,]0.)(?=\d{3})")
 SIMPLIFIED_CHINESE = re.compile("[价费购业务]")
 
 
@@ -108,7 +109,10 @@ class PageModel:
 
     @cached_property
     def decimal_mark(self) -> str | None:
-        """Return `.` or `,` as the page's language has it, or None if that is unknown."""
+        """Return the `mark` that `find_money` takes: by the page's own prices, else by its language, else None."""
+        fine = ((found[0], line) for line in self.figures if (found := THOUSANDTHS.search(line.text)))
+        if len(shown := {start for start, line in fine if HAS_SYMBOL.search(line.text)}) == 1:
+            return shown.pop()
         return custom(words.DECIMAL_MARK, self.tag if self.tag[:2] == self.language else self.language or "")
 
     @cached_property

@@ -2,7 +2,8 @@
 
 Every function takes two hints. `currency` settles signs that currencies share, and never overrules a plain one.
 `mark` is the decimal mark of the text's language. It matters only where one mark stands before exactly three digits,
-as in `4.185`: any other spelling speaks for itself. `PageModel.money_on` supplies both.
+as in `4.185`: any other spelling speaks for itself. It is `0.` or `0,` where the page itself shows thousandths so,
+which settles the matter for any currency. `PageModel.money_on` supplies both.
 """
 
 import re
@@ -128,6 +129,8 @@ def has_sign(text: str) -> bool:
 
 def _decimal_mark(currency: str | None, mark: str | None, *, leads: bool) -> str | None:
     """Return the mark that is the decimal one before exactly three digits. `leads`: the sign stands first."""
+    if mark and mark[0] == "0":
+        return mark[1]
     if currency in DECIMAL_POINT:
         return None if mark == "," else "."
     # `1.480 €` on an English page and `€1,480` on a German one are foreign spellings, which the language cannot settle.

@@ -41,6 +41,7 @@ AFTER: Side = {
     "р.": "RUB", "грн": "UAH", "円": "JPY", "원": "KRW", "đ": "VND", "VNĐ": "VND", "DH": "MAD", "FCFA": "XOF",
     "тг": "KZT", "лв": "BGN", "б.р": "BYN", "дин": "RSD", "ден": "MKD", "сум": "UZS", "บาท": "THB", 'ש"ח': "ILS",
     "usd": "USD", "eur": "EUR", "euro": "EUR", "euros": "EUR", "Euro": "EUR", "Euros": "EUR", "reais": "BRL",
+    "US dollar": "USD", "US dollars": "USD", "美元": "USD", "美金": "USD", "ドル": DOLLARS,
 }  # fmt: skip
 HUNDREDTHS = frozenset({"¢", "cents", "p"})
 # Signs that are also words, as in "PHP 8", "TRY 30 DAYS" and "R2". They count only for the expected currency.
@@ -54,7 +55,7 @@ SYMBOL = f"[{''.join(sign for sign in AFTER if len(sign) == 1 and not sign.isalp
 # How a note may name the currency of a table's numbers.
 SPELLED_OUT = {
     "dollars": "$", "euros": "€", "VNĐ": "VND",
-    "美元": "USD", "日元": "JPY", "港元": "HKD", "港币": "HKD", "人民币": "CNY",
+    "美元": "USD", "日元": "JPY", "港元": "HKD", "港币": "HKD", "人民币": "CNY", "NTD": "TWD", "新台幣": "TWD",
 }  # fmt: skip
 DOLLAR_NAMES = {
     "Canadian": "CAD", "Australian": "AUD", "New Zealand": "NZD", "NZ": "NZD", "AU": "AUD", "Singapore": "SGD",

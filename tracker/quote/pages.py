@@ -9,7 +9,7 @@ from operator import itemgetter
 
 from tracker.detect.check.align import words_in
 from tracker.detect.plans.wording import squeezed
-from tracker.extract.plans.price_lines import FIGURE
+from tracker.extract.plans.figures import ALONE
 from tracker.extract.plans.terms import own_terms, term_lines
 from tracker.model.changes import Change
 from tracker.model.findings import Version
@@ -132,7 +132,7 @@ class Search(StoredPage):
             found[line] = {Decimal(0)} if words.FREE.fills(line.folded) else set()
             if figures := NUMBER.findall(line.text):
                 found[line] |= {abs(money.amount) for money in self.page.money_on(line)}
-                if "%" in line.text or FIGURE.fullmatch(line.text):
+                if "%" in line.text or ALONE.fullmatch(line.text):
                     found[line] |= {parse_amount(one, mark=mark) for one in figures for mark in ".,"}
         return found
 

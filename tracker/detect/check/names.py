@@ -17,6 +17,8 @@ class Names:
         line, amounts = lines[-1], amounts_in(edit.old) | amounts_in(edit.new)
         if not line.name or any(each.struck or _terms(each) != _terms(line) for each in lines):
             return ""
+        if _labels(edit.old) != _labels(edit.new):
+            return ""  # under another heading, the same row may be another thing's
         if len(amounts) != 2 or min(amounts) * LARGEST_FACTOR < max(amounts):
             return ""
         for label in ("", *(label for label in line.labels if label not in line.name)):
@@ -27,6 +29,10 @@ class Names:
 
 def _terms(line: PriceLine) -> object:
     return words_in(line.name), line.per or words_in(line.unit), line.billed, line.currency
+
+
+def _labels(lines: Lines) -> set[object]:
+    return {tuple(map(words_in, line.labels)) for line in lines.values()}
 
 
 def _has_one_amount(lines: list[PriceLine], label: str) -> bool:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tracker.detect.rates.listing import came_and_went
 from tracker.detect.rates.pairing import Rates, pair_rates
 from tracker.model.findings import Comparison, Fact, Finding, Sides
+from tracker.model.lists import group
 from tracker.model.money import format_percent, percent_change
 from tracker.model.rates import Rate, format_rate, format_rate_amount, format_unit, is_watched, measure, unit_price
 from tracker.model.text import count
@@ -45,16 +46,29 @@ def compare(comparison: Comparison, sides: Sides) -> Comparison:
 def moves(old: Rates, new: Rates, pairs: dict[str, str]) -> Iterator[Finding]:
     """A rate that a page shows in several places under one name is one finding."""
     facts: dict[tuple[str, str, Decimal], list[Fact]] = {}
+    same = synonyms([(old[former], new[key]) for key, former in pairs.items()])
     for key, rate in new.items():
-        if (former := pairs.get(key)) and has_moved(old[former], rate):
+        if (former := pairs.get(key)) and has_moved(in_unit_of(old[former], rate, same), rate):
             fact = Fact(key, value=old[former], former="" if former == key else former, section="rates")
             facts.setdefault((rate.name, format_rate(rate), old[former].amount), []).append(fact)
     shown = {(label, unit_price(rate)) for rate in new.values() for label in rate.labels} if facts else set()
-    for same in facts.values():
-        move = finding(same[0].value, new[same[0].item], tuple(same))
+    for twins in facts.values():
+        rate = new[twins[0].item]
+        move = finding(in_unit_of(twins[0].value, rate, same), rate, tuple(twins))
         stays = any((label, unit_price(move.old)) in shown for label in move.new.labels[:1])
         slipped = move.percent in (-99, -90, 900, 9900)
         yield replace(move, review=SLIPPED) if stays and slipped else move
+
+
+def synonyms(pairs: list[tuple[Rate, Rate]]) -> set[tuple[str, str]]:
+    """Return the units that were only reworded: they look unlike, yet half of their rates have kept their amounts."""
+    unlike = ((old, new) for old, new in pairs if old.amount and measure(old.unit)[1] != measure(new.unit)[1])
+    edits = group(unlike, lambda pair: (pair[0].unit, pair[1].unit))
+    return {units for units, some in edits.items() if 2 * sum(a.amount == b.amount for a, b in some) >= len(some)}
+
+
+def in_unit_of(old: Rate, new: Rate, same: set[tuple[str, str]]) -> Rate:
+    return replace(old, unit=new.unit) if (old.unit, new.unit) in same else old
 
 
 def has_moved(old: Rate, new: Rate) -> bool:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tracker.detect.check.page_text import PageText
 from tracker.detect.plans.wording import REWORDED
-from tracker.detect.rates.pairing import Rates, Words, all_words, words
+from tracker.detect.rates.pairing import Rates, Words, all_words, thing, words
 from tracker.model.findings import Comparison, Fact, Finding, Hold, Sides, Version
 from tracker.model.kinds import Policy
 from tracker.model.rates import Rate, format_rate, is_watched, unit_price
@@ -37,7 +37,7 @@ def came_and_went(sides: Sides, pairs: dict[str, str]) -> Comparison:
 def unless_renamed(findings: list[Finding]) -> list[Finding]:
     """Where one thing gives way to one other in the same table and unit, it may have a new name and a new price."""
     gone, come = [found.old for found in findings if found.old], [found.new for found in findings if found.new]
-    if len({*map(_thing, gone)}) != 1 or len({*map(_thing, come)}) != 1 or _places(gone) != _places(come):
+    if len({*map(thing, gone)}) != 1 or len({*map(thing, come)}) != 1 or _places(gone) != _places(come):
         return findings
     return [replace(found, review=f"{REWORDED} “{(come if found.old else gone)[0].name}”") for found in findings]
 
@@ -69,16 +69,12 @@ def unmatched(own: Rates, others: Rates, other_side: Snapshot, policy: Policy) -
     """
     prices = {(rate.currency, unit_price(rate)[0]) for rate in others.values()}
     plans = {None, *(plan.name for plan in other_side.items.values())}
-    reworded = all_words(map(_thing, others.values()))
+    reworded = all_words(map(thing, others.values()))
     for key, rate in own.items():
-        lettered = {word for word in words(_thing(rate)) if word.isalpha()}
+        lettered = {word for word in words(thing(rate)) if word.isalpha()}
         firm = rate.amount and not rate.prose and rate.plan in plans and is_watched(rate, policy)
         if firm and (rate.currency, unit_price(rate)[0]) not in prices and 2 * len(lettered & reworded) < len(lettered):
             yield key
-
-
-def _thing(rate: Rate) -> str:
-    return next((label for label in rate.labels if label != rate.plan and label not in rate.section), "")
 
 
 class Pages:
@@ -91,8 +87,8 @@ class Pages:
         """Say whether one line has all the words of what a rate is for, or the page cannot tell."""
         if id(version.snapshot) not in self._read:
             self._read[id(version.snapshot)] = version.snapshot, _lines_by_word(version)
-        lines, thing = self._read[id(version.snapshot)][1], words(_thing(rate))
-        return lines is None or any(thing <= line for line in min((lines[word] for word in thing), key=len))
+        lines, said = self._read[id(version.snapshot)][1], words(thing(rate))
+        return lines is None or any(said <= line for line in min((lines[word] for word in said), key=len))
 
 
 def _lines_by_word(version: Version) -> dict[str, list[Words]] | None:

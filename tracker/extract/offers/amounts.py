@@ -219,7 +219,7 @@ def _money(layout: Layout, line: Line, currency: str | None) -> list[Money]:
     if found := page.money_on(line):
         return (
             found
-            if currency or (page.tag and page.decimal_mark == ".")
+            if currency or (page.tag and page.decimal_mark in (".", "0."))
             else [_in_pesos(line, money) for money in found]
         )
     money, signed = lone_amount(line.text, currency, page.decimal_mark) or (None, False)

@@ -79,7 +79,9 @@ def _is_written(layout: Layout, price: Decimal | None, shown: Shown) -> bool:
     """`4.185` has two readings. Markup settles it, but shops that group by points copy those into their markup too."""
     mark = re.search(r"(?<![\d.,])\d{1,3}([.,])\d{3}(?![\d.,])", shown.written)
     if price and mark and price != shown.amount:
-        return price == shown.amount * 1000 or (price * 1000 == shown.amount and mark[1] == layout.page.decimal_mark)
+        return price == shown.amount * 1000 or (
+            price * 1000 == shown.amount and mark[1] in (layout.page.decimal_mark or "")
+        )
     return price == shown.amount
 
 

@@ -21,7 +21,7 @@ LONGEST_LINE, LONGEST_NAME = 60, 40
 LARGEST_FEE = 35  # percent
 NEAR = 40  # characters beside a figure that say what it is
 PERCENTAGE = re.compile(r"(\d+(?:[.,]\d+)?) ?[%％]")
-ALONE = re.compile(rf"({NUMBER.pattern})(?: ?/.{{1,30}})?")
+ALONE = re.compile(rf"(?:[A-Z] )?({NUMBER.pattern})(?: ?/.{{1,30}})?")
 # The number opens the line, or follows a label. After a bare word it is a version, as in "Ubuntu 24.04".
 OPENING = re.compile(rf"(?:\D.*(?:[:：=]| [-–]) ?)?(?P<number>(?>{NUMBER.pattern})) ?(?P<rest>\D.*)?")
 FRACTION = re.compile(r"\d+[.,](?:\d\d?|\d{4,})|0[.,]\d+")

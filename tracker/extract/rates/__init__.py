@@ -60,7 +60,7 @@ class Plans:
         """Say whether a fixed price is a plan's, said again or on other terms."""
         said = lower(f"{amount.line.text} {rate.name}")
         title = next((label.line.folded for label in reversed(path) if label.role == "title"), "")
-        if words.FURTHER.within(said):
+        if words.FURTHER.within(said) or amount.is_added:
             return False
         if amount.line in self.card_of and not (is_tabular(path) or own_words(amount)):
             return not (words.SEAT.within(title) or self.is_other_seat(rate.plan, rate.unit))
@@ -105,7 +105,8 @@ def _rate(amount: Amount, path: Path, plans: Plans) -> Rate | None:
     judged = tuple(label for label in path if label.role != "section") if plan and is_tabular(path) else path
     if not is_charged(amount, judged, unit):
         return None
-    labels, section = labels_of(amount, own_path, unit, in_plan=bool(plan) and not plans.is_other_seat(plan, unit))
+    further = amount.is_added or plans.is_other_seat(plan, unit)
+    labels, section = labels_of(amount, own_path, unit, in_plan=bool(plan) and not further)
     if not labels:
         return None
     rate = Rate(

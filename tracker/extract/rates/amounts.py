@@ -21,7 +21,7 @@ PERCENTAGE = re.compile(r"(?<![\w.,])(\d{1,2}(?:[.,]\d{1,4})?) ?[%％]")
 PENCE = re.compile(r"% ?\+ ?(\d\d?)p\b")  # only here is it sure to be money
 RANGE = re.compile(r" ?(?:[-–—~～]|to) ?")
 OPEN_RANGE = re.compile(r"\d[-–~～]#|#[-–~～]\d")  # `#` is the amount, and the other end has no sign
-SENTENCE_END = re.compile(r"(?<![A-Z])[.!?](?: |$)|[。！？]")
+SENTENCE_END = re.compile(r"(?<![A-Z])(?<!\bvs)[.!?](?: |$)|[。！？]")
 
 
 class Amount(NamedTuple):
@@ -34,6 +34,11 @@ class Amount(NamedTuple):
     after: str = ""  # its own words after the unit
     sentence: str = ""
     one_of_several: bool = False  # on its line or in its cell, so that its own words tell it from them
+
+    @property
+    def is_added(self) -> bool:
+        """Say whether it comes on top of the amount before it: "$99 a month + $1 a user"."""
+        return self.one_of_several and self.before.strip() in ("+", "plus")
 
 
 def find_amounts(page: PageModel, taken: Collection[tuple[Line, Decimal]]) -> dict[Line, list[Amount]]:

@@ -7,7 +7,7 @@ from functools import cache
 from tracker.extract.rates.units import SIGN
 from tracker.model.rates import PERCENT
 from tracker.page import words
-from tracker.page.lines import Line, lower
+from tracker.page.lines import Box, Line, lower
 from tracker.page.model import PageModel
 from tracker.page.money import NUMBER, Money, find_money, parse_amount
 from tracker.page.signs import SPELLED_OUT
@@ -15,9 +15,11 @@ from tracker.page.tables import Cell, Table
 
 NOTE_LINES = 8  # above a table, where a note may give its currency or unit
 LONGEST_HEAD = 70
+LONGEST_UNIT = 30  # characters in a note that only gives a currency and a unit
 HEAD_LINES = 3
 WIDEST_GRID = 12
-BARE = re.compile(rf"(?:.{{1,40}}[:：] ?)?({NUMBER.pattern})\*?")
+# A capital before it may stand for a currency: "N 1.70".
+BARE = re.compile(rf"(?:.{{1,40}}[:：] ?)?(?P<amount>(?:[A-Z] )?(?P<number>{NUMBER.pattern}))\*?")
 NAMED = re.compile("|".join(SPELLED_OUT))
 
 Found = dict[Line, list[Money]]
@@ -25,36 +27,28 @@ Found = dict[Line, list[Money]]
 
 def bare_numbers(page: PageModel, signed: Found) -> Found:
     """Return the bare numbers that are money. `signed` is the money that is known already."""
+    bare = [line for line in page.figures if not signed.get(line) and BARE.fullmatch(line.text)]
+    tables = list(filter(None, dict.fromkeys(page.table_of(line.element) for line in bare)))
     found: Found = {}
-    for table, note in _tables_with_signs(page, signed).items():
-        found |= dict(_in_table(page, table, note))
-    for line in page.figures:
-        if NUMBER.fullmatch(line.text) and not (signed.get(line) or page.cell_of(line)):
-            found |= dict(_as_money(page, line, _currency_in(page, _head_in_grid(page, line))))
+    notes, general = _notes(page, signed) if tables else ({}, "")
+    for table in tables:
+        found |= dict(_in_table(page, table, notes.get(table) or general * _looks_priced(table), own=table in notes))
+    for line in bare:
+        if NUMBER.fullmatch(line.text) and not page.cell_of(line) and (head := _head_in_grid(page, line)):
+            found |= dict(_as_money(page, line, _currency_in(page, head), priced=_is_price_head(head)))
     return found
 
 
-def _tables_with_signs(page: PageModel, signed: Found) -> dict[Table, str]:
-    """Return the tables in or above which a currency stands without a number, each with any such note above it."""
-    if next(page.root.iter("table"), None) is None:
-        return {}
-    signs = [
-        line for line in page.lines if len(line.text) <= LONGEST_HEAD and not signed.get(line) and _sign_in(line.text)
-    ]
-    tables: dict[Table, str] = {}
+def _notes(page: PageModel, signed: Found) -> tuple[dict[Table, str], str]:
+    """Return the notes that name a currency just above a table, and one that speaks of all the page's prices."""
+    short = (line for line in page.lines if len(line.text) <= LONGEST_HEAD and not signed.get(line))
+    signs = [line for line in short if _sign_in(line.text) and not page.cell_of(line)]
+    notes: dict[Table, str] = {}
     for line in signs:
         below = (page.table_of(each.element) for each in page.lines[line.index : line.index + NOTE_LINES])
         if table := next(filter(None, below), None):
-            tables[table] = tables.get(table) or ("" if page.cell_of(line) else line.text)
-    return tables | {table: tables.get(table) or note for table, note in _under_a_general_note(page, signs)}
-
-
-def _under_a_general_note(page: PageModel, signs: list[Line]) -> Iterator[tuple[Table, str]]:
-    """A note that speaks of prices holds for every table that looks priced, wherever it stands."""
-    notes = (line.text for line in signs if words.CHARGE.within(line.lower) and not page.cell_of(line))
-    if note := next(notes, None):
-        tables = dict.fromkeys(page.table_of(line.element) for line in page.figures if BARE.fullmatch(line.text))
-        yield from ((table, note) for table in tables if table and _looks_priced(table))
+            notes.setdefault(table, line.text)
+    return notes, next((line.text for line in signs if words.CURRENCY_NOTE.within(line.lower)), "")
 
 
 def _looks_priced(table: Table) -> bool:
@@ -65,20 +59,31 @@ def _looks_priced(table: Table) -> bool:
     return priced or 2 * sum("." in number for number in numbers) > len(numbers) > 1
 
 
-def _in_table(page: PageModel, table: Table, note: str) -> Iterator[tuple[Line, list[Money]]]:
-    """A sign in a column's head makes its numbers money. A sign in a note does so for prices and fractions."""
+def _in_table(page: PageModel, table: Table, note: str, *, own: bool) -> Iterator[tuple[Line, list[Money]]]:
+    """A sign or a word of prices in a head makes its numbers money.
+
+    A sign in a note does so for fractions, or for every column if it is the table's `own` and none stands out.
+    """
     fractions = {cell.columns for cell in table.cells.values() if note and re.fullmatch(r"\d+\.\d+", cell.text)}
+    uniform = own and len(note) <= LONGEST_UNIT and not (fractions or _looks_priced(table))
 
     @cache
-    def currency_under(heads: tuple[Cell, ...], fractional: bool) -> str | None:
+    def under(heads: tuple[Cell, ...], likely: bool) -> tuple[str | None, bool]:
         head = " ".join(cell.text for cell in heads)
-        priced = words.CHARGE.within(lower(head)) or (fractional and not _is_a_size(lower(head)))
-        return _currency_in(page, head, note if priced else "")
+        noted = words.CHARGE.within(lower(head)) or (likely and not _is_a_size(lower(head)))
+        return _currency_in(page, head, note if noted else ""), _is_price_head(head)
 
     for cell in (cell for row in table.rows if row.role == "body" for cell in row.distinct[1:]):
-        currency = currency_under(cell.column_heads, cell.columns in fractions) or currency_under(cell.row_heads, False)
+        currency, priced = under(cell.column_heads, uniform or cell.columns in fractions)
         for line in cell.lines:
-            yield from _as_money(page, line, currency)
+            yield from _as_money(page, line, currency or under(cell.row_heads, False)[0], priced=priced)
+
+
+def _is_price_head(head: str) -> bool:
+    """A rate may be one of errors, and a head with an amount of its own is a plan's."""
+    said = lower(head)
+    doubtful = "rate" in said or words.UNCHARGED.within(said) or words.NO_FEE.within(said)
+    return words.CHARGE.within(said) and not doubtful and not find_money(head)
 
 
 def _is_a_size(head: str) -> bool:
@@ -90,10 +95,15 @@ def _head_in_grid(page: PageModel, line: Line) -> str:
     row = line.box.parent
     if not (row and row.parent) or len(row.children) > WIDEST_GRID:
         return ""
-    top = next((box for box in row.parent.children[:2] if len(box.children) == len(row.children)), row)
+    above = row.parent.parent.children[:1] if row.parent.parent else ()  # the head may stand apart from the rows
+    tops = (box for box in (*above, *row.parent.children[:2]) if box.end <= row.start)
+    top = next((box for box in tops if len(box.children) == len(row.children) and not _has_figure(page, box)), None)
     column = row.children.index(line.box)
-    above = page.lines_of(top.children[column])[:HEAD_LINES] if column and top is not row else []
-    return " ".join(each.text for each in above)
+    return " ".join(each.text for each in page.lines_of(top.children[column])[:HEAD_LINES]) if column and top else ""
+
+
+def _has_figure(page: PageModel, box: Box) -> bool:
+    return box.end - box.start > WIDEST_GRID * HEAD_LINES or any(NUMBER.fullmatch(e.text) for e in page.lines_of(box))
 
 
 def _currency_in(page: PageModel, head: str, note: str = "") -> str | None:
@@ -112,7 +122,8 @@ def _sign_in(text: str) -> str | None:
     return sign[0] if sign else PERCENT if "(%)" in text else None
 
 
-def _as_money(page: PageModel, line: Line, currency: str | None) -> Iterator[tuple[Line, list[Money]]]:
-    bare = BARE.fullmatch(line.text) if currency else None
-    if bare and (amount := parse_amount(bare[1], currency, page.decimal_mark or ".")) is not None:
-        yield line, [Money(amount, currency, *bare.span(1))]
+def _as_money(page: PageModel, line: Line, currency: str | None, *, priced: bool) -> Iterator[tuple[Line, list[Money]]]:
+    """Under a head that says "price", a number is money even if nothing says in which currency."""
+    bare = BARE.fullmatch(line.text) if (currency or priced) and not page.money_on(line) else None
+    if bare and (amount := parse_amount(bare["number"], currency, page.decimal_mark or ".")) is not None:
+        yield line, [Money(amount, currency, *bare.span("amount"))]

@@ -55,9 +55,23 @@ class Boxes:
         if heads := self._columns(parent):
             row = labelled("row", row_name(self.page.lines_of(parent.children[0])))
             return {cell: (*row, Label(head, "column")) for cell, head in heads.items()}
+        if labels := self._labels_beside(parent):
+            return labels
         lines = self.page.lines_of(parent) if _size(parent) <= ITEM_LINES else []
         sums = labelled("sum", [line for line in lines if " × " in line.text or words.TOTAL.fills(line.folded)])
         return {child: sums + labelled("title", titles) for child, titles in self._titles(parent).items()}
+
+    def _labels_beside(self, values: Box) -> dict[Box, Path]:
+        """Pair a box of nothing but amounts with one of as many labels just before it."""
+        count, first = len(values.children), self.page.lines[max(0, values.start - 1)].box.parent
+        if not first or first.end != values.start or not _size(values) == _size(first) == count:
+            return {}
+        labels, amounts = self.page.lines_of(first), self.page.lines_of(values)
+        if self._has_amount(first) or any(line.marks & (HEADING | CLICKABLE) for line in labels):
+            return {}
+        alike = len({(box.element.tag, box.element.get("class")) for box in first.children}) == 1
+        paired = alike and all(line in self.priced for line in amounts) and all(map(is_title, labels))
+        return {box: (Label(line, "row"),) for box, line in zip(values.children, labels, strict=True) if paired}
 
     def _titles(self, parent: Box) -> dict[Box, list[Line]]:
         """A title opens its box or stands just before an amount, and holds until the next. Else one may follow."""
@@ -70,15 +84,21 @@ class Boxes:
             if not self._has_amount(child):
                 run.append(None if _are_peers(child, priced[0]) else self._title_in(child))
                 continue
-            title = _chosen(run, opening=child is priced[0] and (together or len(run) < 3)) or (
-                title if small or child.children else []
-            )
+            lasts = small or child.children
+            title = _chosen(run, opening=child is priced[0] and (together or len(run) < 3)) or title * bool(lasts)
+            title = [line for line in title if not self._is_sibling(line, child)]
             found[child], run = title * (_size(child) <= 3 * ITEM_LINES), []
             if _is_header(child, parent):  # with a price of its own: "Storage, from $1"
                 title = _chosen([self._title_in(child)], opening=True)
         if small and len(priced) == 1 and not title:
             found[priced[0]] = _chosen(run[:2], opening=True)
         return found
+
+    def _is_sibling(self, title: Line, box: Box) -> bool:
+        """Where a box opens with a heading like this one, both head sections, and neither is the other's title."""
+        opening = self.page.lines[box.start]
+        alike = [(line.element.tag, line.element.get("class"), line.marks) for line in (title, opening)]
+        return bool(title.marks & HEADING) and alike[0] == alike[1] and opening not in self.priced
 
     def _title_in(self, box: Box) -> Line | None:
         lines = self.page.lines_of(box) if _size(box) <= HEADER_LINES and not box.bulleted else []

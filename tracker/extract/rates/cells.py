@@ -6,6 +6,7 @@ from functools import cache
 from tracker.extract.rates.bare import NOTE_LINES
 from tracker.extract.rates.boxes import HEADER_LINES, ITEM_LINES, Boxes
 from tracker.extract.rates.labels import Label, Path, is_label, is_title, labelled, row_name
+from tracker.extract.rates.units import SIGN
 from tracker.page import words
 from tracker.page.lines import Line
 from tracker.page.marks import CLICKABLE, HEADING, HIDDEN, SELECTED
@@ -69,7 +70,7 @@ class Cells:
         tabs = tuple(label for label in boxed if label.role == "tab")
         starts = (first.index, *((tab.line.box.parent or first.box).start for tab in tabs[:1]))
         above = [*table.caption, *(line for start in starts for line in self._lines_above(start))]
-        notes = labelled("note", [line for line in reversed(above) if words.CHARGE.within(line.lower)])
+        notes = labelled("note", [line for line in reversed(above) if _is_note(line)])
         return self.boxes.under_headings(first, _titles_in(above, tabbed=bool(tabs)) + notes + tabs)
 
     def _lines_above(self, start: int) -> Iterator[Line]:
@@ -80,6 +81,10 @@ class Cells:
             yield line
             if line.marks & HEADING:
                 return
+
+
+def _is_note(line: Line) -> bool:
+    return words.CHARGE.within(line.lower) or bool(SIGN.search(line.text))
 
 
 def _titles_in(above: list[Line], *, tabbed: bool) -> Path:

@@ -77,8 +77,9 @@ def labels_of(amount: Amount, path: Path, unit: str, *, in_plan: bool) -> tuple[
     texts, own = _by_role(path, with_long=not thing or is_known(thing)), own_words(amount)
     if (own or texts["title"]) and words.BEYOND.within(lower(amount.line.text)):
         texts["title"], own = _without_allowance(texts["title"]), _without_allowance(own)
+    in_list = amount.line.box.bulleted and bool(amount.before)
     if texts["row"]:
-        labels = texts["row"] + texts["column"] + texts["title"][-1:] + own * amount.one_of_several
+        labels = texts["row"] + texts["column"] + texts["title"][-1:] + own * (amount.one_of_several or in_list)
     else:
         labels = texts["column"] + _in_words(amount, unit, texts["title"], own, [] if in_plan else texts["section"])
     labels = labels or list(filter(None, [thing] * (is_metered(unit) or not in_plan)))
@@ -139,17 +140,24 @@ def _thing(unit: str) -> str:
 
 
 def without_repeats(rates: list[Rate]) -> Iterator[Rate]:
-    """Leave out the sentences that say a rate again: at the same price and, unless it is metered, in like words."""
+    """Leave out the sentences that say a rate again: at the same price, and in like words or in an answer."""
     said = {mark for rate in rates if not rate.prose for mark in _marks(rate)} if any(r.prose for r in rates) else set()
     for rate in dict.fromkeys(rates):
-        if not rate.prose or said.isdisjoint(marks := _marks(rate)):
-            said.update(marks if rate.prose else ())
+        if not rate.prose or said.isdisjoint(_marks(rate)[_has_own_subject(rate) :]):
+            said.update(_marks(rate) if rate.prose else ())
             yield rate
 
 
+def _has_own_subject(rate: Rate) -> bool:
+    """Many things cost the same by the minute, but only one is charged by the resolution."""
+    asked = any(words.FAQ.within(lower(text)) for text in (*rate.section, *rate.labels))
+    return rate.kind == "addon" or (is_known(_thing(rate.unit)) and not asked)
+
+
 def _marks(rate: Rate) -> list[object]:
-    stems = [word[:4] for word in re.findall(r"\w{3,}", lower(rate.name))] if rate.kind == "addon" else [""]
-    return [(rate.currency, unit_price(rate), stem) for stem in stems]
+    """The first is its price alone."""
+    stems = [word[:4] for word in re.findall(r"\w{3,}", lower(rate.name))]
+    return [(rate.currency, unit_price(rate), stem) for stem in ("", *stems)]
 
 
 def keyed(rates: Iterable[Rate]) -> dict[str, Rate]:

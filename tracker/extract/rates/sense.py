@@ -42,6 +42,8 @@ def is_other_money(amount: Amount) -> bool:
         other = words.NO_FEE.within(lower(f"{amount.before} {amount.after}"))
     else:
         other = not is_metered(amount.unit) and (words.UNCHARGED_AFTER.opens(after) or words.INTRO.within(after))
+    if is_metered(amount.unit) and words.COSTS.within(before):
+        before = words.COSTS.pattern.split(before)[-1]  # "anything over this value is charged at"
     sentence = lower(amount.sentence)
     worked = sentence.endswith(("?", "？")) or words.WORKED.within(sentence) or ARITHMETIC.search(sentence)
     return bool(other or worked or words.UNCHARGED_BEFORE.within(before))
@@ -68,10 +70,13 @@ def is_charged(amount: Amount, path: Path, unit: str) -> bool:
 
 def _is_stated(amount: Amount, unit: str) -> bool:
     before, after = _beside(amount)
+    if ADDED_UP.search(amount.sentence):
+        return True
     listed = amount.before.rstrip().endswith(("=", ":", "–"))
     fee = words.FEE.within(lower(amount.sentence) if listed else f"{before} {after}")
     further = words.FURTHER.within(lower(f"{amount.before} {amount.terms} {after}"))
-    return is_metered(unit) or fee or further or (bool(unit) and words.COSTS.within(before))
+    said = words.COSTS.within(before) or amount.before.rstrip().endswith((":", "："))
+    return is_metered(unit) or fee or further or (bool(unit) and said)
 
 
 def _is_captioned(amount: Amount, path: Path) -> bool:
@@ -94,7 +99,7 @@ def _is_elsewhere(label: Label, sure: bool) -> bool:
 def _is_fee(amount: Amount, path: Path) -> bool:
     """Most percentages are no price. Its words or labels must say that this one is, or it must be small and exact."""
     said = lower(f"{amount.before} {amount.terms} {amount.after}")
-    if ADDED_UP.search(amount.sentence + amount.after) or words.FEE.within(said):
+    if ADDED_UP.search(amount.sentence + amount.after) or words.FEE.within(said) or words.SHARE_OF.within(said):
         return True
     near = [label for label in path if label.role in ("row", "column")] or path[-3:]
     labels = " ".join(label.line.folded for label in near)
