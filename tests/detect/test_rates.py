@@ -136,6 +136,11 @@ def test_a_rise_is_found_through_other_edits(folder, old, new, subject):
     assert [summary.partition(" from ")[0] for summary in news(old, new)] == [f"raised {subject}"]
 
 
+def test_a_rate_in_a_plans_row_is_borne_out_by_its_line(folder):
+    html = table("Plan|Price|Extra reads", "Free|$0|-", "Pro|$20/mo|$0.80 per 1,000", "Team|$90/mo|$0.40 per 1,000")
+    assert news(html, html.replace("0.80", "0.90")) == ["raised Pro, Extra reads from $0.80 to $0.90 per 1K, +12.5%"]
+
+
 def test_a_row_that_comes_or_goes_is_news(folder):
     assert news(one("$1/GB"), table("Item|Price", "Backups|$7/TB")) == ["no longer lists Reads ($1 a GB)"]
     assert news(table(HEAD, NOVA), table(HEAD, NOVA, "vega|$1|-")) == ["added vega, Input ($1 per 1M tokens)"]

@@ -62,7 +62,14 @@ def test_a_line_that_gives_way_to_another_is_held(old, new):
     reworded = swapped(PRO, old, new)
     assert [each[:5] for each in told(page(), page(reworded))] == ["held:"] * 2
     assert all(each[:5] == "held:" for each in told(page(), page(reworded[::-1])))
-    assert all(each[:5] == "held:" for each in told(page(), page((*without(PRO, old)[:3], new, without(PRO, old)[3]))))
+    moved = findings(page(), page((*without(PRO, old)[:3], new, without(PRO, old)[3])))
+    assert all(each.review or (each.type, each.severity) == ("plan_repackaged", "minor") for each in moved)
+
+
+def test_a_line_that_goes_while_another_comes_elsewhere_is_told_as_just_that():
+    assert told(page(), page(("Dark mode", *LESS))) == [
+        "replaced “Guest accounts” with “Dark mode” in the feature list of Pro"
+    ]
 
 
 def test_a_loss_is_told_beside_a_rewording_or_a_gain_elsewhere():

@@ -165,6 +165,7 @@ PAGES = {
         cards().replace("$20</b> per month", "$20</b> per month + $1 per user per month"),
         ["Pro, user: $1 a user a month"],
     ),
+    "a pack of credits": ("<h3>Top up</h3><p>$15 for 35 credits</p>", ["Top up, 35 credits: $15"]),
     "a table in a cell": (
         cards()
         + table("|Free|Pro|Team", "Guests|-|-|" + table("1-50\t$8/month", "51-250\t$6/month", head="td", by="\t")),

@@ -39,7 +39,7 @@ class Text:
 
     def times(self, amount: Decimal, name: str) -> int:
         """Count an amount, but not under another plan's name where the item has lines under its own."""
-        others = self.plans - {name} if name in self.named else set()
+        others = self.plans - {name, *name.split(", ")} if name in self.named else set()
         return sum(line.times for line in self.showing[amount] if name in line.labels or others.isdisjoint(line.labels))
 
     def units(self, amount: Decimal) -> set[str]:

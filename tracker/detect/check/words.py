@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from tracker.detect.check.page_text import PageText
 from tracker.detect.plans.pairing import bare_name, dearer
 from tracker.detect.plans.wording import (
+    APART,
     GENERIC,
     REWORDED,
     denied,
@@ -105,6 +106,10 @@ def feature_gone(finding: Finding, was: PageText, now: PageText) -> Verdict:
     others = chain(rewordings(loss, was, now, is_new=bool(finding.new)), twins(loss), unread(loss, was, now))
     if other := next((text for text in others if not downgraded(feature, text)), None):
         return Verdict("review", f"{REWORDED} “{other}”")
+    if len(came := set(loss.new) - set(loss.old)) == 1 == len(set(loss.old) - set(loss.new)) and not table:
+        upsold = is_upsold(min(came), had, was) if finding.new else is_upsold(feature, has, now)
+        if not (upsold or downgraded(feature, min(came))):
+            return Verdict("review", f"{REWORDED} “{min(came)}”{APART}")
     return Verdict("checked", f"{page} does not list “{feature}” for {has.name}, in these or like words")
 
 
@@ -210,10 +215,7 @@ def figures_of(plan: Plan) -> dict[str, str]:
 
 
 def in_place_of(loss: Loss, fresh: list[str]) -> list[str]:
-    """Return the new lines that follow the same kept line as the lost one did.
-
-    Return all of them if the list was shuffled, or if just one line went and one came, which may then have moved.
-    """
+    """Return the new lines that follow the same kept line as the lost one did, or all if the list was shuffled."""
     kept = set(loss.old) & set(loss.new)
     old, new = (
         dict(
@@ -222,8 +224,7 @@ def in_place_of(loss: Loss, fresh: list[str]) -> list[str]:
         for lines in (loss.old, loss.new)
     )
     shuffled = any(old[text] != new[text] for text in kept)
-    swapped = len(loss.old) == len(loss.new) == len(kept) + 1 and not loss.in_table
-    return [text for text in fresh if shuffled or swapped or new[text] == old.get(loss.feature)]
+    return [text for text in fresh if shuffled or new[text] == old.get(loss.feature)]
 
 
 def limit_moved(finding: Finding, was: PageText, now: PageText) -> Verdict:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tracker.detect.plans.pairing import Plans
 from tracker.detect.plans.prices import quote
-from tracker.detect.plans.wording import REWORDED, resembles
+from tracker.detect.plans.wording import APART, REWORDED, resembles
 from tracker.model.findings import Comparison, Finding, Severity, Sides
 from tracker.model.lists import group
 from tracker.model.text import count
@@ -100,9 +100,11 @@ def repeats(one: Finding, other: Finding) -> bool:
 def rewritten(edits: list[Finding], *, reshaped: bool) -> Iterator[Finding]:
     """Yield one finding in place of many edits to a list, or of a few of which some, though not all, are rewordings.
 
-    Where the offer was surely `reshaped`, the edit is more than one of wording, so each line that gave way is told.
+    Where the offer was surely `reshaped`, or the new line stands apart from the old, the edit is more than one of
+    wording, so each line that gave way is told.
     """
     doubtful = list(filter(may_be_reworded, edits))
+    reshaped = reshaped or all(found.review.endswith(APART) for found in doubtful)
     many = (sum(bool(found.old) for found in edits) >= REWRITE_LOST, len(edits) >= REWRITE_EDITS)
     if all(many) or (any(found.old for found in doubtful) and any(many)):
         yield rewrite(edits)

@@ -42,6 +42,7 @@ DRAWBACK = re.compile(
 SHARED_BY = re.compile(r"\bper (?!month|day|year)\w+", re.I)
 FIGURE = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
 REWORDED = "it may be another wording of"  # opens the reason to hold such a change
+APART = ", though that stands elsewhere in the list"  # ends it, where the two lines have nothing in common
 
 
 def is_feature(text: str) -> bool:

@@ -70,7 +70,10 @@ def unmatched(own: Rates, others: Rates, other_side: Snapshot, policy: Policy) -
     prices = {(rate.currency, unit_price(rate)[0]) for rate in others.values()}
     plans = {None, *(plan.name for plan in other_side.items.values())}
     reworded = all_words(map(thing, others.values()))
+    beneath = {rate.labels[1:] for rate in others.values() if rate.labels[2:]}  # only their first title differs
     for key, rate in own.items():
+        if rate.labels[1:] in beneath:
+            continue
         lettered = {word for word in words(thing(rate)) if word.isalpha()}
         firm = rate.amount and not rate.prose and rate.plan in plans and is_watched(rate, policy)
         if firm and (rate.currency, unit_price(rate)[0]) not in prices and 2 * len(lettered & reworded) < len(lettered):

@@ -90,7 +90,7 @@ def labels_of(amount: Amount, path: Path, unit: str, *, in_plan: bool) -> tuple[
 def name_of(labels: list[str], section: list[str], plan: str | None) -> str:
     """A rate that is only called "First 5 GB" or "Toll-free" needs its section to say of what, if that is brief."""
     vague = words.VARIANT.opens(lower(labels[0]))
-    slight = not plan and len(" ".join(labels).split()) <= FEW_WORDS and not MODEL.search(labels[0])
+    slight = not plan and len(" ".join(labels).split()) <= MOST_WORDS and not MODEL.search(labels[0])
     over = [title for title in section[-1:] if vague or (slight and _is_subject(title))]
     return ", ".join(dict.fromkeys(filter(None, (plan, *over, *labels))))
 
