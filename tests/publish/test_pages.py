@@ -111,7 +111,7 @@ def test_the_method_and_the_bot_are_described_from_the_code(story, monkeypatch):
     monkeypatch.setattr(confirmation, "TEST_WINDOW", timedelta(days=23))
     monkeypatch.setattr(accuracy, "TERMS", accuracy.Accuracy("On 9 pairs.", (accuracy.Figure("Found", "8 of 9"),)))
     [page] = words(story.build(), "methodology/")
-    assert all(phrase in page for phrase in ("two prices in 23 days", "reading aid", "On 9 pairs.", "8 of 9"))
+    assert all(phrase in page for phrase in ("returned within 23 days", "reading aid", "On 9 pairs.", "8 of 9"))
     assert f"User-agent: {PRODUCT_TOKEN}\nDisallow: /" in story.read("bot/")
 
 

@@ -3,7 +3,7 @@
 from datetime import timedelta
 from functools import cache
 
-TEST_ARMS = 3  # the most prices that are followed as they take turns; two must return within the window
+TEST_ARMS = 3  # the most prices of a plan that are followed as they take turns; two must return within the window
 TEST_WINDOW = timedelta(days=14)
 SHOP_TEST_WINDOW = timedelta(days=4)  # well under a week, since shops have weekly sales
 REPRICINGS_KEPT = 8  # runs in which a catalogue's prices moved

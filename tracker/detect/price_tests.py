@@ -50,9 +50,10 @@ class Tests(Value, frozen=True):
 def follow(given: Given, reported: Snapshot, comparison: Comparison) -> Tests:
     """Add this run to each trail, and start the tests that it shows."""
     trails = extended(given, unclear={hold.fact.path for hold in comparison.holds})
-    window = confirmation.SHOP_TEST_WINDOW if KINDS[given.source.kind].products else confirmation.TEST_WINDOW
+    shop = KINDS[given.source.kind].products  # whose many prices are a repricer's, and each of them real
+    window, most = (confirmation.SHOP_TEST_WINDOW, 2) if shop else (confirmation.TEST_WINDOW, confirmation.TEST_ARMS)
     recent = unexpired(recalled(given, comparison, given.time - window) | trails, given.time, window)
-    starts = across_runs(recent, reported) if given.source.policy.switch_tests else []
+    starts = across_runs(recent, reported, most) if given.source.policy.switch_tests else []
     trails |= {start.trail.fact.path: start.trail for start in starts}
     for finding, one, other in disagreements(given):
         path = finding.facts[0].path
@@ -129,18 +130,18 @@ def with_value(trail: Trail, latest: Switch) -> Trail:
     return replace(trail, streak=trail.streak + 1 if trail.arms else 0)
 
 
-def across_runs(trails: Trails, reported: Snapshot) -> list[Start]:
+def across_runs(trails: Trails, reported: Snapshot, most: int) -> list[Start]:
     """Start a test where a price has gone back and forth, and one of its moves was large enough to be news."""
     return [
         Start(replace(trail, swings=(), arms=arms, streak=1), explained[0], explained)
         for trail in trails.values()
-        if not trail.arms and (arms := alternation(trail)) and (explained := explained_by(arms, trail, reported))
+        if not trail.arms and (arms := alternation(trail, most)) and (explained := explained_by(arms, trail, reported))
     ]
 
 
-def alternation(trail: Trail) -> Arms | None:
+def alternation(trail: Trail, most: int) -> Arms | None:
     """Return the prices that the latest switches went through, if the first two have both come round again."""
-    for arms in range(2, confirmation.TEST_ARMS + 1):
+    for arms in range(2, most + 1):
         latest = [switch.value for switch in trail.switches[-arms - 2 :]]
         if len(latest) == arms + 2 and latest[:2] in (latest[-2:], latest[:-3:-1]):
             return tuple(latest[:arms])

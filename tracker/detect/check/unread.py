@@ -55,9 +55,11 @@ def _ways_to_pay_gone(rest: Edit, sides: Sides) -> Iterator[Finding]:
     ways = set(map(_way_to_pay, sides.new.lines.values()))
     if sides.refused or rest.new or "billing" in sides.new.context:
         return
+    shown = amounts_in(sides.new.lines)
+    left = {key: line for key, line in rest.old.items() if shown.isdisjoint(line.amounts)}
     names = [plan.name for plan in sides.new.items.values() if plan.prices]
     for way in {"month", "year"} - ways if ways & {"month", "year"} else ():
-        lines = {key: line for key, line in rest.old.items() if _way_to_pay(line) == way}
+        lines = {key: line for key, line in left.items() if _way_to_pay(line) == way}
         if gone := {key: line for key, line in lines.items() if any(is_about(line, name) for name in names)}:
             found = unexplained([Edit(gone, {})])
             yield replace(found, summary=f"no longer shows prices for paying by the {way}", review=WAY_GONE)
