@@ -88,6 +88,11 @@ def test_nor_is_a_page_with_a_new_banner_and_another_builds_marks():
     assert read(rebuilt, first.markup).markup == first.markup
 
 
+def test_nor_is_one_that_is_indented_otherwise():
+    indented = PAGE.replace("\n", " \r\n\n\t  ").replace("<li>", " <li>").replace("</li>", "</li>\t")
+    assert not read(indented, read(PAGE).markup).items
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -114,6 +119,7 @@ def test_so_is_a_box_of_that_name_below_the_heading():
     [
         ("$12", "$13"),
         ("$0.25", "$0.35"),
+        ("$12", "$1\n2"),
         ("<s>$15</s>", "<b>$15</b>"),
         ('data-annual="10"', 'data-annual="11"'),
         ("<span hidden>", "<span>"),

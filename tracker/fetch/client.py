@@ -160,7 +160,7 @@ class Hops(httpx.AsyncBaseTransport):
 
     async def outgoing(self, request: httpx.Request) -> httpcore.Request:
         """Add this hop's headers and secrets, out of sight of httpx, which would carry them along to the next hop."""
-        made = dict(request.headers)  # by httpx: the host, the length and the jar's cookies
+        made = dict(request.headers.items())  # by httpx: the host, the length and the jar's cookies
         own = self.headers_for(request.url)
         headers = made | {"accept": "*/*"} | own | self.client.identity
         if "cookie" in own and "cookie" in made:

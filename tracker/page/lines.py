@@ -151,7 +151,9 @@ class Walk:
         if apart:
             self._line, prose = None, tag in PROSE
         first = len(self._open)
-        if text:
+        if text and text.isspace():  # as most texts and tails are
+            self._space = True
+        elif text:
             prose |= self._add(text, element, marks, True)
         child: Any  # comments are dropped in parsing, so every tag is a string
         for child in element[:]:  # a slice is faster than an iterator
@@ -160,7 +162,7 @@ class Walk:
             else:
                 self._loose = None if prose else self._line
                 self._visit(child, child_tag, text, marks, prose, depth + 1)
-            if (text := child.tail) and text.isspace():  # as most tails are
+            if (text := child.tail) and text.isspace():
                 self._space = True
             elif text:
                 prose |= self._add(text, element, marks, False)

@@ -35,7 +35,8 @@ BUILD_MARK = re.compile(rb' data-(?:v|astro-cid)-\w+(?:="")?(?=[\s>])')
 BANNER = re.compile(r"\b(?:promo|banner|announce|top ?bar|hello ?bar)")
 LONGEST_BANNER = 300  # characters
 # White space beside these shows as nothing.
-BLOCK_EDGES = ((b" <div", b"<div"), (b"</div> ", b"</div>"), (b" <li>", b"<li>"), (b"</li> ", b"</li>"))
+BLOCK_START = re.compile(rb"<(?=div|li>)")
+BLOCK_END = re.compile(rb">\s(?:(?<=</div>\s)|(?<=</li>\s))\s*")  # `re` seeks one first character fastest
 
 
 def read_pared(fetched: Page, options: Options, reader: Callable[[HtmlElement, Page, Options], Reading]) -> Reading:
@@ -66,10 +67,14 @@ def pared(fetched: Page, options: Options) -> HtmlElement:
 def markup_hash(root: HtmlElement, fetched: Page) -> str:
     """Hash a tree with what only the page's address and bytes tell."""
     ending = bool(fetched.cut_short), fetched.body[-100:].rstrip().endswith(b">")
-    markup = b" ".join(etree.tostring(root, encoding="utf-8").split())
-    for spaced, tight in BLOCK_EDGES:
-        markup = markup.replace(spaced, tight)
+    markup = _without_layout(etree.tostring(root, encoding="utf-8"))
     return sha256(canonical([context_of(fetched, None), urlsplit(fetched.url).hostname, ending]) + markup)[:HASH_LENGTH]
+
+
+def _without_layout(markup: bytes) -> bytes:
+    """Undo the line breaks and the indentation, and drop the white space around blocks."""
+    markup = b" ".join(filter(None, map(bytes.strip, markup.split(b"\n"))))
+    return BLOCK_END.sub(b">", b"<".join(map(bytes.rstrip, BLOCK_START.split(markup))))
 
 
 def _above_the_content(root: HtmlElement) -> Iterator[HtmlElement]:

@@ -4,6 +4,8 @@ selectolax (lexbor) parses and walks a median pricing page in 0.8 ms, against 1.
 extruct and the terms reader need lxml: a second parse costs more than that saves, so lxml is the one parser.
 """
 
+from codecs import BOM_UTF8
+
 from lxml import etree, html
 from lxml.html import HtmlElement
 from w3lib.encoding import html_to_unicode
@@ -21,12 +23,19 @@ def decode(page: Page) -> str:
     return html_to_unicode(page.content_type, page.body)[1]
 
 
+def _in_utf8(page: Page) -> bytes:
+    """Most pages are valid UTF-8 as they come, and need not be encoded again."""
+    encoding, text = html_to_unicode(page.content_type, page.body)
+    valid = encoding == "utf-8" and "\ufffd" not in text and not page.body.startswith(BOM_UTF8)
+    return page.body if valid else text.encode()
+
+
 def parse(page: Page) -> HtmlElement:
     if len(page.body) > 2 * MAX_TAGS and page.body.count(b"<") > MAX_TAGS:
         raise UnreadableError(f"the page has more than {MAX_TAGS:,} tags, which is too many to read; check the URL")
     parser = html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
     parser.set_element_class_lookup(ONE_CLASS)
-    root = etree.fromstring(decode(page).encode(), parser)
+    root = etree.fromstring(_in_utf8(page), parser)
     if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
         raise UnreadableError("the page is nested too deeply to be read whole")
     if root is None:
