@@ -23,6 +23,8 @@ WORKERS = min(os.cpu_count() or 1, 8)
 LARGE_PAGE = 10_000_000
 PIPE_BYTES = 2**20  # most pages then pass in one write
 START = "import sys; sys.path[:] = sys.argv[1:]; from tracker.crawl.worker import serve; serve()"
+# Left to itself, glibc returns each page's memory to the system, and asks for it again for the next page.
+KEEP_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(32 * 2**20), "MALLOC_MMAP_THRESHOLD_": str(4 * 2**20)}
 
 threads = ThreadPoolExecutor(WORKERS, "reader")
 own = threading.local()  # each thread's process
@@ -62,7 +64,12 @@ def ask(kind: KindName, page: Page, options: Options, known: str | None) -> Read
 def start() -> subprocess.Popen[bytes]:
     command = [sys.executable, "-c", START, *map(os.path.abspath, sys.path)]
     process = subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, pipesize=PIPE_BYTES
+        command,
+        env=KEEP_MEMORY | os.environ,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        pipesize=PIPE_BYTES,
     )
     atexit.register(stop, process)
     return process
