@@ -5,11 +5,10 @@ Usage, from the top of the checkout: python -m training.plans [--thirds 0 1] [--
 
 import argparse
 import gc
+import os
 import sys
 import zlib
 from pathlib import Path
-
-from threadpoolctl import threadpool_limits
 
 FOLDS = 5
 
@@ -24,8 +23,8 @@ def main() -> None:
         parser.error(f"there is no corpus in {given.shared}")
     sys.path.insert(0, str(given.shared / "acceptance"))  # the other modules here use its scorer too
     gc.disable()  # every page is kept until the end, so collecting would only take time
-    with threadpool_limits(1):  # sums in one order, for the same weights on every run
-        train(given.shared / "corpus", tuple(given.thirds), verbose=given.verbose)
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # before numpy loads: sums in one order give the same weights each run
+    train(given.shared / "corpus", tuple(given.thirds), verbose=given.verbose)
 
 
 def folds(vendors: set[str]) -> list[set[str]]:

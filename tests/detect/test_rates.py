@@ -74,6 +74,7 @@ QUIET = {
     "renamed": (table(*TOKENS), table(HEAD, NOVA, MINI, "polaris|$1|$3")),
     "renamed and repriced": (table(HEAD, NOVA, VEGA), table(HEAD, "nova mini|$3|$9", VEGA)),
     "another band": (one("$5/GB", "First 10 TB"), one("$6/GB", "First 50 TB")),
+    "another band of money": (one("2% fee", "$250 to $499"), one("3% fee", "$100 to $249")),
     "a moved row": (under("Text", *TOKENS), under("Text", HEAD, NOVA, MINI) + under("Legacy", HEAD, VEGA)),
     "another column": (table(*TOKENS), table(HEAD.replace("Output", "Training"), "nova|$2|$25", "vega|$1|$9")),
     "another model's column": (
@@ -122,6 +123,11 @@ def test_a_rearranged_page_is_no_news(folder, name):
             one("$1/month, $10/year"),
             one("$2/month, $10/year").replace("Price", "Our price"),
             "Reads, Our price (a month)",
+        ),
+        (
+            "<p>Archived reads are charged at $1 per GB, whichever region they are in.",
+            table("Item|Price", "Reads|$2/GB"),
+            "Reads",
         ),
         (one("2.9% + VAT"), one("3.4% + VAT"), "Reads"),
         (cards("50 GB egress, then $0.09/GB"), cards("20 GB egress, then $0.12/GB"), "Pro, egress"),

@@ -1,6 +1,8 @@
 import pytest
 
 from tests.extract.plans.reading import LIST, TOGGLE, card, expect, plans, row
+from tracker import rules
+from tracker.model.reading import Options, Page
 
 PLANS = (("Sprout", "$9"), ("Sapling", "$19"), ("Oak", "$49"))
 TREES = "Sprout: 9 USD month; Sapling: 19 USD month; Oak: 49 USD month"
@@ -240,3 +242,20 @@ def test_tiers_can_be_extended():
     page = row(card("Hobby", "$5/mo"), card("Business Plus", "$50/mo"), card("Oak", "$90/mo"))
     assert [plan.tier for plan in plans(page).values()] == ["starter", "business", None]
     assert plans(page, tiers={"enterprise": ("Oak",)})["oak"].tier == "enterprise"
+
+
+GRID = "<table><tr><th><th>Free<th>Pro<tr><td>Price<td>$0/mo<td>$25/mo<tr><td>Storage<td>1 GB<td>9 GB</table>"
+
+
+def test_the_pages_own_title_sets_no_plans_aside():
+    rates = "".join(f"<p>Zone {n}: $0.0{n} per GB</p>" for n in range(1, 9))
+    html = f"<h1>Pricing FAQ</h1><h2>Plans</h2>{GRID}<h2>Traffic</h2>{rates}"
+    assert list(rules.read("plans", Page(html.encode()), Options()).items) == ["free", "pro"]
+
+
+def test_sections_that_hold_tables_are_no_cards():
+    kinds = "".join(f"<tr><td>{kind}<td>${n}.00<td>Any {kind} job" for n, kind in enumerate(("Oak", "Elm", "Ash"), 1))
+    calls = f"<p>Each call has a kind.</p><table><tr><th>Endpoint<th>Cost per call<th>Covers{kinds}</table>"
+    rows = "".join(f"<tr><td>{kind} calls<td>10/mo<td>500/mo" for kind in ("Oak", "Elm", "Ash"))
+    body = f"<h2>Call tiers</h2>{calls}<h2>Subscription plans</h2>{GRID.replace('</table>', rows)}</table>"
+    expect(body, "Free: free; Pro: 25 USD month")

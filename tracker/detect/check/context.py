@@ -113,13 +113,18 @@ def _cause(finding: Finding, old: Context, sides: Sides) -> tuple[str, bool]:
     if {old.get("billing"), new.get("billing")} == SIDES and _has_one_side(finding, sides):
         month, year = (finding.old, finding.new) if old["billing"] == "monthly" else (finding.new, finding.old)
         return "billing", _is_saving(month.amount, year.amount, new)
-    if _by_footnote(finding, old, sides):
-        return "footnote", False
-    if _by_discount(finding.old.amount, finding.new.amount, old, new):
-        return "discount", False
-    if old.get("audience") != new.get("audience") and ("audience" in new) == (finding.new.amount < finding.old.amount):
-        return "audience", False
-    return "choice" if _chose_otherwise(old, new) else "", False
+    return _possible_cause(finding, old, sides), False
+
+
+def _possible_cause(move: Finding, old: Context, sides: Sides) -> str:
+    new = sides.new.context
+    if _by_footnote(move, old, sides):
+        return "footnote"
+    if _by_discount(move.old.amount, move.new.amount, old, new):
+        return "discount"
+    if old.get("audience") != new.get("audience") and ("audience" in new) == (move.new.amount < move.old.amount):
+        return "audience"
+    return "choice" if _chose_otherwise(old, new) else ""
 
 
 def _by_footnote(finding: Finding, old: Context, sides: Sides) -> bool:

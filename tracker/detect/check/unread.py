@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from msgspec.structs import replace
 
-from tracker.detect.check.align import Edit, align, amounts_in, is_about, words_in
+from tracker.detect.check.align import Edit, Lines, align, amounts_in, is_about, words_in
 from tracker.detect.check.claims import borne_out
 from tracker.detect.check.context import is_other_side
 from tracker.detect.check.explained import Explained
@@ -14,13 +14,14 @@ from tracker.model.change_types import ChangeType
 from tracker.model.findings import Comparison, Fact, Finding, Severity, Sides
 from tracker.model.money import Price, format_amount, format_percent, format_price, percent_change
 from tracker.model.rates import Rate, format_rate, format_rate_amount
-from tracker.model.snapshot import PriceLine
+from tracker.model.snapshot import PriceLine, Snapshot
 from tracker.model.text import count, shorten
 from tracker.page import words
 
 SAME_NOTICE = 0.7  # the share of its words that a reworded notice keeps
 QUOTED = 100  # characters of a line in a summary
 UNREAD = "amounts changed in the page's text, and the reading does not say what they are the price of"
+WAYS = {"month", "year"}
 WAY_GONE = "the page has no such prices now, and no toggle that could hide them"
 NOTICE = "the page has a new notice that prices will change"
 
@@ -52,17 +53,20 @@ def _strays(rest: Edit, sides: Sides) -> list[Edit]:
 
 def _ways_to_pay_gone(rest: Edit, sides: Sides) -> Iterator[Finding]:
     """The plans' comparer keeps a price that is not shown, since a toggle usually hides it. Here there is none."""
-    ways = set(map(_way_to_pay, sides.new.lines.values()))
-    if sides.refused or rest.new or "billing" in sides.new.context:
+    ways = set(map(_way_to_pay, sides.new.lines.values())) & WAYS
+    if sides.refused or rest.new or not ways or "billing" in sides.new.context:
         return
-    shown = amounts_in(sides.new.lines)
-    left = {key: line for key, line in rest.old.items() if shown.isdisjoint(line.amounts)}
-    names = [plan.name for plan in sides.new.items.values() if plan.prices]
-    for way in {"month", "year"} - ways if ways & {"month", "year"} else ():
-        lines = {key: line for key, line in left.items() if _way_to_pay(line) == way}
-        if gone := {key: line for key, line in lines.items() if any(is_about(line, name) for name in names)}:
+    for way in WAYS - ways:
+        if gone := {key: line for key, line in _plans_lines(rest.old, sides.new) if _way_to_pay(line) == way}:
             found = unexplained([Edit(gone, {})])
             yield replace(found, summary=f"no longer shows prices for paying by the {way}", review=WAY_GONE)
+
+
+def _plans_lines(gone: Lines, page: Snapshot) -> Iterator[tuple[str, PriceLine]]:
+    """Yield the lines of plans that the page still has, with amounts that it has not."""
+    shown, names = amounts_in(page.lines), [plan.name for plan in page.items.values() if plan.prices]
+    left = ((key, line) for key, line in gone.items() if shown.isdisjoint(line.amounts))
+    return ((key, line) for key, line in left if any(is_about(line, name) for name in names))
 
 
 def _way_to_pay(line: PriceLine) -> str | None:

@@ -106,10 +106,8 @@ def feature_gone(finding: Finding, was: PageText, now: PageText) -> Verdict:
     others = chain(rewordings(loss, was, now, is_new=bool(finding.new)), twins(loss), unread(loss, was, now))
     if other := next((text for text in others if not downgraded(feature, text)), None):
         return Verdict("review", f"{REWORDED} “{other}”")
-    if len(came := set(loss.new) - set(loss.old)) == 1 == len(set(loss.old) - set(loss.new)) and not table:
-        upsold = is_upsold(min(came), had, was) if finding.new else is_upsold(feature, has, now)
-        if not (upsold or downgraded(feature, min(came))):
-            return Verdict("review", f"{REWORDED} “{min(came)}”{APART}")
+    if other := only_arrival(loss, was, now, is_new=bool(finding.new)):
+        return Verdict("review", f"{REWORDED} “{other}”{APART}")
     return Verdict("checked", f"{page} does not list “{feature}” for {has.name}, in these or like words")
 
 
@@ -179,6 +177,16 @@ def rewordings(loss: Loss, was: PageText, now: PageText, *, is_new: bool) -> Ite
         upsold = is_upsold(text, loss.had, was) if is_new else is_upsold(loss.feature, loss.has, now)
         if not upsold and (counted or not figures.get(text, "")[:1].isdigit()):
             yield text
+
+
+def only_arrival(loss: Loss, was: PageText, now: PageText, *, is_new: bool) -> str | None:
+    """Where one line went from a card and one came, return that one: it may be the same, reworded and moved."""
+    came, went = set(loss.new) - set(loss.old), set(loss.old) - set(loss.new)
+    if loss.in_table or not len(came) == len(went) == 1:
+        return None
+    other = came.pop()
+    upsold = is_upsold(other, loss.had, was) if is_new else is_upsold(loss.feature, loss.has, now)
+    return None if upsold or downgraded(loss.feature, other) else other
 
 
 def is_upsold(older: str, plan: Plan, newer: PageText) -> bool:

@@ -136,7 +136,7 @@ def _agree(old: Rate, new: Rate) -> bool:
     """A sentence may be worded freely. "Input" may become "Input tokens", while "US East" and "US West" differ."""
     if old.prose or new.prose:
         was, now = all_words(old.labels), all_words(new.labels)
-        return old.prose == new.prose and old.plan == new.plan and 2 * len(was & now) > min(len(was), len(now))
+        return old.plan == new.plan and 2 * len(was & now) > min(len(was), len(now))
     lost, gained = _edit(old, new)
     unmatched = (
         [part for part in own if not any(_extends(part, other) for other in others)]

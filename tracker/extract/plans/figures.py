@@ -38,16 +38,24 @@ class Figures(NamedTuple):
 def figures_on(page: PageModel, line: Line, rates: Container[Decimal]) -> Figures:
     """A number with no currency is sure where it is among `rates`, or where words call it a price."""
     if not DIGIT.search(line.text):
-        cell = page.cell_of(line) if words.GRATIS.fills(line.folded) else None
-        return Figures([Money(Decimal(0), None, 0, len(line.text))] if cell and cell.row_heads else [])
+        return Figures(_free_cell(page, line))
     signed = page.money_on(line)
     bare = list(_bare_numbers(page, line, alone=not signed))
     charged = bare and (any(money.amount in rates for money in bare) or _is_charge(page, line))
     found = sorted([*signed, *bare], key=lambda money: money.start) if charged else signed
     if paid := [money for money in found if is_rate(line, money) or is_paid(line.lower, money)]:
         return Figures(paid)
+    return Figures(_doubtful(page, line, bare), sure=False)
+
+
+def _free_cell(page: PageModel, line: Line) -> list[Money]:
+    cell = page.cell_of(line) if words.GRATIS.fills(line.folded) else None
+    return [Money(Decimal(0), None, 0, len(line.text))] if cell and cell.row_heads else []
+
+
+def _doubtful(page: PageModel, line: Line, bare: list[Money]) -> list[Money]:
     shares = [money for money in bare if money.currency == PERCENT and _may_be_fee(page, line, money)]
-    return Figures(shares or ([] if signed else [*_opening_number(page, line)] or _credits(line)), sure=False)
+    return shares if shares or page.money_on(line) else [*_opening_number(page, line)] or _credits(line)
 
 
 def is_rate(line: Line, money: Money) -> bool:

@@ -65,7 +65,7 @@ def _shown(page: PricingPage, options: Options) -> tuple[list[Row], list[Draft]]
         return [], drafts_from(page, rows_of(pointed_at(page, options.fields, found)))
     drafts = drafts_from(page, chosen)
     known = {card.name.key for row in chosen for card in row}
-    if not _say_everything(drafts, options) and (grids := find_grids(page, known)):
+    if not _say_everything(page, drafts, options) and (grids := find_grids(page, known)):
         drafts = drafts_from(page, choose(page, rows := rank(page, cards + grids)))
     add_doubts(page, drafts, rows)
     return rows, drafts
@@ -82,9 +82,10 @@ def _with_declared(page: PricingPage, shown: list[Draft], options: Options) -> t
     return f"{strategy}, checked against {syntax}" if len(shown) >= 2 else syntax, combine(declared, shown)
 
 
-def _say_everything(drafts: list[Draft], options: Options) -> bool:
+def _say_everything(page: PricingPage, drafts: list[Draft], options: Options) -> bool:
     """Say whether the cards are all there, stand outside any table, have their price, and mostly have features."""
-    tabular = any(draft.cards[0].box.element.tag in ("tr", "td", "th") for draft in drafts)
+    lines = [line for draft in drafts for line in (draft.cards[0].name.line, *(own.line for own in draft.own[:1]))]
+    tabular = any(map(page.cell_of, lines))
     listing = 2 * sum(bool(draft.features) for draft in drafts) >= len(drafts) >= len(options.plans)
     return not tabular and listing and _are_priced(drafts)
 

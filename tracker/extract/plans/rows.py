@@ -144,7 +144,8 @@ def heading_above(page: PricingPage, row: Row) -> str:
 def _of_its_setting(page: PricingPage, row: Row) -> Features:
     start, heading = row[0].box.start, heading_above(page, row).lower()
     above = page.lines[max(0, start - 4) : start]
-    labels = [line.folded for line in above[-2:] if len(line.text) < 16 and not line.marks & CLICKABLE]
+    short = (line for line in above[-2:] if len(line.text) < 16 and line not in page.title)
+    labels = [line.folded for line in short if not line.marks & CLICKABLE]
     return {
         "under a heading for other things": any(map(words.SIDELINE.within, (heading, *labels))),
         "under a billing toggle": any(card.score > 0 for card in row) and any(map(side_labelled, above)),

@@ -42,11 +42,15 @@ def is_other_money(amount: Amount) -> bool:
         other = words.NO_FEE.within(lower(f"{amount.before} {amount.after}"))
     else:
         other = not is_metered(amount.unit) and (words.UNCHARGED_AFTER.opens(after) or words.INTRO.within(after))
-    if is_metered(amount.unit) and words.COSTS.within(before):
-        before = words.COSTS.pattern.split(before)[-1]  # "anything over this value is charged at"
     sentence = lower(amount.sentence)
     worked = sentence.endswith(("?", "？")) or words.WORKED.within(sentence) or ARITHMETIC.search(sentence)
-    return bool(other or worked or words.UNCHARGED_BEFORE.within(before))
+    return bool(other or worked or _follows_other_words(amount, before))
+
+
+def _follows_other_words(amount: Amount, before: str) -> bool:
+    """A verb of cost ends what bears on a metered amount: "anything over this value is charged at"."""
+    said = words.COSTS.pattern.split(before)[-1] if is_metered(amount.unit) and words.COSTS.within(before) else before
+    return words.UNCHARGED_BEFORE.within(said)
 
 
 def _beside(amount: Amount) -> tuple[str, str]:
@@ -99,7 +103,7 @@ def _is_elsewhere(label: Label, sure: bool) -> bool:
 def _is_fee(amount: Amount, path: Path) -> bool:
     """Most percentages are no price. Its words or labels must say that this one is, or it must be small and exact."""
     said = lower(f"{amount.before} {amount.terms} {amount.after}")
-    if ADDED_UP.search(amount.sentence + amount.after) or words.FEE.within(said) or words.SHARE_OF.within(said):
+    if ADDED_UP.search(amount.sentence + amount.after) or words.SHARE_OF.within(said):
         return True
     near = [label for label in path if label.role in ("row", "column")] or path[-3:]
     labels = " ".join(label.line.folded for label in near)
