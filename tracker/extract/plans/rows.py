@@ -29,8 +29,9 @@ SIZE = attrgetter("size")
 
 def rank(page: PricingPage, cards: list[Card]) -> list[Row]:
     """Return the rows of cards that do not overlap, and give each card its standing on the page."""
-    rows = rows_of(_apart([card for card in cards if not card.column]))
-    rows += rows_of([card for card in cards if card.column])
+    columns = [card for card in cards if card.column]
+    rows = rows_of(_apart([card for card in cards if not (card.column or _is_grid_of(card, columns))]))
+    rows += rows_of(columns)
     if len({card.name.key for row in rows for card in row}) > MAX_CARDS:
         raise UnreadableError(f"the page has more than {MAX_CARDS} cards; use `select` to name its plans")
     settings = [_of_its_setting(page, row) for row in rows]
@@ -41,6 +42,12 @@ def rank(page: PricingPage, cards: list[Card]) -> list[Row]:
             card.question = "plan" if row is lead else "further plan"
             card.standing = shared | _of_its_own(card, row) | ({} if row is lead else _beside_its_like(card, row, lead))
     return rows
+
+
+def _is_grid_of(card: Card, columns: list[Card]) -> bool:
+    """A section that holds several columns, each a likelier card than itself, is their grid."""
+    within = (column for column in columns if card.box.start <= column.name.line.index < card.box.end)
+    return sum(column.score > max(0, card.score) for column in within) > 1
 
 
 def odds(card: Card) -> float:
