@@ -135,6 +135,13 @@ def test_a_move_within_a_redesign_is_held():
     )
 
 
+@pytest.mark.parametrize("amount", ["$0", "$0.20"])
+def test_a_relabelled_row_is_held_though_its_new_amount_is_nothing_new(amount):
+    rest = (("Egress", "$0.20 / GB"), ("Backups", "$0.10 / GB"))
+    [held] = found(table(("Storage", "$0.10 / GB"), *rest), table(("Block storage", f"{amount} / GB"), *rest))
+    assert (held.new, bool(held.review)) == ([f"Block storage: {amount} / GB"], True)
+
+
 def test_one_rate_does_not_explain_another_that_came_to_the_same_amount():
     old = table(("Storage", "$0.10 / GB"), ("Egress", "$0.20 / GB"))
     new = table(("Storage", "$0.30 / GB"), ("Traffic out", "$0.30 / GB"))

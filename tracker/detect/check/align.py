@@ -84,6 +84,14 @@ def align(before: Lines, after: Lines) -> Alignment:
     return Alignment(edits, Edit(old, new))
 
 
+def relabelled(rest: Edit) -> Iterator[Edit]:
+    """Yield a line that went with one that came, where either has all the words of the other's row or title."""
+    old, new = _unmatched(rest.old, rest.new), _unmatched(rest.new, rest.old)
+    for (key, line), (other, its) in product(old.items(), new.items()) if len(old) * len(new) <= MOST_MOVES else ():
+        if any(is_about(two, label) for one, two in ((line, its), (its, line)) for label in one.labels[:1]):
+            yield Edit({key: line}, {other: its})
+
+
 def _groups(sides: Edit, likeness: Likeness) -> list[Edit]:
     groups: dict[Hashable, Edit] = defaultdict(lambda: Edit({}, {}))
     for side, lines in enumerate(sides):

@@ -96,6 +96,14 @@ class Explained:
             {key: line for key, line in unknown.items() if not self.is_ignored(line)},
         )
 
+    def without_plans(self, rest: Edit) -> Edit:
+        """Leave out the lines of plans that came or went."""
+        old, new = self.sides.old.items, self.sides.new.items
+        names = [(old.get(key) or new[key]).name for key in old.keys() ^ new.keys()]
+        return Edit(
+            *({k: line for k, line in side.items() if not any(is_about(line, n) for n in names)} for side in rest)
+        )
+
     def is_own(self, line: PriceLine) -> bool:
         """Say whether a price is surely the vendor's. Readers that read a page and pass over it may know better."""
         new = self.sides.new

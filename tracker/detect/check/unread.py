@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from msgspec.structs import replace
 
-from tracker.detect.check.align import Edit, Lines, align, amounts_in, is_about, words_in
+from tracker.detect.check.align import Edit, Lines, align, amounts_in, is_about, relabelled, words_in
 from tracker.detect.check.claims import borne_out
 from tracker.detect.check.context import is_other_side
 from tracker.detect.check.explained import Explained
@@ -32,9 +32,11 @@ def unread_moves(comparison: Comparison, sides: Sides) -> list[Finding]:
     if not edits and not rest.new:
         return findings
     explained, names = Explained(comparison, sides, edits), Names(sides.old.lines, sides.new.lines)
-    held = _strays(explained.without_known(rest), sides)
+    held = _strays(explained.without_known(rest), sides) or [
+        edit for edit in relabelled(explained.without_plans(rest)) if not _is_accounted_for(edit, explained, sides)
+    ]
     for edit in edits:
-        if is_other_side(edit, sides) or explained.covers(edit):
+        if _is_accounted_for(edit, explained, sides):
             continue
         ours = all(map(explained.is_own, edit.new.values())) and not explained.will_be_read(edit)
         if name := ours and names.sure_of(edit):
@@ -42,6 +44,10 @@ def unread_moves(comparison: Comparison, sides: Sides) -> list[Finding]:
         else:
             held.append(edit)
     return [*findings, unexplained(held)] if held else findings
+
+
+def _is_accounted_for(edit: Edit, explained: Explained, sides: Sides) -> bool:
+    return is_other_side(edit, sides) or explained.covers(edit)
 
 
 def _strays(rest: Edit, sides: Sides) -> list[Edit]:
