@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Callable
 from decimal import Decimal
 from functools import cached_property
 
@@ -19,6 +20,8 @@ from tracker.page.marks import ASIDE, HIDDEN
 from tracker.page.model import PageModel
 from tracker.page.tree import parse
 
+Split = Callable[[str], frozenset[str]]
+
 LONGEST_TITLE = 60
 ORNAMENTS = " →›»↓▾▼….+"
 AFTER_NAME = re.compile(r" ?[-–—|·:(,]| [$€£¥₹\d]")
@@ -31,6 +34,7 @@ class PageText:
         self._version = version
         self.plans: list[Plan] = list(version.snapshot.items.values())
         self._owners: dict[Line, Plan | None] = {}
+        self._by_word: dict[Split, dict[str, list[Line]]] = {}
         self._orders: dict[tuple[int, bool], tuple[str, ...]] = {}
 
     def plan(self, finding: Finding) -> Plan:
@@ -54,23 +58,16 @@ class PageText:
     def texts(self) -> set[str]:
         return {line.folded for line in self.lines}
 
-    @cached_property
-    def _gists(self) -> dict[Line, frozenset[str]]:
-        return {line: gist(line.text) for line in self.lines}
-
-    @cached_property
-    def _by_word(self) -> dict[str, list[Line]]:
-        found: dict[str, list[Line]] = {}
-        for line, said in self._gists.items():
-            for word in said:
-                found.setdefault(word, []).append(line)
-        return found
-
-    def saying(self, text: str) -> list[Line]:
-        """Return the lines that have all of a text's words."""
-        wanted = gist(text)
-        rarest = min((self._by_word.get(word, []) for word in wanted), key=len, default=[])
-        return [line for line in rarest if wanted <= self._gists[line]]
+    def saying(self, text: str, split: Split = gist) -> list[Line]:
+        """Return the lines that have all of a text's words. `split` says what counts as one."""
+        if split not in self._by_word:
+            self._by_word[split] = defaultdict(list)
+            for line in self.lines:
+                for word in split(line.text):
+                    self._by_word[split][word].append(line)
+        wanted = split(text)
+        rarest = min((self._by_word[split][word] for word in wanted), key=len, default=[])
+        return [line for line in rarest if wanted <= split(line.text)]
 
     def shared(self, text: str) -> set[str]:
         """Return the lines outside the cards that have a text's words."""

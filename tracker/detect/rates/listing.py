@@ -1,13 +1,13 @@
 """Rates that came or went. That is news only where the other page has no trace of the thing."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from tracker.detect.check.page_text import PageText
 from tracker.detect.plans.wording import REWORDED
-from tracker.detect.rates.pairing import Rates, Words, all_words, thing, words
+from tracker.detect.rates.pairing import Rates, all_words, thing, words
 from tracker.model.findings import Comparison, Fact, Finding, Hold, Sides, Version
 from tracker.model.kinds import Policy
 from tracker.model.rates import Rate, format_rate, is_watched, unit_price
@@ -81,30 +81,19 @@ def unmatched(own: Rates, others: Rates, other_side: Snapshot, policy: Policy) -
 
 
 class Pages:
-    """The words of pages' lines. A page is parsed only if a rate seems to have come or gone, and then once."""
+    """A page is parsed only if a rate seems to have come or gone, and then once."""
 
     def __init__(self) -> None:
-        self._read: dict[int, tuple[Snapshot, dict[str, list[Words]] | None]] = {}
+        self._texts: dict[int, PageText] = {}  # by the identity of their snapshots, which they keep alive
 
     def mention(self, version: Version, rate: Rate) -> bool:
         """Say whether one line has all the words of what a rate is for, or the page cannot tell."""
-        if id(version.snapshot) not in self._read:
-            self._read[id(version.snapshot)] = version.snapshot, _lines_by_word(version)
-        lines, said = self._read[id(version.snapshot)][1], words(thing(rate))
-        return lines is None or any(said <= line for line in min((lines[word] for word in said), key=len))
-
-
-def _lines_by_word(version: Version) -> dict[str, list[Words]] | None:
-    page = PageText(version)
-    try:
-        lines = [line for line in page.lines if len(line.text) <= LONGEST_MENTION or page.has_money(line)]
-    except UnreadableError:
-        return None
-    found = defaultdict(list)
-    for said in {words(line.text) for line in lines}:
-        for word in said:
-            found[word].append(said)
-    return found
+        page = self._texts.setdefault(id(version.snapshot), PageText(version))
+        try:
+            lines = page.saying(thing(rate), words)
+        except UnreadableError:
+            return True
+        return any(len(line.text) <= LONGEST_MENTION or page.has_money(line) for line in lines)
 
 
 def added(key: str, rate: Rate) -> Finding:

@@ -14,6 +14,7 @@ from tracker.extract.offers import values
 from tracker.extract.offers.layout import SAME_PRODUCT, likeness
 from tracker.extract.structured import Node, amount, listed, term, types, walk
 from tracker.model.items import Offer
+from tracker.model.lists import group
 from tracker.model.reading import UnreadableError
 from tracker.model.text import fold, tidy
 from tracker.page.money import find_money
@@ -167,10 +168,18 @@ class _Reader:
 
     def offers(self, product: Node) -> Iterator[Offer]:
         described = self.describe(product)
-        for outer in _open_to_all(self.nodes(product, "offers")) or [product]:
+        for outer in self.open_offers(product) or [product]:
             shared = {name: outer[name] for name in ("priceCurrency", "availability", "offerCount") if name in outer}
-            for node in _open_to_all(self.nodes(outer, "offers")) or [outer]:
+            for node in self.open_offers(outer) or [outer]:
                 yield filled(self.offer(shared | node), described)
+
+    def open_offers(self, holder: Node) -> list[Node]:
+        """Leave out an offer whose time is over, beside a current one of its article. Shops leave lone dates stale."""
+        offers = _open_to_all(self.nodes(holder, "offers"))
+        articles = group(offers, lambda offer: _text(offer.get("sku"))).values()
+        replaced = (same for same in articles if same[1:] and any(map(self.is_on, same)))
+        over = {id(offer) for same in replaced for offer in same if not self.is_on(offer)}
+        return [offer for offer in offers if id(offer) not in over]
 
     def offer(self, node: Node) -> Offer:
         price, currency, list_price = self.prices(node)
@@ -203,7 +212,8 @@ class _Reader:
 
     def is_on(self, sale: Node) -> bool:
         """Go by whole days, which ISO 8601 puts in order as text. A file has no time, and so any sale in it is on."""
-        first, last = (DAY.match(_text(sale.get(name)) or "") for name in ("validFrom", "validThrough"))
+        days = sale.get("validFrom"), sale.get("validThrough") or sale.get("priceValidUntil")
+        first, last = (DAY.match(_text(day) or "") for day in days)
         self.dated |= bool(first or last)
         return not self.today or (first[0] if first else "") <= self.today <= (last[0] if last else self.today)
 
