@@ -145,6 +145,14 @@ def test_a_catalogue_is_quoted_by_its_own_fields(folder, monkeypatch, file, afte
     assert found == [f"before: {after.replace('{+3', '[-2').replace('+}', '-]')}", f"after: {after}"]
 
 
+def test_an_offer_that_came_or_went_is_quoted_only_where_it_is_listed(folder):
+    kettle = "id,title,price\nA1,Kettle,30\n"
+    both = kettle + "A2,Toaster,40\n"
+    found = told(folder, "offers", kettle, both, both, kettle, currency="USD")
+    assert found["offer_added"] == ["after: {+id: A2+} | {+title: Toaster+} | {+price: 40+}"]
+    assert found["offer_removed"] == ["before: [-id: A2-] | [-title: Toaster-]"]
+
+
 def test_the_price_of_shipping_is_not_quoted_as_the_offers(folder):
     shipping = "<g:shipping><g:country>US</g:country><g:price>{}.00 USD</g:price></g:shipping></item>".format
     found = told(folder, "offers", *(xml(30).replace("</item>", shipping(cost)) for cost in (4, 6)))

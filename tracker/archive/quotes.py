@@ -15,6 +15,7 @@ from tracker.model.kinds import KINDS
 from tracker.model.lists import group
 from tracker.model.quotes import Excerpt, Quote, numbers, plain_redline
 from tracker.model.runs import BACKFILL, Source
+from tracker.model.snapshot import Snapshot
 
 MOST_RECORDED = 1000  # changes of one source in one run; a sale across a whole catalogue records no quotes
 
@@ -24,10 +25,10 @@ def made(archive: Archive, source: Source, changes: Sequence[Change]) -> tuple[d
     from tracker.quote import quote
 
     quotes, texts = dict[str, Quote](), dict[str, str]()
-    for (_, *sightings), some in group(changes, pages_of).items():
-        before, after = (version(archive, source, seen, some) for seen in sightings)
+    for some in group(changes, pages_of).values():
+        pages = versions(archive, source, some)
         try:
-            found, named = quote(some, (before, after))
+            found, named = quote(some, pages)
         except (DamageError, OSError):
             raise
         except Exception:  # no page may keep its change from being told
@@ -37,12 +38,14 @@ def made(archive: Archive, source: Source, changes: Sequence[Change]) -> tuple[d
     return quotes, texts
 
 
-def version(archive: Archive, source: Source, seen: Sighting, changes: Sequence[Change]) -> Version:
-    """Of a catalogue, load only the offers that changed."""
+def versions(archive: Archive, source: Source, changes: Sequence[Change]) -> tuple[Version, Version]:
+    """A catalogue is quoted from its bytes alone, and the later ones may be stored as what differs from the earlier."""
     from tracker.quote.witness import is_row
 
-    keys = {change.item for change in changes} if KINDS[source.kind].products and all(map(is_row, changes)) else None
-    return Version(archive.snapshot(source, seen.snapshot, keys), cache(partial(archive.page, source.vendor, seen)))
+    first, by_rows = changes[0], KINDS[source.kind].products and all(map(is_row, changes))
+    old, new = (Snapshot({}) if by_rows else archive.snapshot(source, s.snapshot) for s in (first.before, first.after))
+    before = cache(partial(archive.page, source.vendor, first.before))
+    return Version(old, before), Version(new, cache(lambda: archive.page(source.vendor, first.after, before().body)))
 
 
 def recorded(archive: Archive, source: Source, events: tuple[Event, ...]) -> tuple[Event, ...]:

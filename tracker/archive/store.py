@@ -94,11 +94,12 @@ class Archive:
         data = snapshots.read(self.snapshot_path(source.vendor, hash))
         return snapshots.decode(source.kind, data if only is None else snapshots.narrowed(data, only))
 
-    def evidence(self, vendor: str, hash: str) -> bytes:
-        return evidence.read(self.evidence_path(vendor, hash))
+    def evidence(self, vendor: str, hash: str, at_hand: bytes = b"") -> bytes:
+        return evidence.read(self.evidence_path(vendor, hash), at_hand)
 
-    def page(self, vendor: str, sighting: Sighting) -> Page:
-        return Page(self.evidence(vendor, sighting.evidence), sighting.url, sighting.content_type, sighting.fetched)
+    def page(self, vendor: str, sighting: Sighting, at_hand: bytes = b"") -> Page:
+        body = self.evidence(vendor, sighting.evidence, at_hand)
+        return Page(body, sighting.url, sighting.content_type, sighting.fetched)
 
     def past(self, source: Source) -> Past:
         """Return the ways to load a source's past. A step asks for each snapshot often, so a few are kept."""

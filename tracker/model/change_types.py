@@ -33,6 +33,7 @@ class Trait(Flag):
     BULLET = auto()  # one line of a plan's card came, went or changed
     WHOLE = auto()  # a whole plan came or went
     REMOVAL = auto()  # something is no longer listed
+    DEBUT = auto()  # an offer is listed for the first time
     RETURN = auto()  # something that was removed is listed again
     STOCK = auto()  # `old` and `new` are availabilities
     WITHDRAWAL = auto()  # nobody can pay the price that was last reported
@@ -68,7 +69,7 @@ CHANGE_TYPES: dict[ChangeType, tuple[str, Trait]] = {
     "seller_changed": ("Seller changed", Trait.WITHDRAWAL),
     "shipping_changed": ("Shipping changed", Trait.NONE),
     "offer_changed": ("Offer changed", Trait.WITHDRAWAL),
-    "offer_added": ("Offer added", Trait.NONE),
+    "offer_added": ("Offer added", Trait.DEBUT),
     "offer_removed": ("Offer removed", Trait.REMOVAL | Trait.WITHDRAWAL),
     "offer_returned": ("Offer returned", Trait.RETURN),
     "record_added": ("Record added", Trait.NONE),

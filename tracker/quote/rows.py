@@ -26,6 +26,7 @@ Fields = list[tuple[str, str]]
 LARGEST_WHOLE = 100_000  # characters; the text of a larger file has only the quoted rows
 MOST_FIELDS = 8
 LONGEST_VALUE = 300
+UNLISTED = types_with(Trait.DEBUT | Trait.RETURN), types_with(Trait.REMOVAL)  # offers, before and after
 XML_FIELD = re.compile(
     r"<([\w:.-]+)(?:\s[^<>]*)?(?<!/)>(?:\s*<!\[CDATA\[(.*?)\]\]>\s*|([^<]*)|(.{1,2000}?))</\1>", re.S
 )
@@ -89,7 +90,8 @@ def quote_rows(changes: Sequence[Change], versions: tuple[Version, Version], sid
     found = []
     for change in changes:
         fitting = having[change.item] or having[change.item.split(KEY_JOINT)[0]]
-        found.append(excerpt(change, side, items[change.item], fitting) if change.item in items else Excerpt())
+        listed = change.item in items if own_data else change.type not in UNLISTED[side]
+        found.append(excerpt(change, side, items.get(change.item), fitting) if listed else Excerpt())
     return Found(found, as_text(rows, rows if whole else [one.at for one in found if one.lines]), not whole)
 
 
