@@ -141,7 +141,7 @@ def measure_build(folder: Path, copy_evidence: bool) -> None:
     built = build(folder, replace(settings, site=site))
     usages = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
     print(f"build: {built.pages:,} pages, {built.files:,} files, {time.perf_counter() - started:.1f} s by the clock")
-    for name, usage in zip(("its process", "the one for vendors' pages"), usages, strict=True):
+    for name, usage in zip(("its process", "the one for most vendors' pages"), usages, strict=True):
         print(f"  {name}: {usage.ru_utime + usage.ru_stime:.1f} s of CPU, {usage.ru_maxrss / 1000:.0f} MB")
 
 

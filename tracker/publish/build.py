@@ -19,6 +19,7 @@ from tracker.publish.products.directory import Directory
 from tracker.publish.search import write_search
 from tracker.publish.site import Site
 
+SHARE_BESIDE = 0.78  # of the vendors; their pages take as long as all the rest of a large site
 SITEMAP_SIZE = 50_000  # the most URLs that one file may hold
 
 
@@ -41,11 +42,20 @@ def build(folder: Path, settings: Settings, out: Path | None = None) -> Built:
         site = Site(edition, output, folder / "templates")
         directory = Directory(edition)
         products.write(site, directory)
-        with beside(site, vendors.write):
-            vendors.write_histories(site)  # here, so that the two processes have about as much to do
+        site.page("vendors/", "vendors/index.html")
+        everyone = list(edition.vendors.values())
+        cut = round(len(everyone) * SHARE_BESIDE)
+
+        def write_most_vendors(site: Site) -> None:
+            vendors.write(site, everyone[:cut])
+            vendors.write_linked(site)
+
+        with beside(site, write_most_vendors):
+            vendors.write(site, everyone[cut:])
             write_search(site, directory)
             for write in (news.write, compare.write, trends.write, write_feeds, write_api, about.write):
                 write(site)
+        vendors.write_linked(site)
         write_static(site)
     return Built(out, len(site.pages), len(output.paths), output.size)
 

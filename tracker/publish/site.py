@@ -48,6 +48,7 @@ class Site:
         self.pages: list[str] = []  # those for the sitemap
         self.menu = {path: name for path, name in MENU.items() if edition.compared or path not in NEED_PLANS}
         self.schemas: dict[str, str] = {}  # the API's, by name
+        self.sheets: dict[str, int] = {}  # the style sheets that stored pages link to, and their numbers of rules
         self.proofs = Proofs(edition.archive, self.settings)
         self.folders = (overrides, bundled("templates"))
         self.templates = Templates(

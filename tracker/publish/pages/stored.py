@@ -93,9 +93,14 @@ class StoredPages:
     def sheet(self, copies: int) -> str:
         """Return the path of a style sheet that can show any one of so many copies."""
         rules = -(-copies // RULES_A_SHEET) * RULES_A_SHEET
-        if (path := f"static/copies-{rules}.css") not in self.site.output.paths:
-            self.site.output.write(path, self.site.render("vendors/copies.css", rules=rules))
+        self.site.sheets[path := f"static/copies-{rules}.css"] = rules
         return path
+
+
+def write_sheets(site: Site) -> None:
+    for path, rules in site.sheets.items():
+        if path not in site.output.paths:
+            site.output.write(path, site.render("vendors/copies.css", rules=rules))
 
 
 def line_html(line: str, anchors: Sequence[tuple[str, int]]) -> str:

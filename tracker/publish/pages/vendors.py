@@ -1,5 +1,6 @@
 """The list of vendors, and for each one its page, its plans on past dates, its documents and its changes."""
 
+from collections.abc import Sequence
 from heapq import nsmallest
 from itertools import chain
 from typing import Any
@@ -8,11 +9,10 @@ from markupsafe import Markup
 
 from tracker.model.change_types import MOVES
 from tracker.model.rates import Rate
-from tracker.model.runs import Source
 from tracker.model.text import fold
-from tracker.publish.edition import Edition, Vendor
+from tracker.publish.edition import Vendor
 from tracker.publish.history import Lineage
-from tracker.publish.pages import changes, documents
+from tracker.publish.pages import changes, documents, stored
 from tracker.publish.price_charts import charts_of
 from tracker.publish.site import Site
 from tracker.publish.timeline import Day, by_day, day_of, with_notes
@@ -23,26 +23,20 @@ OFFERS_SHOWN = 50
 RATE_CHARTS = 6  # on the vendor's page; the others are on the pages of their changes
 
 
-def write(site: Site) -> None:
-    site.page("vendors/", "vendors/index.html")
-    for vendor in site.edition.vendors.values():
+def write(site: Site, vendors: Sequence[Vendor]) -> None:
+    for vendor in vendors:
         write_vendor(site, vendor)
+
+
+def write_linked(site: Site) -> None:
+    """Write the files that the pages so far link to, unless they are there already."""
     site.proofs.copy(site.output)
-
-
-def write_histories(site: Site) -> None:
-    for vendor in site.edition.vendors.values():
-        if priced := priced_sources(site.edition, vendor):
-            site.page(f"{vendor.path}history/", "vendors/history.html", vendor=vendor, sources=priced)
-
-
-def priced_sources(edition: Edition, vendor: Vendor) -> list[Source]:
-    return [source for source in vendor.watching("plans") if edition.coverage(source).spans]
+    stored.write_sheets(site)
 
 
 def write_vendor(site: Site, vendor: Vendor) -> None:
     edition = site.edition
-    priced = priced_sources(edition, vendor)
+    priced = [source for source in vendor.watching("plans") if edition.coverage(source).spans]
     versions = {source: found for source in vendor.watching("terms") if (found := documents.versions(edition, source))}
     offers = edition.offers[vendor.id]
     plans = {source: drawn(site, edition.history(source, "items").lineages) for source in priced}
@@ -60,6 +54,8 @@ def write_vendor(site: Site, vendor: Vendor) -> None:
         offers=nsmallest(OFFERS_SHOWN, offers, key=lambda entry: fold(entry[1].name)),
         offer_count=len(offers),
     )
+    if priced:
+        site.page(f"{vendor.path}history/", "vendors/history.html", vendor=vendor, sources=priced)
     documents.write_versions(site, vendor, versions)
     chart_of = {c.id: chart for lineage, chart in chain(*plans.values(), *rates.values()) for c in lineage.charted}
     changes.write_changes(site, vendor, chart_of)
