@@ -7,7 +7,7 @@ dies afterwards, the views lag by one run until the next writer rebuilds them.
 
 from collections.abc import Iterator, Set
 from contextlib import contextmanager
-from functools import lru_cache, partial, reduce
+from functools import cache, lru_cache, partial, reduce
 from operator import xor
 from pathlib import Path
 
@@ -63,6 +63,7 @@ class Archive:
         self._tally = 0  # of the change files, as the stored state has it
         self._rebuilt: WholeViews | None = None  # while the views on disk are stale
         self.change_files = ChangeFiles(root / "changes")
+        self.link = cache(lambda file: chain.read(file, chain.Link))  # most commands go through the runs twice
         self.version = self.read_version()
 
     def read_version(self) -> int:
@@ -114,7 +115,7 @@ class Archive:
     def runs(self, *, timeline: bool = False) -> Iterator[tuple[str, Run]]:
         """Yield each run with its hash, parents first. A `timeline` has no observations that a wrong clock dated."""
         files = chain.listing(self.root)
-        links = {hash: chain.read(file, chain.Link) for hash, file in files.items()}
+        links = {hash: self.link(file) for hash, file in files.items()}
         order = chain.order(links, files)
         well_dated = chain.well_dated([links[hash].time for hash in order])
         for position, (hash, run) in enumerate(chain.runs(files, links, order)):
