@@ -94,10 +94,13 @@ class _Pair:
         else:
             yield from self.price(old.price, new.price)
             yield from self.shipping()
-            if old.currency and not new.currency:
-                yield from self.hold("unseen", "currency")
-            if old.seller and not new.seller:
-                yield from self.hold("unseen", "seller")
+            yield from self.unstated()
+
+    def unstated(self) -> Iterator[Hold]:
+        if self.old.currency and not self.new.currency:
+            yield from self.hold("unseen", "currency")
+        if self.old.seller and not self.new.seller:
+            yield from self.hold("unseen", "seller")
 
     def facts(self, *fields: str) -> tuple[Fact, ...]:
         """Return the reported value of each of these fields that now differs."""

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import lru_cache
 from math import isclose
 
@@ -79,6 +80,16 @@ def number(text: str) -> float:
     return float(re.sub(r",(?=\d{3}\b)", "", text).replace(",", "."))
 
 
+def packs_and_shapes(text: str) -> Iterator[tuple[str, str | Amount]]:
+    """Most titles show at a glance that they have neither."""
+    multiplies = TIMES.search(text)
+    if multiplies or "pack" in text or " of " in text or " de " in text:
+        for pack in PACK.finditer(text):
+            yield "pack", (float(pack[1] or pack[2] or NAMED_PACKS[pack[3]]), 1)
+    for sides in DIMENSIONS.findall(text) if multiplies else ():
+        yield "shape", "x".join(f"{side:g}" for side in sorted(map(number, sides)))
+
+
 def read_variant(text: str) -> tuple[Variant, str]:
     """Return the traits that a folded title names, and the title with each measure spelled in one way."""
     found: dict[str, list[str | Amount]] = defaultdict(list)
@@ -88,11 +99,8 @@ def read_variant(text: str) -> tuple[Variant, str]:
         found[kind].append((number(measure[1]), scale))
         return f" {number(measure[1]) * scale:g}_{kind[:3]} "
 
-    multiplies = TIMES.search(text)  # most titles show at a glance that they have no pack and no dimensions
-    for pack in PACK.finditer(text) if multiplies or "pack" in text or " of " in text or " de " in text else ():
-        found["pack"].append((float(pack[1] or pack[2] or NAMED_PACKS[pack[3]]), 1))
-    for sides in DIMENSIONS.findall(text) if multiplies else ():
-        found["shape"].append("x".join(f"{side:g}" for side in sorted(map(number, sides))))
+    for kind, value in packs_and_shapes(text):
+        found[kind].append(value)
     for size in NUMBERED_SIZE.findall(text):
         found["size number"].append((number(size), 1))
     text = MEASURE.sub(respell, text)
