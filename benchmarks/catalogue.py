@@ -79,12 +79,9 @@ def main(size="100000", *forms):
                 "crawl: {delay: 0, allow_private: true}\n"
                 f"vendors: [{{name: Shop, offers: {{url: '{url}', currency: EUR}}}}]\n"
             )
-            moves = {
-                "first reading": 0,
-                "ten prices moved": 10,
-                "1,000 prices moved": 1000,
-                "every price moved": int(size),
-            }
+            moves = {"first reading": 0, "ten prices moved": 10}
+            if forms or form is xml:  # the form makes little difference to these
+                moves |= {"1,000 prices moved": 1000, "every price moved": int(size)}
             for name, moved in moves.items():
                 with (folder / "feed").open("w", encoding="utf-8") as file:
                     file.writelines(form(rows(int(size), moved)))
