@@ -39,5 +39,5 @@ def main(count):
                 print(f"{'':13}least time between two requests to a host: {least_gap.value:.2f} s (delay: {DELAY})")
 
 
-for count in sys.argv[1:] or (100, 1000):
+for count in sys.argv[1:] or [1000]:
     main(int(count))
