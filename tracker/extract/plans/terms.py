@@ -32,7 +32,7 @@ RUNS = {"3": " quarter ", "12": " year "}
 T = TypeVar("T")
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=8192)  # the plans and then the price lines ask it of each label in a long list
 def is_terms(text: str) -> bool:
     """Say whether a line only qualifies a price, as "per user, billed annually" does."""
     text = text.partition(". ")[0] if len(text) > 70 else text
@@ -102,7 +102,8 @@ def term_lines(lines: list[Line], position: int) -> list[Line]:
 
 def own_terms(price: Line, terms: list[Line]) -> list[Line]:
     """Leave out the terms of a toggle's other side, and those that contradict each other."""
-    terms = [term for term in terms if not _is_on_offer(term)]
+    if not (terms := [term for term in terms if not _is_on_offer(term)]):
+        return []
     own = [term for term in terms if _is_shown_with(term, price)]
     if not any(period_in(term.folded) for term in own):  # "/month" may be hidden on small screens only
         own = [term for term in terms if term in own or not billing_in(term.folded)]
