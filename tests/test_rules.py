@@ -1,26 +1,12 @@
-"""The version of the rules changes with the code that reads, and not with its prose."""
+"""The version of the rules changes with all that can change a reading."""
 
 import ast
 import re
 from pathlib import Path
 
+import pytest
+
 from tracker import rules
-
-WORDY = b'''"""Module."""
-
-# it's why
-def f():
-    """One.
-
-    Two."""
-    return "#top"  # "so"
-'''
-
-
-def test_prose_does_not_count():
-    plain = b'def f():\n    return "#top"\n'
-    assert rules.without_prose(WORDY) == rules.without_prose(plain)
-    assert rules.without_prose(plain.replace(b"top", b"end")) != rules.without_prose(plain)
 
 
 def strings(code):
@@ -31,25 +17,26 @@ def strings(code):
     return (node.value for node in constants if isinstance(node.value, str))
 
 
-def test_every_word_in_a_string_of_the_reading_code_counts():
-    package = Path(rules.__file__).parent
-    files = [file for folder in rules.READING_CODE for file in (package / folder).rglob("*.py")]
-    assert files
-    for file in files:
-        kept = rules.without_prose(code := file.read_bytes())
-        words = {word.encode() for text in strings(code) for word in text.split() if word.isalpha()}
-        assert [word for word in words if word in code and word not in kept] == [], file
-
-
-def test_the_vocabulary_counts_and_its_comments_do_not(tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    "name",
+    ["model/money.py", "page/lines.py", "page/languages/en.txt", "extract/walls.py", "extract/plans/weights.toml"],
+)
+def test_code_words_and_weights_count_and_line_ends_do_not(tmp_path, monkeypatch, name):
     monkeypatch.setattr(rules, "__file__", str(tmp_path / "rules.py"))
-    (folder := tmp_path / "page" / "languages").mkdir(parents=True)
+    (tmp_path / name).parent.mkdir(parents=True)
 
     def version(text):
-        (folder / "en.txt").write_text(text)
+        (tmp_path / name).write_bytes(text)
         return rules.code_version.__wrapped__()
 
-    assert version("# One\nCODE = #|id\n") == version("# Two\nCODE = #|id\n") != version("# One\nCODE = #|no\n")
+    assert version(b"A = 1\n") == version(b"A = 1\r\n") != version(b"A = 2\n")
+
+
+def test_no_file_of_the_readers_is_left_out():
+    package = Path(rules.__file__).parent
+    counted = {file for pattern in rules.READING_CODE for file in package.glob(pattern)}
+    files = (file for folder in ("model", "page", "extract") for file in (package / folder).rglob("*.*"))
+    assert {file for file in files if file.suffix != ".pyc"} == counted
 
 
 def test_no_pattern_repeats_a_group_possessively():

@@ -1,6 +1,5 @@
 """Reading and comparing by the rules of a kind, and the version of those rules."""
 
-import re
 from functools import cache
 from pathlib import Path
 from pkgutil import resolve_name
@@ -13,12 +12,7 @@ from tracker.model.kinds import KINDS, KindName, Policy
 from tracker.model.reading import Options, Page, Reading, UnreadableError
 from tracker.model.value import digest, sha256
 
-READING_CODE = ("model", "page", "extract")
-# A comment or a docstring; or, captured so that it is kept whole with any `#` in it, another string.
-PROSE = re.compile(
-    rb'#.*|\n(?<=:\n) *"{3}(?s:.*?)"{3}'
-    rb"""|("{3}(?s:.*?)"{3}|"(?:[^"\\\n]++|\\.)*"|'(?:[^'\\\n]++|\\.)*')"""
-)
+READING_CODE = ("model/*.py", "page/*.py", "page/languages/*.txt", "extract/**/*.py", "extract/*/*.toml")
 
 
 def read(kind: KindName, page: Page, options: Options) -> Reading:
@@ -41,17 +35,8 @@ def compare(kind: KindName, old: Items, new: Items, policy: Policy) -> Compariso
 def code_version() -> str:
     """Hash the code, words and weights that can change a reading, so that nobody has to remember to raise a number."""
     package = Path(__file__).parent
-    files = sorted(file for folder in READING_CODE for file in (package / folder).rglob("*.py"))
-    code = b"".join(without_prose(file.read_bytes()) for file in files)
-    tables = sorted([*package.glob("page/languages/*.txt"), *package.glob("extract/*/*.toml")])
-    vocabulary = b"".join(file.read_bytes() for file in tables)
-    return sha256(code + re.sub(rb"\n#.*", b"", b"\n" + vocabulary))[:8]
-
-
-def without_prose(code: bytes) -> bytes:
-    """Drop comments, docstrings and blank lines. Parsing the code instead would double the time of a quiet crawl."""
-    lines = b"".join(filter(None, PROSE.split(b":\n" + code))).splitlines()
-    return b"\n".join(filter(None, map(bytes.rstrip, lines)))
+    files = sorted(file for pattern in READING_CODE for file in package.glob(pattern))
+    return sha256(b"".join(map(Path.read_bytes, files)).replace(b"\r", b""))[:8]  # git may add `\r` on Windows
 
 
 def rules_version(options: Options) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from tracker.collector import rare_collections
+from tracker.collector import RARELY
 from tracker.version import __version__
 
 # The summaries stand here so that --help imports no command.
@@ -56,8 +56,7 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        with rare_collections():
-            command: click.Command = import_module(f"tracker.cli.{cmd_name}").command
+        command: click.Command = import_module(f"tracker.cli.{cmd_name}").command
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -66,6 +65,7 @@ class Commands(click.Group):
                 formatter.write_dl([(f"{name:9}", summary) for name, summary in section.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
+        gc.set_threshold(RARELY)  # to the end, since going back would start a collection at once
         from tracker.cli.console import warn
         from tracker.model.errors import TrackerError
 

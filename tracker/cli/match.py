@@ -6,7 +6,6 @@ from pathlib import Path
 import click
 
 from tracker.cli.console import emit, json_option, now, say, table, warn
-from tracker.collector import rare_collections
 from tracker.match.listings import Listing, traits_of, without_placeholders
 from tracker.match.pairs import NO_EXTRA, can_compare_titles, find_pairs
 from tracker.model.errors import UsageError
@@ -36,7 +35,6 @@ def command(files: tuple[Path, ...], as_json: bool) -> None:
         raise click.UsageError("give two catalogues, or none for the archive's review list")
 
 
-@rare_collections()
 def match_files(first: Path, second: Path, as_json: bool) -> None:
     ours, theirs = read(first, "a"), read(second, "b")
     listings = ours + theirs

@@ -125,7 +125,7 @@ def dispatch(
 
         visit_on_cluster(cluster, hosts, settings, now, deliver, seconds)
     else:
-        warm(hosts[0][0].source.kind, everyone=sum(task.previous is None for tasks in hosts for task in tasks) > 1)
+        warm([task.source.kind for tasks in hosts for task in tasks if task.previous is None])
         from tracker.crawl.visit import visit_hosts
 
         asyncio.run(visit_hosts(hosts, settings, now, deliver, seconds))

@@ -24,7 +24,9 @@ LARGE_PAGE = 10_000_000
 PIPE_BYTES = 2**20  # most pages then pass in one write
 START = "import sys; sys.path[:] = sys.argv[1:]; from tracker.crawl.worker import serve; serve()"
 # Left to itself, glibc returns each page's memory to the system, and asks for it again for the next page.
-KEEP_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(32 * 2**20), "MALLOC_MMAP_THRESHOLD_": str(4 * 2**20)}
+# Its "fast bins" also double the time that freeing a tree takes.
+MALLOC = {"trim_threshold": 32 * 2**20, "mmap_threshold": 4 * 2**20, "mxfast": 0}
+TUNED = {"GLIBC_TUNABLES": ":".join(f"glibc.malloc.{name}={value}" for name, value in MALLOC.items())}
 
 threads = ThreadPoolExecutor(WORKERS, "reader")
 own = threading.local()  # each thread's process
@@ -34,9 +36,9 @@ def submit(kind: KindName, page: Page, options: Options, known: str | None = Non
     return threads.submit(ask, kind, page, options, known)
 
 
-def warm(kind: KindName, *, everyone: bool) -> None:
-    """Have one worker, or all, start and import a reader while the first pages are on their way."""
-    for _ in range(WORKERS if everyone else 1):
+def warm(kinds: list[KindName]) -> None:
+    """Have workers start and import a reader for pages that are sure to be read, while those are on their way."""
+    for kind in kinds[:WORKERS]:
         submit(kind, Page(b""), Options())
 
 
@@ -65,7 +67,7 @@ def start() -> subprocess.Popen[bytes]:
     command = [sys.executable, "-c", START, *map(os.path.abspath, sys.path)]
     process = subprocess.Popen(
         command,
-        env=KEEP_MEMORY | os.environ,
+        env=TUNED | os.environ,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,

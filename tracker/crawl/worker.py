@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from tracker import rules
 from tracker.archive import packing, snapshots
+from tracker.collector import RARELY
 from tracker.model.kinds import KINDS, KindName
 from tracker.model.reading import Options, Page, Reading
 from tracker.model.value import sha256
@@ -46,7 +47,7 @@ def serve() -> None:
 
         with suppress(ValueError):  # a lower limit is in force already
             resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, MEMORY_LIMIT))
-    gc.set_threshold(100_000)  # a page's objects nearly all live until it is read
+    gc.set_threshold(RARELY)  # a page's objects nearly all live until it is read
     requests, replies, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
     with suppress(EOFError):
         while True:

@@ -154,8 +154,12 @@ class PageModel:
     @cached_property
     def title(self) -> list[Line]:
         """Return the lines of the page's main heading, if it has just one."""
-        found = list(islice(self.root.iter("h1"), 2))
-        return self.lines_in(found[0]) if len(found) == 1 else []
+        return self.titles[0] if len(self.titles) == 1 else []
+
+    @cached_property
+    def titles(self) -> list[list[Line]]:
+        """Return the lines of each `<h1>`."""
+        return list(map(self.lines_in, self.root.iter("h1")))
 
     def headings_over(self, line: Line) -> tuple[Line, ...]:
         """Return the headings that a line stands under, outermost first."""

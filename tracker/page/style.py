@@ -50,18 +50,20 @@ class Claim(NamedTuple):
 
 
 class Index:
-    """A page's elements under the names that selectors know them by: `.old`, `#price` and `del`."""
+    """A page's elements under the names that its rules know them by: `.old`, `#price` and `del`."""
 
-    def __init__(self, root: HtmlElement, *, with_ids: bool) -> None:
+    def __init__(self, root: HtmlElement, rules: list[Rule]) -> None:
         self.root, self.tries = root, 0
+        wanted = set(CLASS_OR_ID.findall(" ".join(rule.selectors for rule in rules)))
+        wanted_classes = {name[1:] for name in wanted if name[0] == "."}
         by_classes = defaultdict(list)
         for element in root.iter():
             by_classes[element.get("class", "")].append(element)
         self.named: dict[str, Elements] = defaultdict(set)
         for classes, elements in by_classes.items():
-            for name in classes.split():
+            for name in wanted_classes.intersection(classes.split()):
                 self.named[f".{name}"].update(elements)
-        for element in root.xpath("descendant::*/@id/..") if with_ids else ():
+        for element in root.xpath("descendant::*/@id/..") if len(wanted) > len(wanted_classes) else ():
             self.named[f"#{element.get('id')}"].add(element)
 
     def select(self, selector: str, among: Elements | None = None) -> Elements:
@@ -95,7 +97,7 @@ def style_marks(root: HtmlElement) -> dict[HtmlElement, int]:
     rules = _rules("\n".join(style.text or "" for style in root.iter("style") if _is_for_screens(style)))
     if not (marking := [rule for rule in rules if rule.marks]):
         return {}
-    index = Index(root, with_ids=any("#" in rule.selectors for rule in rules))
+    index = Index(root, rules)
     claims = _claims(index, marking, None)
     # The page as a whole is hidden only until a script has run.
     marked = {element for claim in claims for element in claim.elements} - {root, root.find("body")}

@@ -44,7 +44,7 @@ class Boxes:
 
     @cached_property
     def _page_title(self) -> set[Line]:
-        return {line for element in islice(self.page.root.iter("h1"), 1) for line in self.page.lines_in(element)}
+        return {line for title in self.page.titles[:1] for line in title}
 
     def _has_amount(self, box: Box) -> bool:
         return self._amounts_before[box.end] > self._amounts_before[box.start]

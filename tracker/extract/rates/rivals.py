@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from tracker.extract.rates.labels import Path
 from tracker.extract.walls import TITLE_PARTS
@@ -13,14 +14,14 @@ from tracker.page.model import PageModel
 # The name before a host's ending: `acme` in `docs.acme.co.uk`. An archived capture's address ends with its page's.
 HOST = re.compile(r"//(?:[\w-]+\.)*?([a-z][\w-]+)\.(?:com?\.)?[a-z]+(?=[/:?#]|$)")
 OWNER = re.compile(r"©[\d\s,–-]*([^\W\d][\w-]+)")
-LOGOS = "(//header | //nav)[1]//img[@alt][1]/@alt"
+LOGOS = ".//img[@alt][1]/@alt"
 ADDRESSES = "head/meta[@property='og:url']/@content | head/link[@rel='canonical']/@href"
 
 
 def rivals_among(paths: dict[Line, Path], page: PageModel, url: str) -> set[Line]:
     """Where the vendor's own name is a label, the amounts that have another name in its place are competitors'."""
-    brands = {_bare(name) for name in _own_names(page, url)} - {""} if paths else set()
     named = [(line, path, n) for line, path in paths.items() for n, label in enumerate(path) if label.role != "section"]
+    brands = {_bare(name) for name in _own_names(page, url)} - {""} if named else set()
     ours = [(path, n) for _, path, n in named if path[n].line.folded in brands]
     places = {(path[:n], path[n + 1 :]) for path, n in ours}
     beside = ((line, path[n].line.folded) for line, path, n in named if places and (path[:n], path[n + 1 :]) in places)
@@ -32,7 +33,8 @@ def _own_names(page: PageModel, url: str) -> Iterator[str]:
     yield from re.split(TITLE_PARTS, page.root.findtext("head/title", ""))
     for address in (url, *page.root.xpath(ADDRESSES)):
         yield from HOST.findall(address)[-1:]
-    yield from (alt.lower().replace("logo", "") for alt in page.root.xpath(LOGOS)[:1])
+    for menu in islice(page.root.iter("header", "nav"), 1):
+        yield from (alt.lower().replace("logo", "") for alt in menu.xpath(LOGOS)[:1])
     yield from OWNER.findall(" ".join(footer.text_content() for footer in page.root.iter("footer")))
 
 
