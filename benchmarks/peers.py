@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 from _rig import TRACKER, Cost, hosts, measure, pricing_page, write_settings
 
 COUNT, ROUNDS = 200, 3
-PASSES = ("first crawl", "same bytes", "cosmetic edits", "new scripts")
+PASSES = ("first crawl", "same bytes", "a new sentence", "new scripts")
 
 
 def load_pages():
@@ -61,7 +61,7 @@ def race(prepare, urls, version):
 
 def main(peers):
     pages = load_pages()
-    edited = [page.replace(b"<div", b"\n<div data-build=2") + b"<p>Join our webinar" for page in pages]
+    edited = [page.replace(b"<div", b"\n<div data-build=2") + b"<p>Join our webinar</p>" for page in pages]
     versions = pages, pages, edited, [page.replace(b"<script", b"<script nonce=3") + b"<!-- 3 -->" for page in edited]
     version = multiprocessing.Value("b", 0, lock=False)
     contenders = {
