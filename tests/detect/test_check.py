@@ -11,7 +11,7 @@ from tracker import rules
 from tracker.detect.check.align import align
 from tracker.detect.compare import compare
 from tracker.model.findings import Sides, Version
-from tracker.model.items import FURTHER_AMOUNT
+from tracker.model.items import ANOTHER_PRICE, FURTHER_AMOUNT
 from tracker.model.kinds import Policy
 from tracker.model.reading import Options, Page
 
@@ -65,8 +65,8 @@ def doubted(html, doubt):
 
 
 def test_what_is_found_of_a_plan_in_doubt_is_held():
-    new = doubted(pricing(45, starter=15).replace("$45", "For most teams just $45"), "two prices")
-    assert {each.subject: "two prices" in each.review for each in found(pricing(), new)} == {
+    new = doubted(pricing(45, starter=15).replace("$45", "For most teams just $45"), ANOTHER_PRICE)
+    assert {each.subject: ANOTHER_PRICE in each.review for each in found(pricing(), new)} == {
         "Pro": True,
         "Starter": False,
     }
@@ -108,6 +108,7 @@ MOVED = {
     "a bare number": table(("Storage", "{}"), ("Egress", "7"), head="Fee"),
     "a commission": "<p>We charge a fee of {}% on each payment that you take.</p>",
     "a share in other words": "<p>We keep {}% of every ticket that you sell through the platform.</p>",
+    "a price in credits of a kind": "<p>Run an hour of builds for {} compute credits.</p>",
     "a price in credits": "<p>Each image costs {} credits.</p>",
     "a rate before a tooltip's mark": "<p>Extra storage ${} per GB <span>?</span></p>",
     "a rate under a heading of savings": "<h2>Savings plans</h2><p>Three years: ${} per hour</p>",
@@ -215,8 +216,39 @@ def test_hundreds_of_relabelled_lines_are_paired():
     ]
 
 
-def test_diff_prints_what_moved_on_a_page_that_it_doubts(folder):
+def test_diff_tells_a_sure_move_on_a_page_that_it_doubts_and_no_loss(folder):
     (folder / "old.html").write_text(pricing(), "utf-8")
     (folder / "new.html").write_text(pricing(starter=15, keep=2), "utf-8")
     refusal, move = rows("diff", "--kind", "plans", "old.html", "new.html")
-    assert (move["subject"], move["review"]) == ("Starter", refusal["reason"])
+    assert ("half rendered" in refusal["reason"], move["subject"], "review" in move) == (True, "Starter", False)
+
+
+def test_a_doubt_about_a_card_holds_no_move_that_stands_right_under_its_name():
+    old, new = (pricing(pro).replace(f"${pro}", f"For most teams just ${pro}") for pro in (40, 45))
+    [rise] = found(old, doubted(new, "it may be no plan"))
+    assert (rise.subject, rise.review) == ("Pro", "")
+
+
+BULLETS = "<ul>" + "<li>Some feature</li>" * 9 + "</ul>"
+NAMED = {
+    "a caption": ("<p>Extra disk: ${}</p>", "Extra disk"),
+    "a caption and a dash": ("<p>Five sites - ${} a year</p>", "Five sites"),
+    "a caption that only says what follows": ("<h2>Oak</h2><p>Price: US ${}</p>", "Oak"),
+    "a price under the features": (f"<h2>Oak</h2>{BULLETS}<p>${{}} a month</p>", "Oak"),
+    "a title in the same cell": ("<table><tr><td><p>Oak</p><b>${}</b><td><p>Elm</p><b>$7</b></table>", "Oak"),
+    "a subscription under a new slogan": ("<h2>Join {0}0 teams</h2><div><h3>Oak</h3><p>${0} a month</p></div>", "Oak"),
+    "an amount on top of a plan's": ("<h2>Oak</h2><p>+${} a month per extra member</p>", None),
+    "a caption in an example": ("<h2>Example</h2><p>Small shop: ${}</p>", None),
+}
+
+
+@pytest.mark.parametrize(("html", "name"), NAMED.values(), ids=NAMED)
+def test_the_lines_alone_tell_a_move_only_under_a_sure_name(html, name):
+    told = [move.subject for move in found(*(lines_alone(html.format(n)) for n in (10, 12))) if not move.review]
+    assert told == ([name] if name else [])
+
+
+def test_a_struck_amount_that_is_asked_for_again_is_no_silent_move():
+    old, new = (f"<h2>Licence</h2><p>With the source code it is {now} a year.</p>" for now in ("<s>$90</s> $45", "$90"))
+    [held] = found(lines_alone(old), lines_alone(new))
+    assert "$90" in str(held.new)

@@ -63,6 +63,38 @@ def test_plans_with_close_names_keep_their_own_prices(names):
     ]
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "same"),
+    [
+        ("Organisation", "Organisations", True),
+        ("Professional", "Pro", True),
+        ("Lifetime Access", "Lifetime Licence", True),
+        ("Acme Oak", "Acme Elm", False),
+        ("Oak plan", "Elm plan", False),
+        ("Oak", "Oak Max", False),
+    ],
+)
+def test_a_plan_is_followed_by_what_its_name_keeps(old, new, same):
+    free = plan("Acme Free", "free")
+    told = news([free, plan(old, "10", "Exports")], [free, plan(new, "20", "Themes")])
+    assert any("price_increased" in each for each in told) == same
+
+
+def test_a_ladder_that_is_renamed_whole_keeps_its_order():
+    lines = ("Exports", "Themes", "Forum")
+    old = [plan("Standard", "5", *lines, "5 seats", tier="pro"), plan("Plus", "50", *lines, "50 seats")]
+    new = [plan("Oak", "6", *lines, "6 seats"), plan("Elm", "60", *lines, "60 seats", tier="pro")]
+    moves = [
+        (found.old.amount, found.new.amount) for found in compare(page(*old), page(*new)).findings if found.percent
+    ]
+    assert sorted(moves) == [(5, 6), (50, 60)]
+
+
+def test_a_limit_is_followed_when_what_shares_it_gains_a_word():
+    [cut] = news(plan("Pro", "9", "10,000 rows per flow"), plan("Pro", "9", "5,000 rows per data flow"))
+    assert "limit_cut" in cut
+
+
 def test_a_plan_whose_tab_is_renamed_is_the_same_plan():
     assert news(replace(PRO, group="Cloud"), replace(PRO, group="Hosted")) == []
 

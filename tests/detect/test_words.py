@@ -37,6 +37,12 @@ def test_a_loss_and_a_gain_say_what_was_checked():
     assert "older page does not list" in gain.checked[0]
 
 
+def test_a_feature_that_a_lesser_plan_takes_over_in_a_long_line_is_not_lost():
+    long = "Guest accounts, " + "with many further words that no reader would take for the name of a feature, " * 4
+    assert LOST not in told(page(), page(LESS, starter=(*STARTER, long)))
+    assert LOST in told(page(), page(LESS, business=(*BUSINESS, long)))
+
+
 def test_no_page_is_loaded_unless_there_is_a_claim():
     old, new = (replace(version(html), page=None) for html in (page(), page(price=24)))
     assert [found.summary for found in compare("plans", Sides.between(old, new, Policy())).findings] == [RISE]

@@ -165,6 +165,15 @@ PAGES = {
         cards().replace("$20</b> per month", "$20</b> per month + $1 per user per month"),
         ["Pro, user: $1 a user a month"],
     ),
+    "titles in the cells, and a note on tax": (
+        "<table><tr><td><p>One class</p><b>$20 (including VAT)</b>"
+        "<td><p>Ten classes</p><b>$150 (including VAT)</b></table>",
+        ["One class: $20", "Ten classes: $150"],
+    ),
+    "heads in brackets": (
+        table("Disk|[small]|[large]", "Fast|$2/GB|$1/GB"),
+        ["Fast, [small]: $2 a GB", "Fast, [large]: $1 a GB"],
+    ),
     "a pack of credits": ("<h3>Top up</h3><p>$15 for 35 credits</p>", ["Top up, 35 credits: $15"]),
     "a table in a cell": (
         cards()

@@ -78,12 +78,13 @@ def compare_files(kind: KindName, old: Path, new: Path, options: Options, policy
 
 
 def not_compared(comparison: Comparison, after: Reading) -> Comparison:
-    """A crawl would wait and see what becomes of a doubted page. Here, what moved on it is printed as held."""
+    """A crawl would wait and see what a doubted page lacks. A move that its text bears out is true either way."""
     doubt = comparison.unlike.reason if comparison.unlike else comparison.doubt or ""
     if after.catalogue and after.items:  # and so is all that differs between two lists
         return Comparison(tuple(replace(finding, review=doubt) for finding in comparison.findings))
-    moved = (finding for finding in comparison.findings if finding.type in MOVED)
-    return Comparison(tuple(replace(finding, review=finding.review or doubt) for finding in moved), doubt=doubt)
+    moved = [finding for finding in comparison.findings if finding.type in MOVED]
+    held = (each if each.checked and each.new.amount else replace(each, review=each.review or doubt) for each in moved)
+    return Comparison(tuple(held), doubt=doubt)
 
 
 def version(path: Path, reading: Reading, items: Items) -> Version:

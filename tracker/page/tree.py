@@ -33,7 +33,7 @@ def _in_utf8(page: Page) -> bytes:
 def parse(page: Page) -> HtmlElement:
     if len(page.body) > 2 * MAX_TAGS and page.body.count(b"<") > MAX_TAGS:
         raise UnreadableError(f"the page has more than {MAX_TAGS:,} tags, which is too many to read; check the URL")
-    parser = html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False)
+    parser = html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
     parser.set_element_class_lookup(ONE_CLASS)
     root = etree.fromstring(_in_utf8(page), parser)
     if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):

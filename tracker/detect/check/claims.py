@@ -9,8 +9,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from tracker.detect.check.align import align, is_about, words_in
-from tracker.detect.check.names import Names
-from tracker.detect.plans.pairing import bare_name
+from tracker.detect.check.names import Names, nearest_label
+from tracker.detect.plans.pairing import bare_name, is_short_for
 from tracker.model.change_types import MOVES, PRICE_MOVES, Trait, types_with
 from tracker.model.findings import Comparison, Finding, Hold, Sides
 from tracker.model.items import ANOTHER_PRICE, FURTHER_AMOUNT
@@ -159,13 +159,15 @@ class PlanClaims(Claims):
         doubts = {doubt for plan in plans if plan and fact.section == "items" for doubt in plan.doubts}
         if fact.field == "features":
             doubts -= {ANOTHER_PRICE, FURTHER_AMOUNT}
-        return [] if doubts and finding.type in PRICE_MOVES and self.lines_tell(finding) else sorted(doubts)
+        return [] if doubts and finding.type in PRICE_MOVES and self.lines_tell(finding, doubts) else sorted(doubts)
 
-    def lines_tell(self, move: Finding) -> bool:
+    def lines_tell(self, move: Finding, doubts: set[str]) -> bool:
+        """Unless the amount itself is in doubt, it is enough that it moved right under the plan's name."""
         before, after = self.sides.before(move).snapshot.lines, self.sides.new.lines
         names, amounts = Names(before, after), (move.old.amount, move.new.amount)
         edits = (edit for edit in align(before, after).edits if amounts in edit.moves())
-        return any(bare_name(names.sure_of(edit)) == bare_name(move.subject) for edit in edits)
+        name_of = names.sure_of if doubts & {ANOTHER_PRICE, FURTHER_AMOUNT} else nearest_label
+        return any(bare_name(name_of(edit)) == bare_name(move.subject) for edit in edits)
 
     def oddity(self, finding: Finding, former: str) -> str | None:
         if self.is_odd_zero(finding):
@@ -192,7 +194,8 @@ class PlanClaims(Claims):
         own = {text for plan in old.values() if plan.name == former for text in plan.card}
         own = own.difference(*(plan.card for plan in old.values() if plan.name != former))
         kept = len(own.intersection(new.card))
-        return bool(words_in(former) & words_in(new.name)) or kept >= max(FEW_FEATURES, SAME_PLAN_KEEPS * len(own))
+        akin = bool(words_in(former) & words_in(new.name)) or is_short_for(former, new.name)
+        return akin or kept >= max(FEW_FEATURES, SAME_PLAN_KEEPS * len(own))
 
 
 def borne_out(old: Any, new: Any) -> list[str]:

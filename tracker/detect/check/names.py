@@ -17,14 +17,20 @@ class Names:
         line, amounts = lines[-1], amounts_in(edit.old) | amounts_in(edit.new)
         if not line.name or any(each.struck or _terms(each) != _terms(line) for each in lines):
             return ""
-        if _labels(edit.old) != _labels(edit.new):
-            return ""  # under another heading, the same row may be another thing's
+        if (line.metered or not line.per) and _labels(edit.old) != _labels(edit.new):
+            return ""  # under another heading, the same row may be another thing's; a subscription goes by its name
         if len(amounts) != 2 or min(amounts) * LARGEST_FACTOR < max(amounts):
             return ""
         for label in ("", *(label for label in line.labels if label not in line.name)):
             if all(_has_one_amount(side[_terms(line)], label) for side in self._namesakes):
                 return f"{label}, {line.name}".removeprefix(", ")
         return ""
+
+
+def nearest_label(edit: Edit) -> str:
+    """Return the label that stands directly over all of an edit's lines, if one does."""
+    nearest = {"".join(line.labels[:1]) for side in edit for line in side.values()}
+    return nearest.pop() if len(nearest) == 1 else ""
 
 
 def _terms(line: PriceLine) -> object:

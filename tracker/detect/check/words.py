@@ -146,7 +146,7 @@ def elsewhere(loss: Loss, was: PageText, now: PageText, page: str) -> Verdict | 
     shared = [line for line in lines if now.owner(line) is None and not now.is_listed(line, loss.has)]
     said_before = was.shared(text) if shared else set()
     moved = any(line.folded not in said_before and now.is_offered(line, text) for line in shared)
-    if not whole_row and (moved or is_on_card(loss, lines, was, now)):
+    if not whole_row and (moved or is_on_card(loss, lines, was, now) or is_handed_down(loss, was, now)):
         return DROPPED
     return Verdict("review", f"{page} says “{shorten(shared[0].text, QUOTED)}”") if shared else None
 
@@ -155,6 +155,13 @@ def is_on_card(loss: Loss, saying: list[Line], was: PageText, now: PageText) -> 
     card = now.lines_of(loss.has)
     saying = [line for line in saying if listed(loss.feature, offered(loss.feature, [line.text]))]
     return any(line in saying or (line.folded not in was.texts and resembles(loss.feature, line.text)) for line in card)
+
+
+def is_handed_down(loss: Loss, was: PageText, now: PageText) -> bool:
+    """What a lesser plan has gained, a dearer one need no longer list."""
+    fresh = (line for line in now.saying(loss.feature) if line.folded not in was.texts)
+    owners = (now.owner(line) for line in fresh if has_phrase(line.text, loss.feature))
+    return any(owner and dearer(loss.has, owner) for owner in owners)
 
 
 def is_about(line: Line, text: str, *, is_new: bool) -> bool:

@@ -111,13 +111,19 @@ def restates(limit: Finding, moves: Sequence[Finding]) -> bool:
 
 
 def comparable(old: Quota, new: Quota) -> bool:
-    alike = None in (old.dimension, new.dimension) or (old.dimension, old.shared_by) == (new.dimension, new.shared_by)
+    alike = None in (old.dimension, new.dimension) or (old.dimension == new.dimension and shared_alike(old, new))
     if old.period and new.period and not (old.counted and new.counted):  # "150 per hour"
         return alike
     # "5 GB" says what it counts without further words, but a bare "5" does not.
     if not (old.counted and new.counted):
         return alike and old.counted == new.counted and old.dimension == new.dimension != "count"
     return alike and (old.counted <= new.counted or new.counted <= old.counted)
+
+
+def shared_alike(old: Quota, new: Quota) -> bool:
+    """True of "per flow" and "per data flow"."""
+    longer = (one.shared_by <= words(two.limit.text.partition(" per ")[2]) for one, two in ((old, new), (new, old)))
+    return old.shared_by == new.shared_by or bool(old.shared_by and new.shared_by and any(longer))
 
 
 def pair_limits(gone: Sequence[Limit], came: Sequence[Limit]) -> list[tuple[Quota, Quota]]:
@@ -138,7 +144,7 @@ def doubtful_cuts(pair: Pair, gone: Sequence[Limit], came: Sequence[Limit]) -> I
     links = [
         (old, new)
         for old, new in product(quotas(gone), quotas(came))
-        if old.dimension in (new.dimension, None) and old.shared_by == new.shared_by
+        if old.dimension in (new.dimension, None) and shared_alike(old, new)
         if resembles(old.limit.text, new.limit.text)
     ]
     partners = Counter(side for link in links for side in link)

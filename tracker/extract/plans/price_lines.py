@@ -34,13 +34,15 @@ LONGEST_LABEL = 80
 SHORTEST_NOTICE, LONGEST_NOTICE = 8, 200
 REACH = 60  # characters kept on each side of the amounts in a long line
 TITLE_WITHIN = 3  # lines from the top of a box
-CARD_WITHIN = 6  # lines from a card's heading to its price
+CARD_WITHIN = 6  # lines from a card's heading to its price, not counting bullets
+LONGEST_CARD = 30  # lines
 BOXES_UP = 6
 
 HIDDEN_SIDES: dict[int, Billing] = {HIDDEN | MONTHLY: "monthly", HIDDEN | ANNUAL: "annually"}
 NO_CENTS = re.compile(r"(?<=\d)[.,]00(?!\d)")
 WORD = re.compile(r"[^\W_]+|¤")
 COUNTS = re.compile(r".*\d[kKM+]? |(?:\S+ ){4}")  # a quantity or a phrase, and so no name
+CAPTION = re.compile(r"((?:[^\s:：]+ ){0,6}[^\s:：]+)(?: ?[:：]| [-–—]) ?(?:[A-Z]{2} )?")
 LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -101,15 +103,21 @@ def _labels(page: PageModel, line: Line) -> tuple[tuple[str, ...], str]:
     labels = tuple(dict.fromkeys([shorten(label, LONGEST_LABEL) for label in near + [each.text for each in headings]]))
     unsure = any(map(COUNTS.match, title)) or words.UNSURE_LABEL.within("|".join(labels[: len(near) + 1]).lower())
     if cell:
-        return labels, _name(near, sure=not unsure and bool(cell.row_heads and (title or line in cell.lines[:1])))
-    card = [each.text for each in headings[:1] if line.index - each.index <= CARD_WITHIN]
+        return labels, _name(near, sure=not unsure and bool(title or (cell.row_heads and line in cell.lines[:1])))
+    card = [each.text for each in headings[:1] if _is_on_card(page, each, line)]
     return labels, _name(card + near, sure=not unsure)
+
+
+def _is_on_card(page: PageModel, heading: Line, line: Line) -> bool:
+    """A price stands close under its heading, or under the list of features that follows that."""
+    between = page.lines[heading.index + 1 : min(line.index, heading.index + LONGEST_CARD)]
+    return line.index - heading.index <= CARD_WITHIN + sum(each.box.bulleted for each in between)
 
 
 def _name(parts: list[str], *, sure: bool) -> str:
     name = ", ".join(part for part in dict.fromkeys(parts) if not words.PRICE_LABEL.fills(part.lower()))
     phrase = len(name) > LONGEST_LABEL or words.NEVER_NAME.opens(name.lower()) or name.endswith((".", ":"))
-    return name if sure and not phrase else ""
+    return name if sure and not (phrase or words.LIST_TITLE.fills(name.lower())) else ""
 
 
 def _heads(cell: Cell) -> list[str]:
@@ -148,7 +156,10 @@ def _keyed(page: PageModel, line: Line, found: list[Money]) -> Iterator[tuple[st
     text, said = _wording(page, line, found)
     lead, unit = said.partition("¤")[0], said.rpartition("¤")[2].strip()
     amounts = tuple(exact(money.amount) for money in found)
-    plain = len(set(amounts)) == 1 and not spare_words(lead) and spare_words(unit) <= 2
+    if caption := CAPTION.fullmatch(line.text, 0, found[0].start):
+        name, lead = _captioned(caption[1], name, labels, line), ""
+    on_top = "+" in lead or words.FURTHER.within(unit)  # of the price that its labels name
+    plain = len(set(amounts)) == 1 and not spare_words(lead) and spare_words(unit) <= 2 and not on_top
     priced = PriceLine(
         text=text,
         amounts=amounts,
@@ -163,6 +174,14 @@ def _keyed(page: PageModel, line: Line, found: list[Money]) -> Iterator[tuple[st
         struck=bool(line.marks & OLD),
     )
     yield from _with_keys(line, said, priced)
+
+
+def _captioned(caption: str, name: str, labels: tuple[str, ...], line: Line) -> str:
+    """A line such as "Extra storage: $5" names itself. "Price: $5" leaves that to its labels."""
+    if not spare_words(caption.lower()):
+        return name
+    said = "|".join((caption, *labels[:2])).lower()
+    return "" if words.UNSURE_LABEL.within(said) or line.marks & ASIDE else caption
 
 
 def _with_keys(line: Line, said: str, priced: PriceLine) -> Iterator[tuple[str, PriceLine]]:

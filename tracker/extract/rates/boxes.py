@@ -132,7 +132,8 @@ class Boxes:
 
     def _is_cell(self, box: Box) -> bool:
         first = self.page.lines[box.start]
-        return _size(box) <= HEADER_LINES and (self._has_amount(box) or len(first.text) <= LONGEST_HEAD)
+        brief = len(first.text) <= LONGEST_HEAD
+        return _size(box) <= HEADER_LINES and (brief or (self._has_amount(box) and not first.text.endswith(".")))
 
     def _heads_of(self, rows: Box, width: int) -> dict[int, Line]:
         """Return a row of short words that stands above amounts. Two cells must say "price" or the like to be one."""

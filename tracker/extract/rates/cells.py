@@ -5,7 +5,7 @@ from functools import cache
 
 from tracker.extract.rates.bare import NOTE_LINES
 from tracker.extract.rates.boxes import HEADER_LINES, ITEM_LINES, Boxes
-from tracker.extract.rates.labels import Label, Path, is_label, is_title, labelled, row_name
+from tracker.extract.rates.labels import Label, Path, is_label, is_tabular, is_title, labelled, row_name
 from tracker.extract.rates.units import SIGN
 from tracker.page import words
 from tracker.page.lines import Line
@@ -27,7 +27,8 @@ class Cells:
         table = self.page.table_of(line.element)
         cell = self.page.cell_of(line) if table else None
         if table and cell and len(cell.lines) <= ITEM_LINES and len(cell.columns) < len(table.rows[cell.rows[0]].cells):
-            return self._of_cell(table, cell) + self.boxes.around(line.box, len(cell.lines) - 1)
+            heads = self._of_cell(table, cell)
+            return heads + self.boxes.around(line.box, len(cell.lines) - is_tabular(heads))  # else it has its own title
         return self.boxes.under_headings(line, self.boxes.around(line.box))
 
     def _of_cell(self, table: Table, cell: Cell) -> Path:
@@ -36,10 +37,16 @@ class Cells:
         row, column = table.rows[cell.rows[0]].cells, cell.columns[0]
         headed = _has_heads(cell.column_heads[:1] and table.rows[cell.column_heads[0].rows[0]].cells[1:])
         before = tuple(row[: next((n for n, each in enumerate(row) if n and self._is_value(each)), column)][:column])
+        if self._is_card(row[0]) and self._is_card(cell):
+            before = ()
         return path + self._row(before, headed) + self._column(table, cell.column_heads, headed, column, len(row))
 
     def _is_value(self, cell: Cell) -> bool:
         return any(line in self.boxes.priced for line in cell.lines)
+
+    def _is_card(self, cell: Cell) -> bool:
+        """It has a title of its own over a price, and so does not head the cells beside it."""
+        return self._is_value(cell) and cell.lines[0] not in self.boxes.priced and is_title(cell.lines[0])
 
     def _of_row(self, cells: tuple[Cell, ...], headed: bool) -> Path:
         """Return the words to the left of a row's first amount, without descriptions or what other plans have."""

@@ -24,7 +24,7 @@ FEW_WORDS = 4
 MODEL = re.compile(r"[a-zA-Z][- ]?\d")  # a name like "gpt-4o" needs no more words
 LONGEST_LABEL = 80
 NOISE = re.compile(rf"[¹²³⁴⁵⁶⁷⁸⁹*†‡]|[(（](?:US)?(?:\W|{SIGN.pattern})*(?:[)）]|$)| in (?:{SIGN.pattern})")
-CORE = re.compile(r"(?:\.\b|[\w(（<>≤≥]).*[\w)）\]+]|\w")
+CORE = re.compile(r"(?:\.\b|[\w(（[<>≤≥]).*[\w)）\]+]|\w")
 CLAUSE = re.compile(r"[,;:] |[，；：]")
 SLOGAN = re.compile(r"(?:.*? [a-z]+\b){3}|.*\?$")  # a title like this joins a name only where nothing else would
 QUANTITY = re.compile(r"(?i)(?<![\w.-])(?:up to |first )?\d[\d.,]* ?(?:[kmgt]i?b?\b|million\b)?(?![\w-]) ?|/ ?\w+")
@@ -58,7 +58,8 @@ def _trimmed(text: str) -> str:
     said = text.split()
     kept = [n for n, word in enumerate(said) if _names_it(word)]
     text = " ".join(said[kept[0] : kept[-1] + 1]) if kept else ""
-    return text if text.count("(") == text.count(")") and text[:1] != "(" else re.sub("[()]", "", text)
+    balanced = text.count("(") == text.count(")") and text.count("[") == text.count("]")
+    return text if balanced and not text.startswith(("(", "[")) else re.sub(r"[][()]", "", text)
 
 
 @lru_cache(maxsize=4096)
