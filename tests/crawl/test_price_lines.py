@@ -89,3 +89,23 @@ def test_what_raises_no_unexplained_change(market, pages):
     market.crawl(*pages)
     assert [change["summary"] for change in market.changes() if change["type"] == UNEXPLAINED] == []
     assert rows("review") == []
+
+
+def support(price, *, as_card):
+    """The same words are a plan in a card like the others, and an add-on in a box of their own."""
+    box = f"<h3>Concierge</h3><p><b>${price}</b> per month</p>"
+    if as_card:
+        card = (
+            f"<div class=card>{box}<ul><li>900 projects</li><li>Email support</li></ul><a href=/j>Get started</a></div>"
+        )
+        return pricing().replace("</section>", f"{card}</section>")
+    return pricing(extra=f"<h2>Add-ons</h2><aside>{box}</aside>")
+
+
+@pytest.mark.parametrize("was_card", [True, False])
+def test_a_move_is_told_once_when_a_plan_comes_to_be_read_as_a_rate_or_the_reverse(market, was_card):
+    moved = support(350, as_card=not was_card)
+    market.crawl(support(300, as_card=was_card), moved, moved, *[support(350, as_card=was_card)] * 2)
+    told = [c["summary"] for c in market.changes() if c["status"] == "confirmed"]
+    assert told == ["raised Concierge from $300 to $350 a month, +16.7%"]
+    market.check()

@@ -29,6 +29,8 @@ LIMITS = [
     ("1,000 requests/day", "30,000 monthly requests", None),
     ("100 GB storage", "10 GB storage per user", None),
     ("5 GB storage", "Storage", None),
+    ("20 projects · 2,000 keywords", "Track 150 keywords", None),
+    ("20 projects · 2,000 keywords", "5 projects", "major limit_cut"),
 ]
 
 
@@ -57,6 +59,16 @@ def test_limits_pair_by_what_they_count():
 def test_the_same_price_for_less_shows_the_price_per_unit(old, new, ending):
     [told] = news(plan("Pro", "10", old), plan("Pro", "10", new))
     assert told.endswith(f"from “{old}” to “{new}” at the same price, so the {ending}")
+
+
+def test_a_speed_has_no_price_per_unit():
+    [told] = news(plan("Pro", "10", "200 requests per second"), plan("Pro", "10", "20 requests per second"))
+    assert "same price" not in told
+
+
+def test_a_figure_that_falls_beside_one_that_rises_is_not_passed_over():
+    told = news(plan("Pro", "10", "2 projects, 9 users"), plan("Pro", "10", "5 projects, 3 users"))
+    assert any("feature_removed" in each for each in told)
 
 
 def test_less_for_less_is_not_called_the_same_price():

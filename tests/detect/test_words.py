@@ -317,3 +317,9 @@ def test_a_held_rewording_stays_held_from_run_to_run(market):
         ("pending", "Themes"),
     ]
     market.check()
+
+
+def test_a_price_by_the_week_is_not_said_to_be_for_the_year_that_it_is_billed_by():
+    [rise] = told(*(page(price=price, term="/week, billed annually") for price in (20, 24)))
+    assert "$20 to $24" in rise
+    assert "a year" not in rise

@@ -32,6 +32,7 @@ def spans(*pieces):
         ("<p>$<span hidden>9</span><span>7</span></p>", ["$9", "$7"]),
         ("<p><b>120 €</b><b>4 reviews</b></p>", ["120 €", "4 reviews"]),
         ("<p><i class=material-icons>check</i>Backups<sup>1</sup></p>", ["Backups"]),
+        ("<p>Backups<sup><a href=#n12>12</a></sup></p><p>$9<sup>[1]</sup></p>", ["Backups", "$9"]),
         ("<table><tr><td>$10<td>99<td>5<td>€</table>", ["$10", "99", "5", "€"]),
         ("<input type=submit value=Buy><input value=typed>", ["Buy"]),
         ("<li><svg class='lucide-dollar-sign'></svg>30 days to pay</li>", ["30 days to pay"]),

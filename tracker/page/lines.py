@@ -53,7 +53,7 @@ INLINE = frozenset({
 })  # fmt: skip
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt"})
 PROSE = HEADINGS | {"p", "li", "dd", "button"}  # whatever is inline in these is one line
-BULLETS = "•·✓✔✅☑√▪►▸→★⭐✨*\ufe0f\u200d "
+BULLETS = "›•·✓✔✅☑√▪►▸→★⭐✨*\ufe0f\u200d "
 
 # The first half of a phrase whose second half is in the next element.
 UNFINISHED = re.compile(r"(?i)(?:up to )?(?:\d[\d.,]* ?(?:[kmgt]b?)?\+?|unlimited)|up to|/|per")
@@ -226,8 +226,8 @@ class Walk:
             return False
         spaced, self._space = self._space or raw[0].isspace(), raw[-1].isspace()
         loose, self._loose = self._loose is self._line, None
-        if len(text) == 1 and text.isdigit() and element.tag == "sup":
-            return False  # a footnote
+        if len(text) < 5 and _is_footnote(text, element):
+            return False
         if len(text) > LONGEST_LINE:
             for part in PART.finditer(text):
                 self._begin(part[0].rstrip(), element, marks)
@@ -300,6 +300,14 @@ def _opening(element: HtmlElement, text: str | None, own: int, marks: int, block
         text = logo_text(element) or text
     set_apart = own & APART or (marks & HEADING and element.tag == "small")
     return text, block or bool(set_apart and (text or "").lstrip()[:1].isupper())
+
+
+def _is_footnote(text: str, element: HtmlElement) -> bool:
+    """Two raised digits may be cents, unless they are in brackets or lead to a note."""
+    if element.tag == "sup" and len(text) == 1:
+        return text.isdigit()
+    linked = element.tag == "a" and (parent := element.getparent()) is not None and parent.tag == "sup"
+    return (linked or (element.tag == "sup" and text[0] == "[")) and text.strip("[]").isdigit()
 
 
 def _is_other_side(before: str, text: str, changed: int) -> bool:

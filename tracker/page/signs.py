@@ -36,14 +36,15 @@ EITHER_SIDE: Side = {
 BEFORE: Side = {**EITHER_SIDE, "Rp": "IDR", "RM": "MYR", "Fr.": "CHF", "S/": "PEN", "R": "ZAR", "KSh": "KES"}
 AFTER: Side = {
     **EITHER_SIDE,
-    "¢": DOLLARS, "cents": DOLLARS, "dollars": DOLLARS, "元": ("CNY", "TWD"), "تومان": (None,), "$CA": "CAD",
-    "zł": "PLN", "Kč": "CZK", "Ft": "HUF", "lei": "RON", "Lei": "RON", "TL": "TRY", "руб": "RUB", "рублей": "RUB",
-    "р.": "RUB", "грн": "UAH", "円": "JPY", "원": "KRW", "đ": "VND", "VNĐ": "VND", "DH": "MAD", "FCFA": "XOF",
-    "тг": "KZT", "лв": "BGN", "б.р": "BYN", "дин": "RSD", "ден": "MKD", "сум": "UZS", "บาท": "THB", 'ש"ח': "ILS",
+    "¢": DOLLARS, "cents": DOLLARS, "pence": "GBP", "dollars": DOLLARS, "元": ("CNY", "TWD"), "تومان": (None,),
+    "$CA": "CAD", "zł": "PLN", "Kč": "CZK", "Ft": "HUF", "lei": "RON", "Lei": "RON", "TL": "TRY", "руб": "RUB",
+    "рублей": "RUB", "р.": "RUB", "грн": "UAH", "円": "JPY", "원": "KRW", "đ": "VND", "VNĐ": "VND",
+    "DH": "MAD", "FCFA": "XOF", "тг": "KZT", "лв": "BGN", "б.р": "BYN", "дин": "RSD", "ден": "MKD",
+    "сум": "UZS", "บาท": "THB", 'ש"ח': "ILS",
     "usd": "USD", "eur": "EUR", "euro": "EUR", "euros": "EUR", "Euro": "EUR", "Euros": "EUR", "reais": "BRL",
     "US dollar": "USD", "US dollars": "USD", "美元": "USD", "美金": "USD", "ドル": DOLLARS,
 }  # fmt: skip
-HUNDREDTHS = frozenset({"¢", "cents", "p"})
+HUNDREDTHS = frozenset({"¢", "cents", "p", "pence"})
 # Signs that are also words, as in "PHP 8", "TRY 30 DAYS" and "R2". They count only for the expected currency.
 WORDLIKE = frozenset({"COP", "PEN", "PHP", "TRY", "R"})
 # These, and any other sign in the wrong case or on the wrong side, count only where the amount stands alone.

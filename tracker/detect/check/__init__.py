@@ -21,6 +21,7 @@ from tracker.model.findings import Comparison, Sides
 
 
 def check_prices(comparison: Comparison, sides: Sides) -> Comparison:
-    unread = unread_moves(comparison, sides) if sides.old.context and sides.new.context else []
+    unread, settled = unread_moves(comparison, sides) if sides.old.context and sides.new.context else ([], [])
     checked = PlanClaims(comparison, sides).checked()
-    return replace(checked, findings=(*checked.findings, *unread))
+    holds = tuple(hold for hold in checked.holds if hold.fact.value not in settled)
+    return replace(checked, findings=(*checked.findings, *unread), holds=holds)

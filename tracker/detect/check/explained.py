@@ -13,6 +13,7 @@ from tracker.model.snapshot import PriceLine, Section
 from tracker.page import words
 
 PRICED = (types_with(Trait.COST) | MOVES) - {"plan_added"}
+READ = ("items", "rates")  # the sections that readers fill
 ROUNDING = Decimal("0.03")
 
 
@@ -33,10 +34,12 @@ class Explained:
         for fact in (*facts, *(hold.fact for hold in comparison.holds if hold.why == "small")):
             self.facts[fact.whole].append(fact)
         self.plans = list(self.reads("items"))
+        unseen = [hold for hold in comparison.holds if hold.why == "unseen" and not hold.fact.field]
+        self.missing = _by_amount((hold.fact.value for hold in unseen if hold.fact.section in READ), "amounts")
         self.coming = _by_amount((*self.plans, *self.rate_reads()), "came")
         shown = (*sides.new.items.values(), *sides.new.rates.values())
         named = {(fact.section, fact.former or fact.item) for fact in _all_facts(comparison)}
-        held = (sides.old.section(section).get(key) for section, key in named if section in ("items", "rates"))
+        held = (sides.old.section(section).get(key) for section, key in named if section in READ)
         self.shown, self.kept = _by_amount(shown, "amounts"), _by_amount((*shown, *filter(None, held)), "amounts")
         # Moves that stand under their plan's name. The same move under another name is then another price.
         self.placed = {move for edit in edits if self.plans_over(edit) for move in edit.moves()}
@@ -117,7 +120,18 @@ class Explained:
             return bool(self.sides.old.items or (self.sides.old.rates and self.sides.policy.rates))
         told = any(self.coming[amount] for amount in amounts_in(edit.new))
         known = ((line, item) for line in edit.old.values() for item in self.kept[line.amounts[0]])
-        return any(told or isinstance(item, Rate) or is_about(line, item.name) for line, item in known)
+        recast = self.recast(edit)
+        return any(told or (item not in recast and _may_be_for(line, item)) for line, item in known)
+
+    def recast(self, edit: Edit) -> list[Any]:
+        """Return the plan that is now read as a rate, or the rate that is now a plan. Neither comparer sees it move."""
+        now = {type(item) for amount in amounts_in(edit.new) for item in self.shown[amount]}
+        missing = ((line, item) for line in edit.old.values() for item in self.missing[line.amounts[0]])
+        return [item for line, item in missing if now and type(item) not in now and _may_be_for(line, item)]
+
+
+def _may_be_for(line: PriceLine, item: Any) -> bool:
+    return isinstance(item, Rate) or is_about(line, item.name)
 
 
 def _all_facts(comparison: Comparison) -> list[Fact]:

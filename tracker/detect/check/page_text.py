@@ -5,8 +5,9 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from decimal import Decimal
-from functools import cached_property
+from functools import cache, cached_property
 
+from tracker.detect.check.align import align, amounts_in
 from tracker.detect.plans.pairing import bare_name
 from tracker.detect.plans.wording import label_of, squeezed
 from tracker.detect.plans.wording import words as gist
@@ -33,6 +34,7 @@ class PageText:
     def __init__(self, version: Version) -> None:
         self._version = version
         self.plans: list[Plan] = list(version.snapshot.items.values())
+        self.moved_on = cache(self._moved_on)
         self._owners: dict[Line, Plan | None] = {}
         self._by_word: dict[Split, dict[str, list[Line]]] = {}
         self._orders: dict[tuple[int, bool], tuple[str, ...]] = {}
@@ -110,6 +112,11 @@ class PageText:
 
     def times_shown(self, amount: Decimal) -> int:
         return self._amounts[amount]
+
+    def _moved_on(self, other: "PageText") -> set[Decimal]:
+        """Return the amounts whose lines stand on the other page too, with other amounts."""
+        edits = align(self._version.snapshot.lines, other._version.snapshot.lines).edits
+        return {amount for edit in edits for amount in amounts_in(edit.old)}
 
     def titles(self, name: str) -> list[Line]:
         """Return the lines that are a plan's name, perhaps with a badge or a price after it."""

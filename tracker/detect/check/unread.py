@@ -26,11 +26,13 @@ WAY_GONE = "the page has no such prices now, and no toggle that could hide them"
 NOTICE = "the page has a new notice that prices will change"
 
 
-def unread_moves(comparison: Comparison, sides: Sides) -> list[Finding]:
+def unread_moves(comparison: Comparison, sides: Sides) -> tuple[list[Finding], list[object]]:
+    """Return the findings, and the missing plans and rates whose moves they tell, which need be awaited no more."""
     edits, rest = align(sides.old.lines, sides.new.lines)
     findings = [*_notices(sides), *_ways_to_pay_gone(rest, sides)]
+    settled: list[object] = []
     if not edits and not rest.new:
-        return findings
+        return findings, settled
     explained, names = Explained(comparison, sides, edits), Names(sides.old.lines, sides.new.lines)
     held = _strays(explained.without_known(rest), sides) or [
         edit for edit in relabelled(explained.without_plans(rest)) if not _is_accounted_for(edit, explained, sides)
@@ -41,9 +43,10 @@ def unread_moves(comparison: Comparison, sides: Sides) -> list[Finding]:
         ours = all(map(explained.is_own, edit.new.values())) and not explained.will_be_read(edit)
         if name := ours and names.sure_of(edit):
             findings.append(_move(edit, name))
+            settled += explained.recast(edit)
         else:
             held.append(edit)
-    return [*findings, unexplained(held)] if held else findings
+    return [*findings, unexplained(held)] if held else findings, settled
 
 
 def _is_accounted_for(edit: Edit, explained: Explained, sides: Sides) -> bool:

@@ -327,6 +327,8 @@ def rate_gone(finding: Finding, was: PageText, now: PageText) -> Verdict:
         return DROPPED
     if now.times_shown(rate.amount) >= was.times_shown(rate.amount) > 0:
         return Verdict("unseen")  # the amount stands under other words
+    if rate.amount in was.moved_on(now):
+        return Verdict("unseen")  # its line is on both pages, with another amount
     return Verdict("checked", f"{lacking(finding)} does not name it")
 
 

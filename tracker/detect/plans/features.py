@@ -100,7 +100,8 @@ def narrowings(
     """Yield for review the lines that would pass for rewordings, but may promise less."""
     cuts = list(doubtful_cuts(pair, limits_on(pair.old, gone - paired), limits_on(pair.new, {*came} - paired)))
     yield from cuts
-    for text in filter(more_is_better, sorted(gone - {cut.old.text for cut in moved + cuts})):
+    told = {each.old.text for each in moved + cuts if each.type == "limit_cut"}  # beside a rise, a figure may fall
+    for text in filter(more_is_better, sorted(gone - told)):
         if other := next((other for other in came if narrowed(text, other)), None):
             name, facts = pair.new.name, pair.restoring_feature(text) + pair.removing_feature(other)
             summary = f"changed “{text}” to “{other}” in {name}"

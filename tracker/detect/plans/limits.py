@@ -37,6 +37,7 @@ PER = re.compile(
     rf"|\b({'|'.join(ADVERBS)})"
 )
 MONEY = re.compile(r"[$€£¥₹]\s?\d|\d\s?[$€£¥₹]|\d ?(?:usd|eur|gbp|chf)\b|\b(?:usd|eur|gbp|chf) ?\d")
+FIRST_OF_SEVERAL = re.compile(r"(\D*\d.*?)(?: [·•|+&] |[,;] | and )\D{0,12}\d")  # "20 projects · 2,000 keywords"
 AMOUNT_WORDS = stems(
     "unlimited no limit max maximum total every k m b thousand million billion ilimitados ilimitadas illimité "
     f"illimitati unbegrenzte {' '.join([*UNITS, *ADVERBS])}"
@@ -67,6 +68,7 @@ def quota(limit: Limit) -> Quota:
     unit = fold(limit.unit)
     dimension, scale = UNITS.get(unit) or UNITS.get(unit.removesuffix("s")) or ("%" if unit == "%" else "count", 1)
     text = MONEY.split(fold(limit.text))[0]  # what follows is a rate: "100 GB, then $1 per GB"
+    text = first[1] if (first := FIRST_OF_SEVERAL.match(text)) else text
     pers = [(times, ADVERBS.get(adverb, noun)) for times, noun, adverb in PER.findall(text)]
     lengths = [(times, SECONDS.get(per) or SECONDS.get(per.removesuffix("s"))) for times, per in pers]
     # In "Sync every 5 minutes" the period is the limit itself.
@@ -166,7 +168,7 @@ def limit_moved(pair: Pair, old: Quota, new: Quota) -> Finding | None:
     percent = percent_change(before, after) if finite else None
     if not worse:
         return Finding("limit_raised", "minor", pair.new.name, summary, facts, old.limit, new.limit, percent)
-    if new.dimension != "time" or new.period:  # a length of time, as of a history, is not bought by the day
+    if new.period >= DAY if new.period else new.dimension != "time":  # a speed or a history is not bought by the unit
         summary += same_price_for_less(pair, new.limit, before, after)
     severity: Severity = "major" if min(before, after) < max(before, after) * (1 - MAJOR_CUT) else "minor"
     return Finding("limit_cut", severity, pair.new.name, summary, facts, old.limit, new.limit, percent)

@@ -143,8 +143,10 @@ def _look(mention: Mention) -> tuple[object, ...]:
 
 def period_beside(mention: Mention, month: Mention | None) -> Period | None:
     """`$200, billed annually` buys a year, unless it is near the price of a month. Alone, a seat's may be either."""
-    if mention.billed != "annually":
-        return "month" if mention.billed else None
+    if mention.odd_term or not mention.billed:
+        return None
+    if mention.billed == "monthly":
+        return "month"
     if month and month.per == "month":
         return "month" if mention.amount <= 5 * month.amount else "year"
     return None if mention.per_seat else "year"

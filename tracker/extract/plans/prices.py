@@ -222,7 +222,7 @@ def _read_period(mention: Mention, before: str, clause: str, after: str, lead: s
     label = before or (lead if is_terms(lead) else "")
     mention.billed = billing_in(after) or billing_in(before or (lead if lead.endswith(":") else ""))
     mention.per = period_in(clause)
-    mention.odd_term = not (mention.per or mention.billed) and words.ODD_PERIOD.within(clause)
+    mention.odd_term = not mention.per and words.ODD_PERIOD.within(words.BILLED_ANNUALLY.strip(clause))
     if not mention.per and not mention.odd_term:
         mention.per = period_in(label) or period_in(after[:60])
     if not mention.per and INSTALMENTS.search(before):
