@@ -231,14 +231,14 @@ def test_a_doubt_about_a_card_holds_no_move_that_stands_right_under_its_name():
 
 BULLETS = "<ul>" + "<li>Some feature</li>" * 9 + "</ul>"
 NAMED = {
-    "a caption": ("<p>Extra disk: ${}</p>", "Extra disk"),
-    "a caption and a dash": ("<p>Five sites - ${} a year</p>", "Five sites"),
-    "a caption that only says what follows": ("<h2>Oak</h2><p>Price: US ${}</p>", "Oak"),
     "a price under the features": (f"<h2>Oak</h2>{BULLETS}<p>${{}} a month</p>", "Oak"),
     "a title in the same cell": ("<table><tr><td><p>Oak</p><b>${}</b><td><p>Elm</p><b>$7</b></table>", "Oak"),
-    "a subscription under a new slogan": ("<h2>Join {0}0 teams</h2><div><h3>Oak</h3><p>${0} a month</p></div>", "Oak"),
+    "a row under another heading": (
+        table(("Small", "${0} a month")).replace("</h1>", "</h1><h2>Series {0}</h2>"),
+        None,
+    ),
+    "an allowance with a caption": ("<h2>Oak</h2><p>Managed spend: ${} a month</p>", None),
     "an amount on top of a plan's": ("<h2>Oak</h2><p>+${} a month per extra member</p>", None),
-    "a caption in an example": ("<h2>Example</h2><p>Small shop: ${}</p>", None),
 }
 
 

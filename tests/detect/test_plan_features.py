@@ -30,6 +30,8 @@ LIMITS = [
     ("100 GB storage", "10 GB storage per user", None),
     ("5 GB storage", "Storage", None),
     ("20 projects · 2,000 keywords", "Track 150 keywords", None),
+    ("1,200 exports and 600 imports per year", "200 exports and 100 imports per month", "minor limit_raised"),
+    ("5 users, unlimited projects", "5 users, 10 projects", "major feature_removed"),
     ("20 projects · 2,000 keywords", "5 projects", "major limit_cut"),
 ]
 

@@ -67,16 +67,13 @@ def test_plans_with_close_names_keep_their_own_prices(names):
     ("old", "new", "same"),
     [
         ("Organisation", "Organisations", True),
-        ("Professional", "Pro", True),
-        ("Lifetime Access", "Lifetime Licence", True),
-        ("Acme Oak", "Acme Elm", False),
-        ("Oak plan", "Elm plan", False),
+        ("Email Hosting", "VPS Hosting", False),
+        ("Pro", "Production", False),
         ("Oak", "Oak Max", False),
     ],
 )
-def test_a_plan_is_followed_by_what_its_name_keeps(old, new, same):
-    free = plan("Acme Free", "free")
-    told = news([free, plan(old, "10", "Exports")], [free, plan(new, "20", "Themes")])
+def test_a_plan_is_followed_by_its_name_only_where_that_is_respelled(old, new, same):
+    told = news(plan(old, "10", "Exports"), plan(new, "20", "Themes"))
     assert any("price_increased" in each for each in told) == same
 
 
@@ -90,9 +87,10 @@ def test_a_ladder_that_is_renamed_whole_keeps_its_order():
     assert sorted(moves) == [(5, 6), (50, 60)]
 
 
-def test_a_limit_is_followed_when_what_shares_it_gains_a_word():
-    [cut] = news(plan("Pro", "9", "10,000 rows per flow"), plan("Pro", "9", "5,000 rows per data flow"))
-    assert "limit_cut" in cut
+def test_a_smaller_limit_that_is_shared_in_other_words_is_held():
+    old, new = (page(plan("Pro", "9", text)) for text in ("10,000 rows per flow", "5,000 rows per data flow"))
+    [cut] = compare(old, new).findings
+    assert (cut.type, bool(cut.review)) == ("limit_cut", True)
 
 
 def test_a_plan_whose_tab_is_renamed_is_the_same_plan():

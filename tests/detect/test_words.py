@@ -37,9 +37,10 @@ def test_a_loss_and_a_gain_say_what_was_checked():
     assert "older page does not list" in gain.checked[0]
 
 
-def test_a_feature_that_a_lesser_plan_takes_over_in_a_long_line_is_not_lost():
+def test_a_feature_that_a_lesser_plan_takes_over_in_a_long_line_may_not_be_lost():
     long = "Guest accounts, " + "with many further words that no reader would take for the name of a feature, " * 4
-    assert LOST not in told(page(), page(LESS, starter=(*STARTER, long)))
+    assert f"held: {LOST}" in told(page(), page(LESS, starter=(*STARTER, long)))
+    assert LOST in told(page(), page(LESS, starter=(*STARTER, "No guest accounts")))
     assert LOST in told(page(), page(LESS, business=(*BUSINESS, long)))
 
 
@@ -323,3 +324,14 @@ def test_a_price_by_the_week_is_not_said_to_be_for_the_year_that_it_is_billed_by
     [rise] = told(*(page(price=price, term="/week, billed annually") for price in (20, 24)))
     assert "$20 to $24" in rise
     assert "a year" not in rise
+    other_side = told(page(price=5, term="/week, billed annually"), page(price=7, term="/week, billed monthly"))
+    assert all(each.startswith("held: ") for each in other_side)
+
+
+def test_a_price_by_the_day_is_not_compared_with_one_by_the_week():
+    assert told(page(price="$2 per day"), page(price="$9 per week"))[0].startswith("held: ")
+
+
+def test_a_name_that_is_spelled_out_hides_no_rise():
+    new = page(("Quite", "Other lines"), 24).replace(">Pro<", ">Professional<")
+    assert "raised Professional from $20 to $24 a month, +20%" in told(page(), new)

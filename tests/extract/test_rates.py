@@ -202,6 +202,7 @@ def test_wrappers_classes_and_a_banner_change_nothing(name):
     "other",
     [
         "<p>Save $48 a year</p>",
+        "<p>Referral bonus: $50</p><p>Donated so far: $13,900</p><ul><li>Warranty: $5,000</li></ul>",
         "<h3>Welcome</h3><p>$100 in free credits</p>",
         "<h3>Tracking</h3><p>Up to $10k monthly revenue</p>",
         "<h3>Backups</h3><p><s>$5/month</s></p>",

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from tracker.detect.check.align import align, is_about, words_in
 from tracker.detect.check.names import Names, nearest_label
-from tracker.detect.plans.pairing import bare_name, is_short_for
+from tracker.detect.plans.pairing import bare_name, is_respelled
 from tracker.model.change_types import MOVES, PRICE_MOVES, Trait, types_with
 from tracker.model.findings import Comparison, Finding, Hold, Sides
 from tracker.model.items import ANOTHER_PRICE, FURTHER_AMOUNT
@@ -47,6 +47,11 @@ class Text:
         pers = (per for line in self.showing[amount] if line.name for per in PER.findall(line.text.lower()))
         things = ((n, "seat" if words.SEAT.fills(noun) else words.TERMS.strip(noun).strip()) for n, noun in pers)
         return {f"{n.replace(',', '')}{thing.removesuffix('s')}{'s' * bool(n)}" for n, thing in things if thing}
+
+    def spans(self, amount: Decimal) -> set[str]:
+        """Return the days, weeks or years that an amount buys, for which a price has no period."""
+        said = (span for line in self.showing[amount] for span in words.ODD_PERIOD.pattern.findall(line.text.lower()))
+        return {words.PER.strip(span).strip() for span in said}
 
 
 class Claims(ABC):
@@ -104,9 +109,10 @@ class Claims(ABC):
         """A plan keeps its period and whether it is by the seat. Only its line tells a site from a page."""
         if finding.type not in PRICE_MOVES:
             return None
-        was, now = before.units(finding.old.amount), self.after.units(finding.new.amount)
-        if was and now and was.isdisjoint(now):
-            return f"the price was per {min(was)}, and is now per {min(now)}"
+        for per in (Text.units, Text.spans):
+            was, now = per(before, finding.old.amount), per(self.after, finding.new.amount)
+            if was and now and was.isdisjoint(now):
+                return f"the price was per {min(was)}, and is now per {min(now)}"
         return None
 
     def fault(self, finding: Finding, former: str, before: Text) -> str | None:
@@ -191,10 +197,11 @@ class PlanClaims(Claims):
     def is_same_plan(self, finding: Finding, former: str) -> bool:
         """Say whether a renamed plan keeps a word of its name, or nearly all that no other plan had."""
         old, new = self.sides.old.items, self.sides.new.items[finding.item]
-        own = {text for plan in old.values() if plan.name == former for text in plan.card}
+        formers = [plan for plan in old.values() if plan.name == former]
+        own = {text for plan in formers for text in plan.card}
         own = own.difference(*(plan.card for plan in old.values() if plan.name != former))
         kept = len(own.intersection(new.card))
-        akin = bool(words_in(former) & words_in(new.name)) or is_short_for(former, new.name)
+        akin = bool(words_in(former) & words_in(new.name)) or any(is_respelled(plan, new) for plan in formers)
         return akin or kept >= max(FEW_FEATURES, SAME_PLAN_KEEPS * len(own))
 
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from tracker.detect.check.align import Edit, amounts_in, is_about
 from tracker.model.change_types import MOVES, Trait, types_with
 from tracker.model.findings import Comparison, Fact, Sides
+from tracker.model.items import Plan
 from tracker.model.rates import Rate, is_watched, unit_price
 from tracker.model.snapshot import PriceLine, Section
 from tracker.page import words
@@ -34,8 +35,7 @@ class Explained:
         for fact in (*facts, *(hold.fact for hold in comparison.holds if hold.why == "small")):
             self.facts[fact.whole].append(fact)
         self.plans = list(self.reads("items"))
-        unseen = [hold for hold in comparison.holds if hold.why == "unseen" and not hold.fact.field]
-        self.missing = _by_amount((hold.fact.value for hold in unseen if hold.fact.section in READ), "amounts")
+        self.missing = _by_amount(_missing(comparison), "amounts")
         self.coming = _by_amount((*self.plans, *self.rate_reads()), "came")
         shown = (*sides.new.items.values(), *sides.new.rates.values())
         named = {(fact.section, fact.former or fact.item) for fact in _all_facts(comparison)}
@@ -123,7 +123,7 @@ class Explained:
         recast = self.recast(edit)
         return any(told or (item not in recast and _may_be_for(line, item)) for line, item in known)
 
-    def recast(self, edit: Edit) -> list[Any]:
+    def recast(self, edit: Edit) -> list[Plan | Rate]:
         """Return the plan that is now read as a rate, or the rate that is now a plan. Neither comparer sees it move."""
         now = {type(item) for amount in amounts_in(edit.new) for item in self.shown[amount]}
         missing = ((line, item) for line in edit.old.values() for item in self.missing[line.amounts[0]])
@@ -132,6 +132,12 @@ class Explained:
 
 def _may_be_for(line: PriceLine, item: Any) -> bool:
     return isinstance(item, Rate) or is_about(line, item.name)
+
+
+def _missing(comparison: Comparison) -> list[Plan | Rate]:
+    """Return the plans and rates that are not shown, and are remembered in case they come back."""
+    unseen = (hold.fact for hold in comparison.holds if hold.why == "unseen")
+    return [fact.value for fact in unseen if fact.section in READ and not fact.field]
 
 
 def _all_facts(comparison: Comparison) -> list[Fact]:

@@ -17,8 +17,8 @@ class Names:
         line, amounts = lines[-1], amounts_in(edit.old) | amounts_in(edit.new)
         if not line.name or any(each.struck or _terms(each) != _terms(line) for each in lines):
             return ""
-        if (line.metered or not line.per) and _labels(edit.old) != _labels(edit.new):
-            return ""  # under another heading, the same row may be another thing's; a subscription goes by its name
+        if _labels(edit.old) != _labels(edit.new):
+            return ""  # under another heading, the same row may be another thing's
         if len(amounts) != 2 or min(amounts) * LARGEST_FACTOR < max(amounts):
             return ""
         for label in ("", *(label for label in line.labels if label not in line.name)):

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from functools import cache, cached_property
 
-from tracker.detect.check.align import align, amounts_in
+from tracker.detect.check.align import align
 from tracker.detect.plans.pairing import bare_name
 from tracker.detect.plans.wording import label_of, squeezed
 from tracker.detect.plans.wording import words as gist
@@ -15,6 +15,7 @@ from tracker.model.findings import Finding, Version
 from tracker.model.items import Plan
 from tracker.model.lists import group
 from tracker.model.reading import Options, UnreadableError
+from tracker.model.snapshot import PriceLine
 from tracker.page import words
 from tracker.page.lines import Line
 from tracker.page.marks import ASIDE, HIDDEN
@@ -113,10 +114,10 @@ class PageText:
     def times_shown(self, amount: Decimal) -> int:
         return self._amounts[amount]
 
-    def _moved_on(self, other: "PageText") -> set[Decimal]:
-        """Return the amounts whose lines stand on the other page too, with other amounts."""
+    def _moved_on(self, other: "PageText") -> list[PriceLine]:
+        """Return the price lines that stand on the other page too, with other amounts."""
         edits = align(self._version.snapshot.lines, other._version.snapshot.lines).edits
-        return {amount for edit in edits for amount in amounts_in(edit.old)}
+        return [line for edit in edits for line in edit.old.values()]
 
     def titles(self, name: str) -> list[Line]:
         """Return the lines that are a plan's name, perhaps with a badge or a price after it."""

@@ -12,6 +12,7 @@ from tracker.detect.check.explained import Explained
 from tracker.detect.check.names import Names
 from tracker.model.change_types import ChangeType
 from tracker.model.findings import Comparison, Fact, Finding, Severity, Sides
+from tracker.model.items import Plan
 from tracker.model.money import Price, format_amount, format_percent, format_price, percent_change
 from tracker.model.rates import Rate, format_rate, format_rate_amount
 from tracker.model.snapshot import PriceLine, Snapshot
@@ -26,11 +27,11 @@ WAY_GONE = "the page has no such prices now, and no toggle that could hide them"
 NOTICE = "the page has a new notice that prices will change"
 
 
-def unread_moves(comparison: Comparison, sides: Sides) -> tuple[list[Finding], list[object]]:
+def unread_moves(comparison: Comparison, sides: Sides) -> tuple[list[Finding], list[Plan | Rate]]:
     """Return the findings, and the missing plans and rates whose moves they tell, which need be awaited no more."""
     edits, rest = align(sides.old.lines, sides.new.lines)
     findings = [*_notices(sides), *_ways_to_pay_gone(rest, sides)]
-    settled: list[object] = []
+    settled: list[Plan | Rate] = []
     if not edits and not rest.new:
         return findings, settled
     explained, names = Explained(comparison, sides, edits), Names(sides.old.lines, sides.new.lines)
@@ -113,7 +114,7 @@ def _facts(edits: list[Edit]) -> tuple[Fact, ...]:
 
 
 def as_shown(line: PriceLine) -> str:
-    return f"{line.name or ', '.join(line.labels[:2])}: {line.text}".removeprefix(": ")
+    return f"{line.name or ', '.join(line.labels[:2])}: {line.text}{' (struck out)' * line.struck}".removeprefix(": ")
 
 
 def unexplained(edits: list[Edit]) -> Finding:

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from tracker.detect.check import align
 from tracker.detect.check.page_text import PageText
 from tracker.detect.plans.pairing import bare_name, dearer
 from tracker.detect.plans.wording import (
@@ -103,6 +104,8 @@ def feature_gone(finding: Finding, was: PageText, now: PageText) -> Verdict:
     loss = Loss(feature, had, has, was.in_order(had, table=table), now.in_order(has, table=table))
     if verdict := folded(loss, was, now) or cut_short(loss, was, now) or elsewhere(loss, was, now, page):
         return verdict
+    if lesser := next(handed_down(loss, was, now), None):
+        return Verdict("review", f"{page} has it in {lesser.name}, which {has.name} may include")
     others = chain(rewordings(loss, was, now, is_new=bool(finding.new)), twins(loss), unread(loss, was, now))
     if other := next((text for text in others if not downgraded(feature, text)), None):
         return Verdict("review", f"{REWORDED} “{other}”")
@@ -146,7 +149,7 @@ def elsewhere(loss: Loss, was: PageText, now: PageText, page: str) -> Verdict | 
     shared = [line for line in lines if now.owner(line) is None and not now.is_listed(line, loss.has)]
     said_before = was.shared(text) if shared else set()
     moved = any(line.folded not in said_before and now.is_offered(line, text) for line in shared)
-    if not whole_row and (moved or is_on_card(loss, lines, was, now) or is_handed_down(loss, was, now)):
+    if not whole_row and (moved or is_on_card(loss, lines, was, now)):
         return DROPPED
     return Verdict("review", f"{page} says “{shorten(shared[0].text, QUOTED)}”") if shared else None
 
@@ -157,11 +160,13 @@ def is_on_card(loss: Loss, saying: list[Line], was: PageText, now: PageText) -> 
     return any(line in saying or (line.folded not in was.texts and resembles(loss.feature, line.text)) for line in card)
 
 
-def is_handed_down(loss: Loss, was: PageText, now: PageText) -> bool:
-    """What a lesser plan has gained, a dearer one need no longer list."""
-    fresh = (line for line in now.saying(loss.feature) if line.folded not in was.texts)
-    owners = (now.owner(line) for line in fresh if has_phrase(line.text, loss.feature))
-    return any(owner and dearer(loss.has, owner) for owner in owners)
+def handed_down(loss: Loss, was: PageText, now: PageText) -> Iterator[Plan]:
+    """Yield the lesser plans whose cards have gained the feature, in words that the reader did not match to it."""
+    for line in now.saying(loss.feature):
+        gained = line.folded not in was.texts and has_phrase(line.text, loss.feature)
+        owner = now.owner(line) if gained and not words.NEGATION.opens(line.folded) else None
+        if owner and dearer(loss.has, owner):
+            yield owner
 
 
 def is_about(line: Line, text: str, *, is_new: bool) -> bool:
@@ -327,7 +332,7 @@ def rate_gone(finding: Finding, was: PageText, now: PageText) -> Verdict:
         return DROPPED
     if now.times_shown(rate.amount) >= was.times_shown(rate.amount) > 0:
         return Verdict("unseen")  # the amount stands under other words
-    if rate.amount in was.moved_on(now):
+    if any(rate.amount in line.amounts and align.is_about(line, rate.labels[-1]) for line in was.moved_on(now)):
         return Verdict("unseen")  # its line is on both pages, with another amount
     return Verdict("checked", f"{lacking(finding)} does not name it")
 

@@ -37,7 +37,7 @@ PER = re.compile(
     rf"|\b({'|'.join(ADVERBS)})"
 )
 MONEY = re.compile(r"[$€£¥₹]\s?\d|\d\s?[$€£¥₹]|\d ?(?:usd|eur|gbp|chf)\b|\b(?:usd|eur|gbp|chf) ?\d")
-FIRST_OF_SEVERAL = re.compile(r"(\D*\d.*?)(?: [·•|+&] |[,;] | and )\D{0,12}\d")  # "20 projects · 2,000 keywords"
+FURTHER_FIGURES = re.compile(r"^(\D*\d.*?)(?: [·•|+&] |[,;] | and )\D{0,12}\d.*")  # "20 projects · 2,000 keywords"
 AMOUNT_WORDS = stems(
     "unlimited no limit max maximum total every k m b thousand million billion ilimitados ilimitadas illimité "
     f"illimitati unbegrenzte {' '.join([*UNITS, *ADVERBS])}"
@@ -68,14 +68,13 @@ def quota(limit: Limit) -> Quota:
     unit = fold(limit.unit)
     dimension, scale = UNITS.get(unit) or UNITS.get(unit.removesuffix("s")) or ("%" if unit == "%" else "count", 1)
     text = MONEY.split(fold(limit.text))[0]  # what follows is a rate: "100 GB, then $1 per GB"
-    text = first[1] if (first := FIRST_OF_SEVERAL.match(text)) else text
     pers = [(times, ADVERBS.get(adverb, noun)) for times, noun, adverb in PER.findall(text)]
     lengths = [(times, SECONDS.get(per) or SECONDS.get(per.removesuffix("s"))) for times, per in pers]
     # In "Sync every 5 minutes" the period is the limit itself.
     periods = (int(n or 1) * length for n, length in lengths if length and (dimension, n) != ("time", limit.value))
     period = next(periods, None) or None
     shared_by = words(" ".join(per for (_, per), (_, length) in zip(pers, lengths, strict=True) if not length))
-    counted = words(text) - AMOUNT_WORDS - shared_by
+    counted = words(FURTHER_FIGURES.sub(r"\1", text)) - AMOUNT_WORDS - shared_by
     if limit.value == "unlimited":
         return Quota(limit, UNLIMITED, None, period, shared_by, counted)
     return Quota(limit, Decimal(limit.value) * scale, dimension, period, shared_by, counted)
@@ -113,19 +112,13 @@ def restates(limit: Finding, moves: Sequence[Finding]) -> bool:
 
 
 def comparable(old: Quota, new: Quota) -> bool:
-    alike = None in (old.dimension, new.dimension) or (old.dimension == new.dimension and shared_alike(old, new))
+    alike = None in (old.dimension, new.dimension) or (old.dimension, old.shared_by) == (new.dimension, new.shared_by)
     if old.period and new.period and not (old.counted and new.counted):  # "150 per hour"
         return alike
     # "5 GB" says what it counts without further words, but a bare "5" does not.
     if not (old.counted and new.counted):
         return alike and old.counted == new.counted and old.dimension == new.dimension != "count"
     return alike and (old.counted <= new.counted or new.counted <= old.counted)
-
-
-def shared_alike(old: Quota, new: Quota) -> bool:
-    """True of "per flow" and "per data flow"."""
-    longer = (one.shared_by <= words(two.limit.text.partition(" per ")[2]) for one, two in ((old, new), (new, old)))
-    return old.shared_by == new.shared_by or bool(old.shared_by and new.shared_by and any(longer))
 
 
 def pair_limits(gone: Sequence[Limit], came: Sequence[Limit]) -> list[tuple[Quota, Quota]]:
@@ -146,7 +139,7 @@ def doubtful_cuts(pair: Pair, gone: Sequence[Limit], came: Sequence[Limit]) -> I
     links = [
         (old, new)
         for old, new in product(quotas(gone), quotas(came))
-        if old.dimension in (new.dimension, None) and shared_alike(old, new)
+        if old.dimension in (new.dimension, None) and bool(old.shared_by) == bool(new.shared_by)
         if resembles(old.limit.text, new.limit.text)
     ]
     partners = Counter(side for link in links for side in link)
@@ -168,7 +161,8 @@ def limit_moved(pair: Pair, old: Quota, new: Quota) -> Finding | None:
     percent = percent_change(before, after) if finite else None
     if not worse:
         return Finding("limit_raised", "minor", pair.new.name, summary, facts, old.limit, new.limit, percent)
-    if new.period >= DAY if new.period else new.dimension != "time":  # a speed or a history is not bought by the unit
+    by_the_unit = new.period >= DAY if new.period else new.dimension != "time"  # unlike a speed, or a length of history
+    if by_the_unit:
         summary += same_price_for_less(pair, new.limit, before, after)
     severity: Severity = "major" if min(before, after) < max(before, after) * (1 - MAJOR_CUT) else "minor"
     return Finding("limit_cut", severity, pair.new.name, summary, facts, old.limit, new.limit, percent)

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from tracker.detect.keyed import keyed_diff
-from tracker.detect.plans.wording import denied, listed, words
+from tracker.detect.plans.wording import denied, listed
 from tracker.model.findings import Fact
 from tracker.model.items import Plan
 from tracker.model.money import Price
@@ -15,8 +15,7 @@ from tracker.model.value import Value
 
 Plans = dict[str, Plan]
 SHARED_FEATURES = 0.6  # two plans with this share of their features in common are one, whatever their names
-DECORATIONS = "the|plan|edition|tier|package|monthly|annually|annual|yearly"
-DECORATION = re.compile(rf"\b(?:{DECORATIONS})\b|[\s()\[\]:*,.™®–—-]")
+DECORATION = re.compile(r"\b(?:the|plan|edition|tier|package|monthly|annual(?:ly)?|yearly)\b|[\s()\[\]:*,.™®–—-]")
 
 
 class Pair(Value, frozen=True):
@@ -83,26 +82,30 @@ def likeness(before: Plan, after: Plan, old: Plans, new: Plans) -> tuple[float, 
     if before.group != after.group and not (same_name and (same_offer or only_grouped(before, after, old, new))):
         return None
     distinct = has_own_features(after, new)
-    surer = (same_name, shared == 1 and (same_prices or distinct), shared >= SHARED_FEATURES and distinct)
-    weaker = (
-        is_short_for(before.name, after.name) or share_a_word(before, after, old, new),
+    kept_most = shared >= SHARED_FEATURES and distinct
+    signs = (
+        same_name,
+        shared == 1 and (same_prices or distinct),
+        is_respelled(before, after),
+        kept_most and same_prices,
+        kept_most and rung(before, old) == rung(after, new),
         before.tier is not None and before.tier == after.tier,
+        kept_most,
         same_prices and (bool(after.prices) or after.pricing == "free"),
     )
-    same_rung = len(old) == len(new) and rung(before, old) == rung(after, new)  # which alone is no sign
-    return (*surer, same_rung, *weaker, shared) if any(surer + weaker) else None
+    return (*signs, shared) if any(signs) else None
+
+
+def is_respelled(before: Plan, after: Plan) -> bool:
+    """Say whether a name only became plural, or was spelled out or shortened as "Pro" is for "Professional"."""
+    short, long = sorted((bare_name(before.name), bare_name(after.name)), key=len)
+    one_word = " " not in before.name + after.name and long.isalpha()
+    same_tier = before.tier is not None and before.tier == after.tier
+    return long == f"{short}s" or (long.startswith(short) and one_word and same_tier)
 
 
 def rung(plan: Plan, plans: Plans) -> int:
     return sum(dearer(plan, other) for other in plans.values())
-
-
-def share_a_word(before: Plan, after: Plan, old: Plans, new: Plans) -> bool:
-    """Say whether two names have a word that no other plan's has, as "Lifetime Access" and "Lifetime License" do."""
-    others = (plan for plan in (*old.values(), *new.values()) if plan is not before and plan is not after)
-    shared = words(before.name) & words(after.name) - words(" ".join(plan.name for plan in others))
-    several = " " in before.name and " " in after.name
-    return several and before.pricing == after.pricing and bool(shared - words(DECORATIONS))
 
 
 def shared_features(before: Plan, after: Plan) -> float:
@@ -124,13 +127,6 @@ def only_grouped(before: Plan, after: Plan, old: Plans, new: Plans) -> bool:
 def bare_name(name: str) -> str:
     """Make "Pro", "Pro plan" and "Pro (yearly)" one name."""
     return DECORATION.sub("", fold(name)) or fold(name)
-
-
-def is_short_for(name: str, other: str) -> bool:
-    """Say whether one name is the start of the other, as with "Pro" and "Professional", or "Team" and "Teams"."""
-    short, long = sorted(map(bare_name, (name, other)), key=len)
-    one_word_more = len(name.split()) != len(other.split())  # "Pro" and "Pro Max" are two plans
-    return len(short) > 2 and long.startswith(short) and long[len(short) :].isalpha() and not one_word_more
 
 
 def named(name: str, plans: Plans) -> list[Plan]:

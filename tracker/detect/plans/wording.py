@@ -40,7 +40,7 @@ DRAWBACK = re.compile(
     r"|(?:no|without) (?:api|support|sla)\b.*"
 )
 SHARED_BY = re.compile(r"\bper (?!month|day|year)\w+", re.I)
-FIGURE = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
+FIGURE = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?|[Uu]nlimited")
 REWORDED = "it may be another wording of"  # opens the reason to hold such a change
 APART = ", though that stands elsewhere in the list"  # ends it, where the two lines have nothing in common
 
@@ -123,10 +123,14 @@ def downgraded(feature: str, other: str) -> bool:
 def narrowed(feature: str, other: str) -> bool:
     """Say whether the other is the same line with a condition added, or with a smaller figure."""
     if FIGURE.sub("0", feature) == FIGURE.sub("0", other):
-        figures = ([float(each.replace(",", "")) for each in FIGURE.findall(text)] for text in (feature, other))
+        figures = (list(map(size_of, FIGURE.findall(text))) for text in (feature, other))
         return any(map(gt, *figures)) and (is_feature(feature) or "credit" in feature.lower())
     restricted = RESTRICTION.search(other) and not RESTRICTION.search(feature)
     return bool(restricted and is_feature(feature) and words(feature)) and listed(feature, [other])
+
+
+def size_of(figure: str) -> float:
+    return float(figure.replace(",", "") if figure[0].isdigit() else "inf")
 
 
 def reworded(feature: str, others: Iterable[str]) -> bool:

@@ -79,7 +79,9 @@ def _settle_regular(regular: list[Mention], toggle: Toggle) -> None:
 
 
 def _settle_term(mention: Mention, toggle: Toggle, *, sided: bool) -> None:
-    if mention.odd_term or mention.per in ("once", "quarter"):
+    if mention.odd_term:
+        return
+    if mention.per in ("once", "quarter"):
         mention.billed = None
         return
     mention.billed = mention.billed or (side_of(mention.line) if sided else None)

@@ -42,7 +42,6 @@ HIDDEN_SIDES: dict[int, Billing] = {HIDDEN | MONTHLY: "monthly", HIDDEN | ANNUAL
 NO_CENTS = re.compile(r"(?<=\d)[.,]00(?!\d)")
 WORD = re.compile(r"[^\W_]+|¤")
 COUNTS = re.compile(r".*\d[kKM+]? |(?:\S+ ){4}")  # a quantity or a phrase, and so no name
-CAPTION = re.compile(r"((?:[^\s:：]+ ){0,6}[^\s:：]+)(?: ?[:：]| [-–—]) ?(?:[A-Z]{2} )?")
 LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -156,10 +155,7 @@ def _keyed(page: PageModel, line: Line, found: list[Money]) -> Iterator[tuple[st
     text, said = _wording(page, line, found)
     lead, unit = said.partition("¤")[0], said.rpartition("¤")[2].strip()
     amounts = tuple(exact(money.amount) for money in found)
-    if caption := CAPTION.fullmatch(line.text, 0, found[0].start):
-        name, lead = _captioned(caption[1], name, labels, line), ""
-    on_top = "+" in lead or words.FURTHER.within(unit)  # of the price that its labels name
-    plain = len(set(amounts)) == 1 and not spare_words(lead) and spare_words(unit) <= 2 and not on_top
+    plain = len(set(amounts)) == 1 and _stands_alone(lead, unit)
     priced = PriceLine(
         text=text,
         amounts=amounts,
@@ -176,12 +172,10 @@ def _keyed(page: PageModel, line: Line, found: list[Money]) -> Iterator[tuple[st
     yield from _with_keys(line, said, priced)
 
 
-def _captioned(caption: str, name: str, labels: tuple[str, ...], line: Line) -> str:
-    """A line such as "Extra storage: $5" names itself. "Price: $5" leaves that to its labels."""
-    if not spare_words(caption.lower()):
-        return name
-    said = "|".join((caption, *labels[:2])).lower()
-    return "" if words.UNSURE_LABEL.within(said) or line.marks & ASIDE else caption
+def _stands_alone(lead: str, unit: str) -> bool:
+    """Say whether the words around an amount are only its terms, so that it is the price of what its labels name."""
+    on_top = "+" in lead or words.FURTHER.within(unit)
+    return not (on_top or spare_words(lead)) and spare_words(unit) <= 2
 
 
 def _with_keys(line: Line, said: str, priced: PriceLine) -> Iterator[tuple[str, PriceLine]]:

@@ -28,7 +28,8 @@ class Cells:
         cell = self.page.cell_of(line) if table else None
         if table and cell and len(cell.lines) <= ITEM_LINES and len(cell.columns) < len(table.rows[cell.rows[0]].cells):
             heads = self._of_cell(table, cell)
-            return heads + self.boxes.around(line.box, len(cell.lines) - is_tabular(heads))  # else it has its own title
+            within = len(cell.lines) - 1 if is_tabular(heads) else len(cell.lines)  # with no heads, it may have a title
+            return heads + self.boxes.around(line.box, within)
         return self.boxes.under_headings(line, self.boxes.around(line.box))
 
     def _of_cell(self, table: Table, cell: Cell) -> Path:

@@ -50,7 +50,8 @@ def is_other_money(amount: Amount) -> bool:
 def _follows_other_words(amount: Amount, before: str) -> bool:
     """A verb of cost ends what bears on a metered amount: "anything over this value is charged at"."""
     said = words.COSTS.pattern.split(before)[-1] if is_metered(amount.unit) and words.COSTS.within(before) else before
-    return words.UNCHARGED_BEFORE.within(said)
+    caption = lower(amount.before).rstrip().endswith(":") and not amount.unit  # it is judged as a label would be
+    return words.UNCHARGED_BEFORE.within(said) or (caption and words.UNCHARGED.within(before))
 
 
 def _beside(amount: Amount) -> tuple[str, str]:
