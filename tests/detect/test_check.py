@@ -252,3 +252,22 @@ def test_a_struck_amount_that_is_asked_for_again_is_no_silent_move():
     old, new = (f"<h2>Licence</h2><p>With the source code it is {now} a year.</p>" for now in ("<s>$90</s> $45", "$90"))
     [held] = found(lines_alone(old), lines_alone(new))
     assert "$90" in str(held.new)
+
+
+def test_cards_that_change_places_move_no_price_though_it_stands_above_their_names():
+    cards = [f"<div><p>${price} a month</p><h3>{name}</h3></div>" for name, price in (("Oak", 9), ("Elm", 29))]
+    old, new = (lines_alone(f"<h2>Trees</h2>{''.join(order)}") for order in (cards, cards[::-1]))
+    assert all(each.review for each in found(old, new))
+
+
+def test_a_rate_is_followed_under_a_new_title_that_names_nothing():
+    def titled(title, price):
+        return pricing(extra=table(("SAML connection", f"${price} a month")).replace("<h1>Pricing</h1>", title))
+
+    [rise] = found(titled("<h2>Add-ons and usage</h2>", 50), titled("<h2>Usage and extras</h2>", 75))
+    assert (rise.type, rise.review) == ("rate_increased", "")
+
+
+def test_prices_per_user_are_not_taken_for_italian():
+    page = "<html lang=en>" + "<p>Only $8 per user per month, billed annually</p>" * 6
+    assert read(page).context["language"] == "en"

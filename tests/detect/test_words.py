@@ -335,3 +335,17 @@ def test_a_price_by_the_day_is_not_compared_with_one_by_the_week():
 def test_a_name_that_is_spelled_out_hides_no_rise():
     new = page(("Quite", "Other lines"), 24).replace(">Pro<", ">Professional<")
     assert "raised Professional from $20 to $24 a month, +20%" in told(page(), new)
+
+
+def test_a_limit_is_followed_from_a_card_into_a_table():
+    def columns(projects):
+        prices = tuple(f"${amount} per month" for amount in (8, 20, 50))
+        return "<h1>Pricing</h1>" + table({"Price": prices, "Projects": ("3", projects, "Unlimited"), **ROWS})
+
+    assert told(page(), columns("20")) == []
+    assert told(page(), columns("15"))[0].startswith("cut a limit of Pro from “20 projects” to “Projects: 15”")
+
+
+def test_the_usual_price_of_an_introductory_offer_may_be_said_twice():
+    old, new = (f"<del>${n}</del> $9/mo</p><p>for your first 3 months, then ${n}/mo" for n in (20, 24))
+    assert told(page(price=old), page(price=new)) == [RISE]

@@ -18,7 +18,9 @@ def language_of(text: str, least_share: float = LEAST_SHARE) -> str | None:
             if len(re.findall(letters, sample)) > len(sample) / 50:
                 return language
     counts = Counter(re.findall(r"\w+", sample))
-    scores = {name: sum(counts.get(word, 0) for word in common) for name, common in words.COMMON.by_language.items()}
+    found = ([counts[word] for word in common if word in counts] for common in words.COMMON.by_language.values())
+    # One word says nothing however often it comes: "per user" is not Italian.
+    scores = {name: sum(times) * (len(times) > 1) for name, times in zip(words.COMMON.by_language, found, strict=True)}
     best = max(scores, key=scores.__getitem__)
     return best if scores[best] >= max(3, least_share * counts.total()) else None
 

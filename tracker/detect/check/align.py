@@ -103,10 +103,10 @@ def _groups(sides: Edit, likeness: Likeness) -> list[Edit]:
 
 def _unmatched(lines: Lines, others: Lines) -> Lines:
     """Return the lines with an amount that the others have less often."""
-    spare = _tally(lines) - _tally(others)
+    spare = tally(lines) - tally(others)
     return {key: line for key, line in lines.items() if any(spare[amount, line.struck] for amount in line.amounts)}
 
 
-def _tally(lines: Lines) -> Counter[tuple[Decimal, bool]]:
+def tally(lines: Lines) -> Counter[tuple[Decimal, bool]]:
     """An amount that was struck out and is now asked for is a new one."""
     return Counter((amount, line.struck) for line in lines.values() for amount in line.amounts * line.times)

@@ -1,6 +1,8 @@
 """What the price lines alone can say a moved amount is the price of."""
 
-from tracker.detect.check.align import Edit, Lines, amounts_in, words_in
+from decimal import Decimal
+
+from tracker.detect.check.align import Edit, Lines, amounts_in, tally, words_in
 from tracker.model.lists import group
 from tracker.model.snapshot import PriceLine
 
@@ -10,6 +12,7 @@ LARGEST_FACTOR = 20  # between two prices of one thing
 class Names:
     def __init__(self, before: Lines, after: Lines) -> None:
         self._namesakes = [group((line for line in side.values() if line.name), _terms) for side in (before, after)]
+        self._tallies = tally(before), tally(after)
 
     def sure_of(self, edit: Edit) -> str:
         """Return the name under which each page has just one amount on these terms. It may need a heading."""
@@ -19,12 +22,17 @@ class Names:
             return ""
         if _labels(edit.old) != _labels(edit.new):
             return ""  # under another heading, the same row may be another thing's
-        if len(amounts) != 2 or min(amounts) * LARGEST_FACTOR < max(amounts):
+        if len(amounts) != 2 or min(amounts) * LARGEST_FACTOR < max(amounts) or self._only_shuffled(amounts):
             return ""
         for label in ("", *(label for label in line.labels if label not in line.name)):
             if all(_has_one_amount(side[_terms(line)], label) for side in self._namesakes):
                 return f"{label}, {line.name}".removeprefix(", ")
         return ""
+
+    def _only_shuffled(self, amounts: set[Decimal]) -> bool:
+        """Where cards change places, their amounts may come under each other's labels."""
+        was, now = self._tallies
+        return all(was[amount, False] == now[amount, False] for amount in amounts)
 
 
 def nearest_label(edit: Edit) -> str:

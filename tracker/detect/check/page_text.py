@@ -90,7 +90,8 @@ class PageText:
         """Say whether a line outside any card is another plan's feature, in a cell or as the label of a row."""
         others = [other for other in self.plans if other is not plan]
         rows = (label_of(row) for other in others for row in (*other.table, *other.lacks))
-        cells = (text for other in others if len(self.lines_of(other)) < len(other.card) for text in other.card)
+        tabled = (other for other in others if self.page.cell_of(line) or len(self.lines_of(other)) < len(other.card))
+        cells = (text for other in tabled for text in other.card)
         return squeezed(line.text) in map(squeezed, (*rows, *cells))
 
     def is_offered(self, line: Line, text: str) -> bool:

@@ -47,7 +47,16 @@ def card_edit(pair: Pair, before: Plans, after: Plans) -> CardEdit:
         gone, came = sorted(was.difference(now, lost)), sorted(now.difference(was, gained))
         edit = list_edit(pair, gone, came, blanks(old, gone, before), blanks(new, came, after))
         limits, lost, gained = limits + edit.limits, lost + edit.lost, gained + edit.gained
-    return CardEdit(pair, limits, lost, gained)
+    return CardEdit(pair, limits or limits_across(pair), lost, gained)
+
+
+def limits_across(pair: Pair) -> list[Finding | Hold]:
+    """Where a card gave way to a column, or the reverse, only its figures can be followed."""
+    old, new = pair.old, pair.new
+    if bool(old.card) == bool(new.card) or bool(old.table) == bool(new.table):
+        return []
+    filled = [limit for limit in new.limits if limit.value != "0"]
+    return list(filter(None, (limit_moved(pair, *sides) for sides in pair_limits(old.limits, filled))))
 
 
 def lists_to_compare(old: Plan, new: Plan) -> Iterator[tuple[set[str], set[str]]]:

@@ -18,6 +18,7 @@ BADGES = "new beta popular recommended deprecated updated"
 NO_MEANING = frozenset(
     f"a an the and or of to for with per in on at price pricing cost rate fee charge {BADGES}".split()
 )
+NO_SUBJECT = "add-ons addons extras options optional additional other more usage-based overage services"
 SHORT_NAME = 2  # words
 MOST_ALIKE = 6  # rates that only their order tells apart
 MOST_CANDIDATES = 50  # a label that more rates share tells none of them apart
@@ -123,12 +124,17 @@ def _sharing(these: Rates, those: Rates) -> Iterator[tuple[str, str]]:
 
 
 def _parts(rate: Rate) -> frozenset[Words]:
-    return frozenset(filter(None, map(words, (*rate.labels, *rate.section))))
+    return frozenset(filter(None, map(words, (*rate.labels, *_titles(rate)))))
+
+
+def _titles(rate: Rate) -> list[str]:
+    """A title such as "Add-ons and usage" says nothing of which rate this is."""
+    return [title for title in rate.section if not words(title) <= words(NO_SUBJECT)]
 
 
 def _edit(old: Rate, new: Rate) -> Edit:
     """Return the labels and nearest titles that only one of two rates has."""
-    near = (frozenset(map(words, (*rate.labels, *rate.section[-1:]))) - {frozenset()} for rate in (old, new))
+    near = (frozenset(map(words, (*rate.labels, *_titles(rate)[-1:]))) - {frozenset()} for rate in (old, new))
     return next(near) - _parts(new), next(near) - _parts(old)
 
 

@@ -143,7 +143,7 @@ def _former(mention: Mention, mentions: list[Mention]) -> Mention | None:
     """Return the struck price that this one replaces. Beside an annual rate it is merely the monthly one."""
     if mention.billed == "annually" and mention.per == "month" and not mention.intro:
         return None
-    regular = {m.amount * months for m in mentions if not m.former for months in (1, 12)}
+    regular = {m.amount * months for m in mentions if not (m.former or m.later) for months in (1, 12)}
     for other in mentions:
         near = -3 <= mention.line.index - other.last <= 2
         dearer = other.amount > mention.amount and other.amount not in regular

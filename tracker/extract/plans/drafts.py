@@ -59,7 +59,9 @@ def drafts_from(page: PricingPage, rows: list[Row]) -> list[Draft]:
     for draft, awaits in [(draft, _awaits_its_price(draft, drafts)) for draft in drafts]:
         card = draft.cards[0]
         draft.pricing = None if awaits else draft.pricing or implied_pricing(page, card, beside_prices=priced)
-        draft.blank = not draft.pricing and (awaits or is_blank(card) or (not priced and _is_on_sale(card)))
+        draft.blank = not draft.pricing and (
+            awaits or is_blank(card) or (not (priced or card.mentions) and _is_on_sale(card))
+        )
     return _in_one_language(drafts)
 
 

@@ -133,7 +133,7 @@ def _title(page: PageModel, line: Line, headings: list[Line], cell: Cell | None)
             break
         for other in page.lines[box.start : min(box.start + TITLE_WITHIN, line.index)]:
             if _may_be_title(other, line):
-                return [other.text]
+                return [] if other in page.title else [other.text]
     return []
 
 
