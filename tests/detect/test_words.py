@@ -1,5 +1,7 @@
 """A claim that something came or went, against the pages' own words. Each false one has a twin that is true."""
 
+import re
+
 import pytest
 from msgspec.structs import replace
 
@@ -349,3 +351,21 @@ def test_a_limit_is_followed_from_a_card_into_a_table():
 def test_the_usual_price_of_an_introductory_offer_may_be_said_twice():
     old, new = (f"<del>${n}</del> $9/mo</p><p>for your first 3 months, then ${n}/mo" for n in (20, 24))
     assert told(page(price=old), page(price=new)) == [RISE]
+
+
+@pytest.mark.parametrize(
+    ("factor", "term", "held"),
+    [(1.25, "per month", True), (2, "per month", False), (1.5, "/mo, billed annually", False)],
+)
+def test_a_rise_of_every_plan_is_held_only_if_a_toggle_could_have_made_it(factor, term, held):
+    toggle = "<div><button>Monthly</button><button>Yearly</button></div>"
+    new = re.sub(r"\$(\d+)", lambda price: f"${int(price[1]) * factor:.2f}", page(above=toggle, term=term))
+    assert [each.startswith("held: ") for each in told(page(), new)] == [held] * 3
+
+
+def test_a_rate_that_moves_by_the_same_share_as_a_plan_of_its_name_is_not_silent():
+    def priced(price, title, rate):
+        return page(price=price, below=f"<h2>{title}</h2><div><h4>Pro</h4><b>${rate}/GB</b></div>")
+
+    old, new = version(priced(20, "Mobile", 2)), version(priced(25, "Roaming", "2.50"))
+    assert "2.50" in str(compare("plans", Sides.between(old, new, Policy(rates=True))).findings)

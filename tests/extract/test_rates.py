@@ -174,6 +174,24 @@ PAGES = {
         table("Disk|[small]|[large]", "Fast|$2/GB|$1/GB"),
         ["Fast, [small]: $2 a GB", "Fast, [large]: $1 a GB"],
     ),
+    "a copyright is no title": (
+        "<main><h3>Own domain</h3><p>$9 a month</p></main><footer>© 2027 Acme</footer>",
+        ["Own domain: $9 a month"],
+    ),
+    "sections with the names of plans": (
+        "<h2>Standard</h2>"
+        + table("Model|Input|Output", "nova|$2.50|$10", "mini|$1.50|$6")
+        + "<h2>Batch</h2>"
+        + table("Model|Input", "nova|$1.25", "mini|$0.75"),
+        [
+            "Standard, nova, Input: $2.50",
+            "Standard, nova, Output: $10",
+            "Standard, mini, Input: $1.50",
+            "Standard, mini, Output: $6",
+            "Batch, nova, Input: $1.25",
+            "Batch, mini, Input: $0.75",
+        ],
+    ),
     "a pack of credits": ("<h3>Top up</h3><p>$15 for 35 credits</p>", ["Top up, 35 credits: $15"]),
     "a table in a cell": (
         cards()

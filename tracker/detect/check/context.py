@@ -173,8 +173,11 @@ def _has_one_side(finding: Finding, sides: Sides) -> bool:
 
 def _may_have_flipped(finding: Finding, old: Context, sides: Sides) -> bool:
     shown = {old.get("billing"), sides.new.context.get("billing")}
-    stated = getattr(finding.old, "billed", None) and getattr(finding.new, "billed", None)
-    return finding.type in MOVES and not stated and "unknown" in shown and _has_one_side(finding, sides)
+    if finding.type not in MOVES or "unknown" not in shown:
+        return False
+    low, high = sorted((finding.old, finding.new), key=lambda price: price.amount)
+    annual_is_dearer = high.billed == "annually" and getattr(high, "per", None) == "month"
+    return not ((low.billed and high.billed) or annual_is_dearer) and _has_one_side(finding, sides)
 
 
 def _is_saving(month: Decimal, year: Decimal, context: Context) -> bool:
@@ -192,9 +195,15 @@ def _looks_flipped(comparison: Comparison, sides: Sides) -> bool:
     if "billing" not in toggled or not (moves := [(low, high) for low, high in pairs if low]):
         return False
     cited = toggled.get("saving")
-    share = 1 - Decimal(cited) / 100 if cited else moves[0][0] / moves[0][1]
+    share = 1 - Decimal(cited) / 100 if cited else _share_for_a_year(*moves[0])
     fitting = sum(_is_near(high, share, low) or _is_near(low, share, high / 12) for low, high in moves)
     return 2 * fitting > sum(any(item.amounts) for item in sides.new.items.values()) and bool(cited or fitting > 1)
+
+
+def _share_for_a_year(low: Decimal, high: Decimal) -> Decimal:
+    """Return the share of the monthly price that two amounts suggest for paying by the year, within what is usual."""
+    share = high / 12 / low if high > 5 * low else low / high
+    return max(share, 1 - Decimal(LARGEST_SAVING) / 100)
 
 
 def _is_near(month: Decimal, share: Decimal, year: Decimal) -> bool:

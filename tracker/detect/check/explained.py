@@ -73,7 +73,8 @@ class Explained:
         lines = [line for line in edit.new.values() if not self.is_ignored(line)]
         apart = not plans and all(line.name and line.per for line in lines) and self.placed.issuperset(edit.moves())
         came = {amount for line in lines for amount in set(line.amounts) - was or line.amounts}
-        return all(self.is_read(was, new, apart=apart) or _follows(was, new, plans) for new in came)
+        followed = [] if any(line.metered for line in lines) else plans  # a rate is no multiple of its plan's price
+        return all(self.is_read(was, new, apart=apart) or _follows(was, new, followed) for new in came)
 
     def is_read(self, was: set[Decimal], new: Decimal, *, apart: bool) -> bool:
         return any(not (read.left.isdisjoint(was) or (apart and read.is_plan)) for read in self.coming[new])

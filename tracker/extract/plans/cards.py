@@ -84,7 +84,7 @@ def _may_be_cards(page: PricingPage, parent: Box) -> list[Box]:
     """Return the children that show a price or open with a plan's word, and those that are built like them."""
     if not (page.says_cost(parent) or page.taught):
         return []
-    boxes = [box for box in parent.children if _has_room(page, box)]
+    boxes = [box for box in parent.children if _has_room(page, box) and not _is_a_price_list(page, box)]
     likely = [box for box in boxes if _is_likely(page, box)]
     if len(boxes) > MAX_SIDE_BY_SIDE:
         return [box for box in likely if box.element.tag != "tr" or page.taught]
@@ -105,6 +105,18 @@ def _has_room(page: PricingPage, box: Box) -> bool:
     if page.costs[box.start] >= AMOUNT:
         return 2 < size <= MAX_CARD_LINES or (size < 3 and (opening.isalpha() or box.element.tag == "tr"))
     return 1 < size <= MAX_CARD_LINES
+
+
+def _is_a_price_list(page: PricingPage, box: Box) -> bool:
+    """A section whose amounts fill the rows of its own table, and are for no period, lists rates."""
+    tables = [child for child in box.children if child.element.tag == "table"]
+    if not tables or page.is_taught or not page.says_cost(box):
+        return False
+    mentions = page.mentions_on(page.lines_of(box))
+    cells = [page.cell_of(mention.line) for mention in mentions]
+    rows = {cell.rows for cell in cells if cell and cell.row_heads and cell.column_heads}
+    recurring = any(words.MONTH.within(line.folded) or words.YEAR.within(line.folded) for line in page.lines_of(box))
+    return all(cells) and len(rows) > 1 and not recurring
 
 
 def _is_likely(page: PricingPage, box: Box) -> bool:

@@ -124,6 +124,8 @@ class Boxes:
             return {}
         if words.NO_LABEL.fills(self.page.lines[row.start].folded):
             return {}
+        if len({cell.element.tag for cell in row.children[1:]}) > 1 and self.page.lines[row.start].marks & HEADING:
+            return {}  # a card, with its title, a description and a price
         width, cells = _parts(row)
         found = (self._heads(rows, width) for rows in islice(row.ancestors(), 2))
         heads = next((each for each in found if each and each[1].index < row.start), None)

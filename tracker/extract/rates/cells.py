@@ -99,7 +99,7 @@ def _titles_in(above: list[Line], *, tabbed: bool) -> Path:
     """A plain line is a table's title where no heading is near. So is the chosen option of a menu, as of regions."""
     chosen = [line for line in above if line.marks & SELECTED][:1]
     options = {line.box.parent for line in chosen if line.element.tag != "select"}
-    headed = any(line.marks & HEADING for line in above)
+    headed = any(line.marks & HEADING and line.element.tag != "h1" for line in above)
     shown = (line for line in above if not line.marks & (HIDDEN | CLICKABLE) and line.box.parent not in options)
     titles = [line for line in shown if is_title(line) and (not headed or line.element.tag == "caption")]
     return labelled("section", titles[:1] + chosen * (not tabbed))
