@@ -19,9 +19,9 @@ class Accuracy(Value, frozen=True):
 PLANS = Accuracy(
     "Measured on 65 real pricing pages of 50 vendors that were kept out of our tuning, labelled by a language model.",
     (
-        Figure("Plans that we read and had right", "96%"),
-        Figure("Plans on the pages that we found and had right", "87%"),
-        Figure("Usage rates and add-ons that we found", "73%"),
+        Figure("Plans that we read and had right", "97%"),
+        Figure("Plans on the pages that we found and had right", "88%"),
+        Figure("Usage rates and add-ons that we found", "78%"),
     ),
 )
 HISTORY = Accuracy(
@@ -30,7 +30,7 @@ HISTORY = Accuracy(
     (
         Figure("Reports of a price move that were true", "92%"),
         Figure("Other reports of something that came or went that were true", "100%"),
-        Figure("Price moves that we reported without review", "57%"),
+        Figure("Price moves that we reported without review", "66%"),
         Figure("Price moves that we reported or held for review", "94%"),
         Figure("Lost features that we reported without review", "0%"),
     ),
